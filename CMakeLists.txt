@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.18)
+project(hubtail VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Power-law tails, network growth and cascades")
+
+option(HUBTAIL_TESTS "Build the tests" OFF)
+option(HUBTAIL_BENCH "Build the benchmark programs" OFF)
+option(HUBTAIL_WERROR "Treat warnings as errors" OFF)
+set(HUBTAIL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# No fused multiply-adds, so that every instruction set gives the same bits. The two -fno flags
+# change no value; they let loops with sqrt() and comparisons vectorise.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
+                    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    $<$<BOOL:${HUBTAIL_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE HUBTAIL_VERSION="${PROJECT_VERSION}")
+if(HUBTAIL_SANITIZE)
+    add_compile_options(-fsanitize=${HUBTAIL_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${HUBTAIL_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(objects OBJECT ${library_sources})
+target_include_directories(objects PUBLIC include src ${DEPENDENCY_INCLUDE_DIRS})
+
+add_library(shared SHARED $<TARGET_OBJECTS:objects>)
+add_library(static STATIC $<TARGET_OBJECTS:objects>)
+set_target_properties(shared PROPERTIES EXPORT_NAME hubtail VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+foreach(library shared static)
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME hubtail)
+    target_include_directories(${library} INTERFACE
+                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(${library} PRIVATE ${STATISTICS_LIBRARIES} ${FILE_LIBRARIES})
+endforeach()
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(hubtail ${command_sources})
+target_include_directories(hubtail PRIVATE ${DEPENDENCY_INCLUDE_DIRS})
+target_link_libraries(hubtail PRIVATE static)
+
+include(cmake/install.cmake)
+if(HUBTAIL_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(HUBTAIL_BENCH)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,12 @@
+# The statistics need only STATISTICS_LIBRARIES; src/io and src/report add FILE_LIBRARIES.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(STATISTICS REQUIRED gsl nlopt sleef)
+pkg_check_modules(FILES REQUIRED glib-2.0 jansson zlib)
+find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+set(DEPENDENCY_INCLUDE_DIRS ${STATISTICS_INCLUDE_DIRS} ${FILES_INCLUDE_DIRS}
+    ${RANDOM123_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
+set(STATISTICS_LIBRARIES ${STATISTICS_LINK_LIBRARIES} m pthread)
+set(FILE_LIBRARIES ${FILES_LINK_LIBRARIES} ${CSV_LIBRARY})

@@ -1,0 +1,30 @@
+/* Other families fitted to a power law's tail, and the likelihood-ratio tests against it. */
+#ifndef HUBTAIL_ALTERNATIVES_H
+#define HUBTAIL_ALTERNATIVES_H
+
+#include <hubtail/distribution.h>
+#include <hubtail/power_law.h>
+
+HUBTAIL_BEGIN_API
+
+typedef struct {
+    hubtail_distribution distribution; /* the maximum-likelihood fit */
+    double loglik;
+    double ratio; /* the power law's log-likelihood less this one: negative favours this family */
+    double z;     /* Vuong's statistic */
+    double p; /* two-sided from z; for the nested cutoff, chi-squared on one degree of freedom */
+    /* The likelihood is greatest at the edge where the family becomes a power law, of exponent
+     * limit_exponent. The parameters of a lognormal or Weibull are then NaN. */
+    bool at_power_law_limit;
+    double limit_exponent;
+} hubtail_alternative;
+
+/* Fits `family` to the tail of `fit`, which must come from the same histogram. HUBTAIL_EINVAL for
+ * a discrete-only family on a continuous fit. O(distinct values of the tail). */
+hubtail_status hubtail_alternative_fit(const hubtail_histogram *histogram,
+                                       const hubtail_power_law *fit, hubtail_family family,
+                                       hubtail_binning binning, const hubtail_run *run,
+                                       hubtail_alternative *alternative, hubtail_error *err);
+
+HUBTAIL_END_API
+#endif

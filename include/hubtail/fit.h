@@ -1,0 +1,68 @@
+/* Is this tail a power law? The whole analysis in one call. */
+#ifndef HUBTAIL_FIT_H
+#define HUBTAIL_FIT_H
+
+#include <hubtail/alternatives.h>
+
+HUBTAIL_BEGIN_API
+
+typedef struct {
+    hubtail_power_law_options power_law;
+    uint64_t replicates; /* 2500; 0 skips the p-value */
+    uint64_t resamples;  /* 1000; 0 skips the intervals */
+    /* The alternatives to fit: all by default. Discrete-only ones are passed over on continuous
+     * data. The power law's own entry is ignored. */
+    bool compare[HUBTAIL_NUM_FAMILIES];
+    hubtail_binning binning;
+    uint64_t seed;
+} hubtail_fit_options;
+
+void hubtail_fit_options_init(hubtail_fit_options *options);
+
+#define HUBTAIL_MIN_TAIL 50      /* values that a verdict needs */
+#define HUBTAIL_MIN_SPAN 5       /* largest tail value over xmin that a verdict needs */
+#define HUBTAIL_SIGNIFICANCE 0.1 /* of the p-value and of the ratio tests */
+
+/* The verdict is the first of these that applies. */
+typedef enum {
+    HUBTAIL_VERDICT_TOO_LITTLE_DATA, /* n_tail < HUBTAIL_MIN_TAIL */
+    HUBTAIL_VERDICT_REJECTED,        /* p < HUBTAIL_SIGNIFICANCE */
+    HUBTAIL_VERDICT_SHORT_TAIL,      /* span < HUBTAIL_MIN_SPAN */
+    HUBTAIL_VERDICT_ALTERNATIVE,     /* a rival fits better */
+    HUBTAIL_VERDICT_PLAUSIBLE, /* a non-nested rival is not ruled out, or a test was skipped */
+    HUBTAIL_VERDICT_SUPPORTED  /* not rejected, and better than every non-nested rival */
+} hubtail_verdict;
+
+/* "too_little_data", "rejected" and so on. */
+const char *hubtail_verdict_name(hubtail_verdict verdict);
+
+/* How an alternative stands against the power law. */
+typedef enum {
+    HUBTAIL_STANDING_NOT_TESTED,
+    HUBTAIL_STANDING_NO_RIVAL, /* it has a power-law tail itself: Yule, or a fit at the limit */
+    HUBTAIL_STANDING_BETTER,
+    HUBTAIL_STANDING_UNDECIDED,
+    HUBTAIL_STANDING_WORSE
+} hubtail_standing;
+
+typedef struct {
+    uint64_t n;           /* all values, as histogram->total */
+    uint64_t nonpositive; /* of those, zero or negative */
+    uint64_t above_xmax;
+    uint64_t tied; /* tail values of a continuous fit that repeat an earlier one */
+    hubtail_power_law power_law;
+    double largest, span; /* the largest tail value, and it over xmin */
+    bool finite_mean, finite_variance;
+    hubtail_goodness_of_fit goodness_of_fit;                /* p is NaN if skipped */
+    hubtail_power_law_intervals intervals;                  /* NaN if skipped */
+    hubtail_standing standing[HUBTAIL_NUM_FAMILIES];        /* by family */
+    hubtail_alternative alternatives[HUBTAIL_NUM_FAMILIES]; /* set where tested */
+    hubtail_verdict verdict;
+} hubtail_fit_result;
+
+/* options may be NULL for the defaults. */
+hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit_options *options,
+                           const hubtail_run *run, hubtail_fit_result *result, hubtail_error *err);
+
+HUBTAIL_END_API
+#endif

@@ -1,0 +1,47 @@
+/* Files to data. A path of "-" is standard input. A message names the file, the line, the cause
+ * and the option that settles it. */
+#ifndef HUBTAIL_READ_H
+#define HUBTAIL_READ_H
+
+#include <hubtail/graph.h>
+
+HUBTAIL_BEGIN_API
+
+typedef enum {
+    HUBTAIL_SAMPLE_AUTO,
+    HUBTAIL_SAMPLE_VALUES, /* one value a row */
+    HUBTAIL_SAMPLE_COUNTS, /* a value and how often it occurs */
+    HUBTAIL_SAMPLE_EDGES   /* an edge a row; the sample is the degrees */
+} hubtail_sample_kind;
+
+typedef enum {
+    HUBTAIL_DIRECTION_AUTO, /* as the file says, and otherwise undirected */
+    HUBTAIL_DIRECTED,
+    HUBTAIL_UNDIRECTED
+} hubtail_direction;
+
+/* All zeros, like NULL, gives the defaults. A column is a name, or a number from 1. */
+typedef struct {
+    hubtail_sample_kind kind;
+    const char *column; /* of the values */
+    const char *count;  /* of their counts */
+    const char *source, *target;
+    hubtail_direction direction;
+    hubtail_degree degree;
+} hubtail_sample_options;
+
+/* What a sample was made from. */
+typedef struct {
+    hubtail_sample_kind kind; /* never HUBTAIL_SAMPLE_AUTO */
+    hubtail_degree degree;    /* this and `graph` are for edges only */
+    hubtail_graph_summary graph;
+} hubtail_sample_info;
+
+/* Reads values, a histogram or an edge list. The caller frees the histogram, which is never empty.
+ * Time is linear in the file. */
+hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_options *options,
+                                   const hubtail_run *run, hubtail_histogram **histogram,
+                                   hubtail_sample_info *info, hubtail_error *err);
+
+HUBTAIL_END_API
+#endif

@@ -1,0 +1,42 @@
+#include "core/solve.h"
+
+#include <math.h>
+
+/* Enough to double a step to the largest double and halve a bracket back down. */
+enum { MAX_STEPS = 4400 };
+
+double hubtail_solve_increasing(hubtail_function *function, void *context, double low, double high,
+                                double guess, double tolerance)
+{
+    double x = guess, last_x = NAN, last_value = NAN;
+    double step = INFINITY, earlier_step = INFINITY;
+    for (int i = 0; i < MAX_STEPS && isfinite(x); i++) {
+        double slope = NAN, value = function(x, context, &slope);
+        if (value == 0)
+            return x;
+        if (value < 0)
+            low = x;
+        else
+            high = x;
+        if (isnan(slope))
+            slope = (value - last_value) / (x - last_x);
+
+        /* Take Newton's step if it stays inside and the steps are shrinking fast enough. */
+        double next = isfinite(slope) ? x - value / slope : NAN;
+        double reach = 2 * (1 + fabs(x));
+        if (isfinite(high - low)) {
+            if (!(next == x || (next > low && next < high && fabs(next - x) < earlier_step / 2)))
+                next = low + (high - low) / 2;
+        } else if (!(slope > 0 && fabs(next - x) <= reach)) {
+            next = value < 0 ? x + reach / 2 : x - reach / 2;
+        }
+        earlier_step = step;
+        step = fabs(next - x);
+        if (step <= tolerance * (1 + fabs(x)))
+            return next;
+        last_x = x;
+        last_value = value;
+        x = next;
+    }
+    return x;
+}

@@ -1,0 +1,14 @@
+#ifndef HUBTAIL_CORE_SOLVE_H
+#define HUBTAIL_CORE_SOLVE_H
+
+/* Returns the function's value at x. It may set *slope, which starts as NaN, to its derivative. */
+typedef double hubtail_function(double x, void *context, double *slope);
+
+/* The root of an increasing function on the open interval (low, high), either end of which may be
+ * infinite, starting from `guess` inside it. Newton's method, or the secant method without a slope,
+ * kept inside a shrinking bracket. It stops at a step below tolerance * (1 + |x|). Where the
+ * function keeps one sign, the result is at or next to the end that it heads for. */
+double hubtail_solve_increasing(hubtail_function *function, void *context, double low, double high,
+                                double guess, double tolerance);
+
+#endif

@@ -1,0 +1,66 @@
+#include "core/special.h"
+
+#include <math.h>
+
+static const double LOG_TWO_PI = 1.8378770664093454836;
+
+double hubtail_log_gamma(double x)
+{
+    int sign;
+    return lgamma_r(x, &sign);
+}
+
+double hubtail_stirling_error(double x)
+{
+    if (x < 15)
+        return hubtail_log_gamma(x + 1) - (x + 0.5) * log(x) + x - LOG_TWO_PI / 2;
+    double w = 1 / (x * x);
+    return (1. / 12 - w * (1. / 360 - w * (1. / 1260 - w * (1. / 1680 - w / 1188)))) / x;
+}
+
+double hubtail_log_rising(double x, double a)
+{
+    if (x < 15 || x + a < 15)
+        return hubtail_log_gamma(x + a) - hubtail_log_gamma(x);
+    return (x - 0.5) * log1p(a / x) + a * (log(x + a) - 1) + hubtail_stirling_error(x + a) -
+           hubtail_stirling_error(x);
+}
+
+double hubtail_log_ratio(double x, double y)
+{
+    if (x > y / 2 && x / 2 < y)
+        return log1p((x - y) / y);
+    double ratio = x / y;
+    return isnormal(ratio) ? log(ratio) : log(x) - log(y);
+}
+
+/* k log(k / mean) + mean - k. Near k = mean its terms cancel, so sum the series in
+ * v = (k - mean) / (k + mean) that is left when they have. */
+static double deviance(double k, double mean)
+{
+    double v = (k - mean) / (k + mean);
+    if (fabs(v) >= 0.1)
+        return k * hubtail_log_ratio(k, mean) + mean - k;
+    double series = 0;
+    for (int odd = 17; odd >= 3; odd -= 2)
+        series = (series + 1.0 / odd) * v * v;
+    return (k - mean) * v + 2 * k * v * series;
+}
+
+double hubtail_log_poisson(double k, double mean)
+{
+    if (k == 0)
+        return -mean;
+    return -deviance(k, mean) - hubtail_stirling_error(k) - (LOG_TWO_PI + log(k)) / 2;
+}
+
+double hubtail_log_binomial(double k, double trials, double p)
+{
+    if (k == 0)
+        return trials == 0 ? 0 : trials * log1p(-p);
+    if (k == trials)
+        return trials * log(p);
+    /* Two independent Poisson counts, given their sum. */
+    return hubtail_log_poisson(k, trials * p) + hubtail_log_poisson(trials - k, trials * (1 - p)) -
+           hubtail_log_poisson(trials, trials);
+}

@@ -1,0 +1,13 @@
+/* Elementary functions over arrays, in place, with the same bits on every instruction set. The
+ * error is at most 1 ulp, and 3.5 for the logarithm. */
+#ifndef HUBTAIL_CORE_VECTOR_MATH_H
+#define HUBTAIL_CORE_VECTOR_MATH_H
+
+#include <stddef.h>
+
+void hubtail_exp_array(double *x, size_t n);
+void hubtail_expm1_array(double *x, size_t n);
+void hubtail_log_array(double *x, size_t n);
+void hubtail_log1p_array(double *x, size_t n);
+
+#endif

@@ -1,0 +1,30 @@
+/* One power law, discrete or continuous, bounded or not: its normaliser, tail probability,
+ * quantiles and maximum-likelihood exponent, one value at a time. */
+#ifndef HUBTAIL_TAIL_POWER_MODEL_H
+#define HUBTAIL_TAIL_POWER_MODEL_H
+
+#include "core/power_sum.h"
+
+/* The density is exp(-exponent log(x / xmin) - moments.log_total). */
+typedef struct {
+    bool discrete;
+    double exponent, xmin, xmax;
+    hubtail_power_moments moments;
+} hubtail_power_model;
+
+hubtail_power_model hubtail_power_model_make(bool discrete, double exponent, double xmin,
+                                             double xmax);
+
+/* The maximum-likelihood law for data whose mean of log(x / xmin) is mean_log, which must lie
+ * strictly between 0 and log(xmax / xmin). */
+hubtail_power_model hubtail_power_model_fit(bool discrete, double mean_log, double xmin,
+                                            double xmax);
+
+/* P(X >= x), for an integer x if the law is discrete. */
+double hubtail_power_model_tail(const hubtail_power_model *model, double x);
+
+/* The largest x with P(X >= x) >= probability, which is in (0, 1]. So a uniform probability gives
+ * an exact draw. Infinite where it is past the largest double. */
+double hubtail_power_model_quantile(const hubtail_power_model *model, double probability);
+
+#endif

@@ -1,0 +1,18 @@
+# Each c/test_NAME.c is one program and one CTest test. The other files of c/ are shared by all.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB test_sources CONFIGURE_DEPENDS c/test_*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS c/*.c)
+list(REMOVE_ITEM support_sources ${test_sources})
+
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src ${DEPENDENCY_INCLUDE_DIRS})
+target_compile_definitions(test_support PUBLIC TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC static PkgConfig::CMOCKA)
+
+foreach(source ${test_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()

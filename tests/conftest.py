@@ -1,0 +1,76 @@
+"""Fixtures for the tests that run the command."""
+
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("HUBTAIL_BUILD", ROOT / "build"))
+SHARED = Path(os.environ.get("HUBTAIL_TEST_DATA", ROOT.parent / "shared")).resolve()
+
+
+class Command:
+    """Runs hubtail in a scratch folder."""
+
+    path = BUILD / "hubtail"
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def run(self, *arguments, stdin="", status=0, env=None):
+        """Checks the exit status and returns the finished process."""
+        process = subprocess.run(
+            [self.path, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=self.folder,
+            # A sanitizer's find must not pass for the exit status of bad data.
+            env=os.environ
+            | {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+            | (env or {}),
+            timeout=300,
+        )
+        assert process.returncode == status, process.stderr
+        return process
+
+    def json(self, *arguments, **keywords):
+        return json.loads(self.run(*arguments, "--json", **keywords).stdout)
+
+    def error(self, *arguments, status=1, **keywords):
+        """Checks that the command fails and prints no result, and returns its message."""
+        process = self.run(*arguments, status=status, **keywords)
+        assert process.stdout == ""
+        return process.stderr
+
+    def write(self, name, content):
+        """Saves text or bytes in the scratch folder, and returns the name."""
+        (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+
+@pytest.fixture
+def hubtail(tmp_path):
+    return Command(tmp_path)
+
+
+@pytest.fixture
+def data():
+    """The folder of public data sets."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("no data sets: set HUBTAIL_TEST_DATA")
+    return SHARED / "data"
+
+
+def pytest_generate_tests(metafunc):
+    """Runs a test marked reference(TABLE) once for each `row` of that reference table."""
+    if marker := metafunc.definition.get_closest_marker("reference"):
+        table = SHARED / "reference" / marker.args[0]
+        rows = []
+        if table.exists():
+            rows = list(csv.DictReader(table.read_text().splitlines(), delimiter="\t"))
+        metafunc.parametrize("row", rows, ids=lambda row: " ".join(list(row.values())[:3]))
