@@ -29,16 +29,16 @@ test:
 
 lint:
 	@scripts/setup build test lint
-	clang-format --dry-run --Werror $(C_FILES)
+	$(VENV)/clang-format --dry-run --Werror $(C_FILES)
 	cmake -S . -B build/checked --log-level=WARNING $(CHECKED)
-	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p build/checked
+	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) $(VENV)/clang-tidy --quiet -p build/checked
 	$(VENV)/ruff check
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
 
 format:
 	@scripts/setup lint
-	clang-format -i $(C_FILES)
+	$(VENV)/clang-format -i $(C_FILES)
 	$(VENV)/ruff format
 
 bench:
