@@ -3,7 +3,6 @@ project(hubtail VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Power-law tails, network growth and cascades")
 
 option(HUBTAIL_TESTS "Build the tests" OFF)
-option(HUBTAIL_BENCH "Build the benchmark programs" OFF)
 option(HUBTAIL_WERROR "Treat warnings as errors" OFF)
 set(HUBTAIL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -39,6 +38,8 @@ add_library(shared SHARED $<TARGET_OBJECTS:objects>)
 add_library(static STATIC $<TARGET_OBJECTS:objects>)
 set_target_properties(shared PROPERTIES EXPORT_NAME hubtail VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+add_library(hubtail::hubtail ALIAS shared)
+add_library(hubtail::static ALIAS static)
 foreach(library shared static)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME hubtail)
     target_include_directories(${library} INTERFACE
@@ -56,7 +57,6 @@ include(cmake/install.cmake)
 if(HUBTAIL_TESTS)
     enable_testing()
     add_subdirectory(tests)
-endif()
-if(HUBTAIL_BENCH)
-    add_subdirectory(bench)
+    # For clang-tidy's sake; tests/install builds the examples.
+    add_subdirectory(examples EXCLUDE_FROM_ALL)
 endif()

@@ -1,7 +1,10 @@
 # The statistics need only STATISTICS_LIBRARIES; src/io and src/report add FILE_LIBRARIES.
+set(STATISTICS_MODULES gsl nlopt sleef)
+set(FILE_MODULES glib-2.0 jansson zlib)
+
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(STATISTICS REQUIRED gsl nlopt sleef)
-pkg_check_modules(FILES REQUIRED glib-2.0 jansson zlib)
+pkg_check_modules(STATISTICS REQUIRED ${STATISTICS_MODULES})
+pkg_check_modules(FILES REQUIRED ${FILE_MODULES})
 find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)

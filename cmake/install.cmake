@@ -1,0 +1,21 @@
+# Every path in the CMake package and the pkg-config file is relative to the file itself, so the
+# prefix can be chosen at install time and moved afterwards.
+include(CMakePackageConfigHelpers)
+
+set_target_properties(hubtail shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS hubtail)
+install(TARGETS shared static EXPORT hubtail)
+install(DIRECTORY include/hubtail TYPE INCLUDE)
+file(GLOB manual_pages CONFIGURE_DEPENDS docs/*.1)
+install(FILES ${manual_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hubtail)
+install(EXPORT hubtail NAMESPACE hubtail:: FILE hubtailConfig.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(hubtailConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/hubtailConfigVersion.cmake DESTINATION ${package_dir})
+
+file(RELATIVE_PATH pc_includedir
+     ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+string(JOIN " " pc_modules ${STATISTICS_MODULES} ${FILE_MODULES})
+configure_file(cmake/hubtail.pc.in hubtail.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/hubtail.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
