@@ -1,0 +1,1 @@
+"""Times hubtail beside its peers. Run `python -m bench --help`."""

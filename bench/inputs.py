@@ -1,0 +1,55 @@
+"""Seeded inputs, made without hubtail. The cache goes by name, so a new recipe needs a new one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.harness import cached_input
+
+EXPONENT = 2.5
+CHUNK = 100_000
+
+
+def lines(*columns: NDArray[Any]) -> Iterator[str]:
+    for start in range(0, len(columns[0]), CHUNK):
+        texts = [map(str, column[start : start + CHUNK].tolist()) for column in columns]
+        yield "\n".join(map(",".join, zip(*texts, strict=True))) + "\n"
+
+
+def pareto_values(n: int) -> Path:
+    """Continuous power-law draws from 1 up, unsorted and written to full precision."""
+    return cached_input(
+        f"pareto-{n}.txt", lambda: lines(1 + np.random.default_rng(0).pareto(EXPONENT - 1, n))
+    )
+
+
+def degrees_of(edges: Path) -> Path:
+    """The degrees of a simple graph, one a line, from a CSV file with a header."""
+
+    def make() -> Iterator[str]:
+        ends = np.loadtxt(edges, dtype=np.int64, delimiter=",", skiprows=1)
+        return lines(np.unique(ends, return_counts=True)[1])
+
+    return cached_input(f"{edges.stem}-degrees.txt", make)
+
+
+def heavy_tailed_edges(count: int) -> Path:
+    """A simple Chung-Lu graph of mean degree near 20, with its ids, ends and rows shuffled."""
+
+    def make() -> Iterator[str]:
+        rng = np.random.default_rng(0)
+        nodes = count // 10
+        # Node i is picked in proportion to i^(-1 / (EXPONENT - 1)). The surplus covers repeats.
+        uniform = rng.random((2, count + count // 4))
+        ends = (nodes * uniform ** ((EXPONENT - 1) / (EXPONENT - 2))).astype(np.int64)
+        low, high = ends.min(axis=0), ends.max(axis=0)
+        pairs = np.sort((low * nodes + high)[low != high])
+        pairs = rng.choice(pairs[np.diff(pairs, prepend=-1) > 0], count, replace=False)
+        ends = rng.permutation(nodes)[rng.permuted(np.divmod(pairs, nodes), axis=0)]
+        yield "source,target\n"
+        yield from lines(*ends)
+
+    return cached_input(f"chung-lu-{count}.csv", make)
