@@ -2,6 +2,7 @@
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 VENV = .venv/bin
+CLANG_TIDY ?= $(shell command -v clang-tidy-14 || echo clang-tidy)
 CHECKED = -DHUBTAIL_TESTS=ON -DHUBTAIL_WERROR=ON
 SANITIZED = -DHUBTAIL_TESTS=ON -DHUBTAIL_SANITIZE=address,undefined,float-cast-overflow \
             -DCMAKE_BUILD_TYPE=RelWithDebInfo
@@ -35,7 +36,7 @@ lint:
 	@$(call configure,build/checked,$(CHECKED))
 	@echo clang-tidy
 	@echo $(filter %.c,$(C_FILES)) | \
-	    xargs -n 4 -P $(JOBS) $(VENV)/clang-tidy --quiet -p build/checked
+	    xargs -n 4 -P $(JOBS) $(CLANG_TIDY) --quiet -p build/checked
 	$(VENV)/ruff check
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
