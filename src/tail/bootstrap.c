@@ -1,0 +1,198 @@
+/* The two bootstraps: the goodness-of-fit test and the intervals. */
+#include <hubtail/power_law.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "tail/scan.h"
+#include "tail/synthetic.h"
+
+typedef struct {
+    hubtail_sample sample;
+    uint64_t fitted, as_far;
+    char padding[128]; /* keeps workers off each other's cache lines */
+} worker_state;
+
+enum { EXPONENT, XMIN, N_TAIL, NUM_ESTIMATES };
+
+typedef struct {
+    hubtail_procedure procedure;
+    const hubtail_power_law *fit; /* for the test; NULL for the intervals */
+    uint64_t samples, seed;
+    double *estimates[NUM_ESTIMATES]; /* for the intervals: by sample, and NaN where none */
+    uint64_t fitted, as_far;
+
+    hubtail_synthetic *source;
+    uint64_t samples_a_task;
+    worker_state *workers;
+} bootstrap;
+
+static void record_estimates(const bootstrap *job, const hubtail_steps *steps, uint64_t index)
+{
+    hubtail_best_tail best;
+    hubtail_scan_best(&job->procedure, steps, NULL, &best, NULL);
+    job->estimates[EXPONENT][index] = best.candidate.model.exponent;
+    job->estimates[XMIN][index] = best.xmin;
+    job->estimates[N_TAIL][index] = steps->at_least[best.candidate.first];
+}
+
+static hubtail_status run_samples(void *context, unsigned worker, uint64_t task, hubtail_error *err)
+{
+    const bootstrap *job = context;
+    worker_state *state = &job->workers[worker];
+    const hubtail_steps *steps = &state->sample.steps;
+    uint64_t first = task * job->samples_a_task;
+    for (uint64_t index = first; index < first + job->samples_a_task && index < job->samples;
+         index++) {
+        hubtail_rng rng;
+        hubtail_rng_init(&rng, job->seed,
+                         job->fit ? HUBTAIL_STREAM_REPLICATE : HUBTAIL_STREAM_RESAMPLE, index);
+        if (!hubtail_synthetic_draw(job->source, &rng, &state->sample))
+            return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a bootstrap sample");
+        if (!hubtail_scan_possible(&job->procedure, steps))
+            continue;
+        state->fitted++;
+        if (job->fit)
+            state->as_far += !hubtail_scan_beats(&job->procedure, steps, job->fit->ks);
+        else
+            record_estimates(job, steps, index);
+    }
+    return HUBTAIL_OK;
+}
+
+static hubtail_status run_bootstrap(const hubtail_histogram *histogram, hubtail_slice slice,
+                                    const hubtail_run *run, bootstrap *job, hubtail_error *err)
+{
+    unsigned workers = hubtail_num_workers(run, job->samples);
+    job->workers = calloc(workers, sizeof *job->workers);
+    if (!job->workers)
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the bootstrap");
+    hubtail_status status = hubtail_synthetic_new(histogram, &job->procedure, slice, job->fit,
+                                                  workers, &job->source, err);
+    if (status == HUBTAIL_OK) {
+        job->samples_a_task = 1 + (uint64_t)(4096 / (128 + hubtail_synthetic_size(job->source)));
+        uint64_t tasks = (job->samples - 1) / job->samples_a_task + 1;
+        status = hubtail_parallel_for(run, job->fit ? "p-value" : "intervals", tasks, workers,
+                                      run_samples, job, err);
+    }
+    for (unsigned i = 0; i < workers; i++) {
+        job->fitted += job->workers[i].fitted;
+        job->as_far += job->workers[i].as_far;
+        hubtail_sample_release(&job->workers[i].sample);
+    }
+    hubtail_synthetic_free(job->source);
+    free(job->workers);
+    return status;
+}
+
+static hubtail_status prepare(const hubtail_histogram *histogram,
+                              const hubtail_power_law_options *options, bootstrap *job,
+                              hubtail_slice *slice, hubtail_error *err)
+{
+    if (job->samples < 1 || job->samples > HUBTAIL_MAX_REPLICATES)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the number of %s must be 1 to %d, not %llu",
+                            job->fit ? "replicates" : "resamples", HUBTAIL_MAX_REPLICATES,
+                            (unsigned long long)job->samples);
+    return hubtail_procedure_make(histogram, options, &job->procedure, slice, err);
+}
+
+/* A replicate's distance is at most that of its true xmin, whose tail of m draws is within d/2 of
+ * the true law except with chance 2 exp(-m d^2 / 2) (Dvoretzky-Kiefer-Wolfowitz). So is the
+ * refitted law, by Chernoff's bound and Pinsker's inequality. With m >= n_tail / 2, the limits
+ * below put the chance of reaching the observed distance under 1e-20. */
+static bool surely_rejected(const hubtail_procedure *procedure, const hubtail_power_law *fit)
+{
+    double n = (double)fit->n_tail;
+    if (n < 1000 || n * fit->ks * fit->ks < 250)
+        return false;
+    /* The true xmin must be tried, or if continuous the first draw above it. */
+    if (!fit->discrete)
+        return procedure->fixed || procedure->high >= procedure->xmax;
+    double at_xmin = exp(-hubtail_power_sum(fit->exponent, fit->xmin, fit->xmax).log_total);
+    return n * (1 - at_xmin) >= 50 && (procedure->fixed || n * at_xmin >= 50);
+}
+
+hubtail_status hubtail_power_law_test(const hubtail_histogram *histogram,
+                                      const hubtail_power_law_options *options,
+                                      const hubtail_power_law *fit, uint64_t replicates,
+                                      uint64_t seed, const hubtail_run *run,
+                                      hubtail_goodness_of_fit *test, hubtail_error *err)
+{
+    bootstrap job = {.fit = fit, .samples = replicates, .seed = seed};
+    hubtail_slice slice;
+    hubtail_status status = prepare(histogram, options, &job, &slice, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    if (fit->first < slice.first || fit->first + fit->size != slice.first + slice.size ||
+        fit->discrete != job.procedure.discrete)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the fit is not of this histogram and options");
+    if (surely_rejected(&job.procedure, fit)) {
+        *test = (hubtail_goodness_of_fit){.replicates = replicates, .by_bound = true};
+        return HUBTAIL_OK;
+    }
+    status = run_bootstrap(histogram, slice, run, &job, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    double p = job.fitted ? (double)job.as_far / (double)job.fitted : NAN;
+    *test = (hubtail_goodness_of_fit){.p = p,
+                                      .se = sqrt(p * (1 - p) / (double)job.fitted),
+                                      .replicates = job.fitted,
+                                      .failed = replicates - job.fitted};
+    return HUBTAIL_OK;
+}
+
+/* Moves the estimates that exist to the front, sorted. The ends are order statistics, so those of
+ * xmin are values of the data. */
+static hubtail_interval percentile_interval(double *estimates, size_t samples)
+{
+    size_t n = 0;
+    for (size_t i = 0; i < samples; i++)
+        if (!isnan(estimates[i]))
+            estimates[n++] = estimates[i];
+    if (n == 0)
+        return (hubtail_interval){NAN, NAN};
+    gsl_sort(estimates, 1, n);
+    size_t outside = n < 39 ? 0 : (n + 1) / 40 - 1;
+    return (hubtail_interval){estimates[outside], estimates[n - 1 - outside]};
+}
+
+hubtail_status hubtail_power_law_resample(const hubtail_histogram *histogram,
+                                          const hubtail_power_law_options *options,
+                                          uint64_t resamples, uint64_t seed, const hubtail_run *run,
+                                          hubtail_power_law_intervals *intervals,
+                                          hubtail_error *err)
+{
+    bootstrap job = {.samples = resamples, .seed = seed};
+    hubtail_slice slice;
+    hubtail_status status = prepare(histogram, options, &job, &slice, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_check_memory(8.0 * NUM_ESTIMATES * (double)resamples, "resampling", err);
+    if (status != HUBTAIL_OK)
+        return status;
+    double *estimates = hubtail_allocate(resamples, NUM_ESTIMATES * sizeof *estimates);
+    if (!estimates)
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the resamples");
+    for (size_t i = 0; i < NUM_ESTIMATES * resamples; i++)
+        estimates[i] = NAN;
+    for (size_t i = 0; i < NUM_ESTIMATES; i++)
+        job.estimates[i] = estimates + i * resamples;
+
+    status = run_bootstrap(histogram, slice, run, &job, err);
+    if (status == HUBTAIL_OK) {
+        *intervals = (hubtail_power_law_intervals){
+            .exponent = percentile_interval(job.estimates[EXPONENT], resamples),
+            .xmin = percentile_interval(job.estimates[XMIN], resamples),
+            .n_tail = percentile_interval(job.estimates[N_TAIL], resamples),
+            .resamples = job.fitted,
+            .failed = resamples - job.fitted};
+        intervals->exponent_sd =
+            job.fitted > 1 ? gsl_stats_sd(job.estimates[EXPONENT], 1, job.fitted) : NAN;
+    }
+    free(estimates);
+    return status;
+}

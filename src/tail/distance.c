@@ -1,0 +1,171 @@
+/* Both tail functions fall, so their values at a block's ends bound every gap inside it. Probe a
+ * block at a few steps, and look closer only between probes where a larger gap could hide. */
+#include "tail/distance.h"
+
+#include <math.h>
+
+#include "core/special.h"
+#include "core/vector_math.h"
+
+enum { PROBES = 2 * HUBTAIL_LANES };
+
+hubtail_candidate hubtail_candidate_fit(const hubtail_procedure *procedure,
+                                        const hubtail_steps *steps, size_t first, double xmin,
+                                        double log_xmin)
+{
+    bool discrete = procedure->discrete;
+    double xmax = procedure->xmax, n_tail = steps->at_least[first];
+    double mean_log = steps->log_sum[first] / n_tail + (steps->log[first] - log_xmin);
+    hubtail_candidate candidate = {.first = first, .log = log_xmin, .share = 1 / n_tail};
+    if (!discrete && isinf(xmax)) {
+        candidate.rate = candidate.scale = 1 / mean_log;
+        candidate.model.exponent = 1 + candidate.rate;
+        return candidate;
+    }
+    candidate.model = hubtail_power_model_fit(discrete, mean_log, xmin, xmax);
+    candidate.rate = candidate.model.exponent - 1;
+    candidate.scale = exp(log(xmin) - candidate.model.moments.log_total);
+    candidate.scalar_below = discrete ? hubtail_series_start(candidate.model.exponent) : 0;
+    if (isfinite(xmax)) {
+        double end = xmax + discrete, fall = candidate.rate * hubtail_log_ratio(end, xmin);
+        candidate.beyond =
+            hubtail_law_at_step(discrete, candidate.rate, candidate.scale, 0, exp(-fall), 1 / end)
+                .from;
+        if (fabs(fall) < 0.01 || fall < -500) /* the form cancels, or overflows */
+            candidate.scalar_below = INFINITY;
+    }
+    return candidate;
+}
+
+typedef struct {
+    size_t step[PROBES];
+    double law_from[PROBES], law_past[PROBES], data_from[PROBES], data_past[PROBES];
+    double gap[PROBES];
+} probes;
+
+typedef struct {
+    const hubtail_procedure *procedure;
+    const hubtail_steps *steps;
+    const hubtail_candidate *candidate;
+    double level;                 /* only gaps above this matter */
+    hubtail_witnesses *witnesses; /* if set, stop at the first such gap; if not, raise the level */
+} gap_search;
+
+HUBTAIL_INLINE void evaluate_law(bool discrete, const hubtail_candidate *candidate,
+                                 const double *decay, const double *x, probes *restrict at)
+{
+    for (size_t i = 0; i < PROBES; i++) {
+        hubtail_step_tail law =
+            hubtail_law_at_step(discrete, candidate->rate, candidate->scale, candidate->beyond,
+                                decay[i], discrete ? 1 / x[i] : 0);
+        at->law_from[i] = law.from;
+        at->law_past[i] = law.past;
+    }
+}
+
+static void evaluate_exactly(const hubtail_power_model *model, const double *x, double below,
+                             probes *at)
+{
+    for (size_t i = 0; i < PROBES && x[i] < below; i++) {
+        bool repeat = i > 0 && x[i] == x[i - 1], next = i > 0 && x[i] == x[i - 1] + model->discrete;
+        at->law_from[i] = repeat ? at->law_from[i - 1]
+                          : next ? at->law_past[i - 1]
+                                 : hubtail_power_model_tail(model, x[i]);
+        double mass = model->discrete
+                          ? exp(-model->exponent * hubtail_log_ratio(x[i], model->xmin) -
+                                model->moments.log_total)
+                          : 0;
+        at->law_past[i] = at->law_from[i] - mass;
+    }
+}
+
+/* Spreads the probes over the steps low..high. Most of a discrete tail's mass is on its first few
+ * steps, so there they start close together. */
+HUBTAIL_KERNEL(static, probe,
+               (const gap_search *search, size_t low, size_t high, probes *restrict at),
+               (search, low, high, at))
+{
+    const hubtail_steps *steps = search->steps;
+    const hubtail_candidate *candidate = search->candidate;
+    const hubtail_procedure *procedure = search->procedure;
+    bool skewed = procedure->discrete && low == candidate->first;
+    size_t span = high - low, spare = span < PROBES ? 0 : span - (PROBES - 1);
+    double decay[PROBES], x[PROBES];
+    for (int i = 0; i < PROBES; i++) {
+        double part = (double)(skewed ? i * i : i * (PROBES - 1)) / ((PROBES - 1) * (PROBES - 1));
+        size_t step = low + (size_t)i + (size_t)(int64_t)(part * (double)(int64_t)spare);
+        at->step[i] = step < high ? step : high;
+    }
+    for (size_t i = 0; i < PROBES; i++) {
+        size_t step = at->step[i];
+        x[i] = steps->value[step];
+        decay[i] = -candidate->rate * (steps->log[step] - candidate->log);
+        at->data_from[i] = steps->at_least[step] * candidate->share;
+        at->data_past[i] = (steps->at_least[step + 1] + procedure->rank) * candidate->share;
+    }
+    hubtail_exp_array(decay, PROBES);
+    if (procedure->discrete)
+        evaluate_law(true, candidate, decay, x, at);
+    else
+        evaluate_law(false, candidate, decay, x, at);
+    if (candidate->scalar_below > 0)
+        evaluate_exactly(&candidate->model, x, candidate->scalar_below, at);
+    for (size_t i = 0; i < PROBES; i++)
+        at->gap[i] = hubtail_gap((hubtail_step_tail){at->law_from[i], at->law_past[i]},
+                                 (hubtail_step_tail){at->data_from[i], at->data_past[i]});
+}
+
+static size_t index_of_largest(const double *x, size_t n)
+{
+    size_t best = 0;
+    double largest = x[0];
+    for (size_t i = 1; i < n; i++) {
+        best = x[i] > largest ? i : best;
+        largest = hubtail_max(x[i], largest);
+    }
+    return best;
+}
+
+/* Returns true to stop. Each level is at most a seventh as long as the last. */
+static bool search_block(gap_search *search, size_t low, size_t high)
+{
+    probes at;
+    probe(search, low, high, &at);
+    size_t worst = index_of_largest(at.gap, PROBES);
+    if (at.gap[worst] > search->level) {
+        if (search->witnesses) {
+            search->witnesses->step[at.law_past[worst] > at.data_past[worst]] = at.step[worst];
+            return true;
+        }
+        search->level = at.gap[worst];
+    }
+
+    double hidden[PROBES - 1];
+    for (size_t i = 0; i + 1 < PROBES; i++)
+        hidden[i] = at.step[i + 1] - at.step[i] < 2
+                        ? -INFINITY
+                        : hubtail_max(at.law_past[i] - at.data_from[i + 1],
+                                      at.data_past[i] - at.law_from[i + 1]);
+    for (size_t i; hidden[i = index_of_largest(hidden, PROBES - 1)] > search->level;) {
+        hidden[i] = -INFINITY;
+        if (search_block(search, at.step[i] + 1, at.step[i + 1] - 1))
+            return true;
+    }
+    return false;
+}
+
+bool hubtail_distance_exceeds(const hubtail_procedure *procedure, const hubtail_steps *steps,
+                              const hubtail_candidate *candidate, double bound,
+                              hubtail_witnesses *witnesses)
+{
+    gap_search search = {procedure, steps, candidate, bound, witnesses};
+    return search_block(&search, candidate->first, steps->size - 1);
+}
+
+double hubtail_distance(const hubtail_procedure *procedure, const hubtail_steps *steps,
+                        const hubtail_candidate *candidate)
+{
+    gap_search search = {procedure, steps, candidate, 0, NULL};
+    search_block(&search, candidate->first, steps->size - 1);
+    return search.level;
+}

@@ -1,0 +1,108 @@
+/* The whole tail analysis, and its verdict. */
+#include <hubtail/fit.h>
+
+#include <math.h>
+
+void hubtail_fit_options_init(hubtail_fit_options *options)
+{
+    *options = (hubtail_fit_options){.replicates = 2500, .resamples = 1000};
+    hubtail_power_law_options_init(&options->power_law);
+    for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++)
+        options->compare[family] = true;
+}
+
+const char *hubtail_verdict_name(hubtail_verdict verdict)
+{
+    static const char *const names[] = {"too_little_data", "rejected",  "short_tail",
+                                        "alternative",     "plausible", "supported"};
+    return (unsigned)verdict <= HUBTAIL_VERDICT_SUPPORTED ? names[verdict] : NULL;
+}
+
+static bool applies(hubtail_family family, bool discrete)
+{
+    return family != HUBTAIL_POWER_LAW &&
+           (discrete || (family != HUBTAIL_POISSON && family != HUBTAIL_YULE));
+}
+
+static hubtail_standing standing_of(hubtail_family family, const hubtail_alternative *alternative)
+{
+    if (family == HUBTAIL_YULE || alternative->at_power_law_limit)
+        return HUBTAIL_STANDING_NO_RIVAL;
+    if (!(alternative->p < HUBTAIL_SIGNIFICANCE))
+        return HUBTAIL_STANDING_UNDECIDED;
+    return alternative->ratio < 0 ? HUBTAIL_STANDING_BETTER : HUBTAIL_STANDING_WORSE;
+}
+
+static hubtail_verdict verdict_of(const hubtail_fit_result *result)
+{
+    if (result->power_law.n_tail < HUBTAIL_MIN_TAIL)
+        return HUBTAIL_VERDICT_TOO_LITTLE_DATA;
+    if (result->goodness_of_fit.p < HUBTAIL_SIGNIFICANCE)
+        return HUBTAIL_VERDICT_REJECTED;
+    if (result->span < HUBTAIL_MIN_SPAN)
+        return HUBTAIL_VERDICT_SHORT_TAIL;
+
+    bool open = isnan(result->goodness_of_fit.p);
+    for (hubtail_family family = 0; family < HUBTAIL_NUM_FAMILIES; family++) {
+        hubtail_standing standing = result->standing[family];
+        if (standing == HUBTAIL_STANDING_BETTER)
+            return HUBTAIL_VERDICT_ALTERNATIVE;
+        /* The cutoff contains the power law, so it can never be ruled out. */
+        open |= standing == HUBTAIL_STANDING_UNDECIDED && family != HUBTAIL_CUTOFF;
+        open |= standing == HUBTAIL_STANDING_NOT_TESTED && family != HUBTAIL_YULE &&
+                applies(family, result->power_law.discrete);
+    }
+    return open ? HUBTAIL_VERDICT_PLAUSIBLE : HUBTAIL_VERDICT_SUPPORTED;
+}
+
+static void describe_tail(const hubtail_histogram *histogram, hubtail_fit_result *result)
+{
+    const hubtail_power_law *fit = &result->power_law;
+    size_t end = fit->first + fit->size;
+    result->n = histogram->total;
+    for (size_t i = 0; histogram->values[i] <= 0; i++)
+        result->nonpositive += histogram->counts[i];
+    for (size_t i = end; i < histogram->size; i++)
+        result->above_xmax += histogram->counts[i];
+    result->tied = fit->discrete ? 0 : fit->n_tail - fit->size;
+    result->largest = histogram->values[end - 1];
+    result->span = result->largest / fit->xmin;
+    result->finite_mean = isfinite(fit->xmax) || fit->exponent > 2;
+    result->finite_variance = isfinite(fit->xmax) || fit->exponent > 3;
+}
+
+hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit_options *options,
+                           const hubtail_run *run, hubtail_fit_result *result, hubtail_error *err)
+{
+    hubtail_fit_options defaults;
+    hubtail_fit_options_init(&defaults);
+    options = options ? options : &defaults;
+    hubtail_fit_result made = {
+        .goodness_of_fit = {.p = NAN, .se = NAN},
+        .intervals = {
+            .exponent = {NAN, NAN}, .xmin = {NAN, NAN}, .n_tail = {NAN, NAN}, .exponent_sd = NAN}};
+    const hubtail_power_law *fit = &made.power_law;
+
+    hubtail_status status =
+        hubtail_power_law_fit(histogram, &options->power_law, run, &made.power_law, err);
+    if (status == HUBTAIL_OK && options->replicates > 0)
+        status = hubtail_power_law_test(histogram, &options->power_law, fit, options->replicates,
+                                        options->seed, run, &made.goodness_of_fit, err);
+    if (status == HUBTAIL_OK && options->resamples > 0)
+        status = hubtail_power_law_resample(histogram, &options->power_law, options->resamples,
+                                            options->seed, run, &made.intervals, err);
+    for (hubtail_family family = 0; status == HUBTAIL_OK && family < HUBTAIL_NUM_FAMILIES;
+         family++) {
+        if (!options->compare[family] || !applies(family, fit->discrete))
+            continue;
+        status = hubtail_alternative_fit(histogram, fit, family, options->binning, run,
+                                         &made.alternatives[family], err);
+        made.standing[family] = standing_of(family, &made.alternatives[family]);
+    }
+    if (status != HUBTAIL_OK)
+        return status;
+    describe_tail(histogram, &made);
+    made.verdict = verdict_of(&made);
+    *result = made;
+    return HUBTAIL_OK;
+}

@@ -1,0 +1,145 @@
+/* A candidate is dropped at the first gap that exceeds the best distance so far. Neighbouring
+ * candidates have their worst gaps in the same place, so the step that ruled out one (its witness)
+ * is tried on a whole batch at once. Coarse passes first bring the bound close to its final value.
+ */
+#include "tail/scan.h"
+
+#include <math.h>
+
+#include "tail/screen.h"
+
+/* Distances this close are equal: the difference is rounding. */
+static const double TIE = 1e-12;
+
+enum { BATCHES_BETWEEN_REPORTS = 1024 };
+
+typedef struct {
+    const hubtail_procedure *procedure;
+    const hubtail_steps *steps;
+    hubtail_witnesses witnesses;
+    double bound;
+    hubtail_best_tail *best; /* NULL to stop at the first candidate within the bound */
+    bool found;
+} xmin_search;
+
+/* Candidates are the first steps, up to `high`, but never the last step. Nor is one with just two
+ * integers up to xmax, as some exponent fits those perfectly whatever their counts. */
+static size_t count_candidates(const hubtail_procedure *procedure, const hubtail_steps *steps)
+{
+    if (steps->size < 2)
+        return 0;
+    double high =
+        procedure->discrete ? fmin(procedure->high, procedure->xmax - 2) : procedure->high;
+    return isinf(high) ? steps->size - 1 : hubtail_count_up_to(steps->value, steps->size - 1, high);
+}
+
+bool hubtail_scan_possible(const hubtail_procedure *procedure, const hubtail_steps *steps)
+{
+    return procedure->fixed ? steps->size >= 2 : count_candidates(procedure, steps) > 0;
+}
+
+static void consider(xmin_search *search, size_t first, double xmin, double log_xmin)
+{
+    hubtail_candidate candidate =
+        hubtail_candidate_fit(search->procedure, search->steps, first, xmin, log_xmin);
+    if (isfinite(search->bound) &&
+        hubtail_distance_exceeds(search->procedure, search->steps, &candidate, search->bound,
+                                 &search->witnesses))
+        return;
+    hubtail_best_tail *best = search->best;
+    if (best) {
+        double distance = hubtail_distance(search->procedure, search->steps, &candidate);
+        if (search->found && distance >= best->distance - TIE && first >= best->candidate.first)
+            return;
+        *best = (hubtail_best_tail){candidate, xmin, distance};
+        search->bound = fmin(search->bound, distance + TIE);
+    }
+    search->found = true;
+}
+
+static void consider_fixed(xmin_search *search)
+{
+    double xmin = search->procedure->low, log_xmin;
+    hubtail_log_ratios(&xmin, 1, search->steps->reference, &log_xmin);
+    consider(search, 0, xmin, log_xmin);
+}
+
+static bool finished(const xmin_search *search)
+{
+    return search->found && !search->best;
+}
+
+static void consider_lane(xmin_search *search, const hubtail_batch *batch, size_t lane)
+{
+    hubtail_candidate rough = {.first = batch->top - lane * batch->stride,
+                               .log = batch->log[lane],
+                               .share = batch->share[lane],
+                               .rate = batch->rate[lane],
+                               .scale = batch->scale[lane],
+                               .beyond = batch->beyond[lane]};
+    double bound = search->bound + batch->slack[lane];
+    if (isinf(bound) || !hubtail_distance_exceeds(search->procedure, search->steps, &rough, bound,
+                                                  &search->witnesses))
+        consider(search, rough.first, search->steps->value[rough.first], rough.log);
+}
+
+static void consider_batch(xmin_search *search, size_t top, size_t stride)
+{
+    hubtail_batch batch;
+    hubtail_batch_fit(search->procedure, search->steps, top, stride, &batch);
+    hubtail_witnesses tried = {{SIZE_MAX, SIZE_MAX}};
+    while (batch.live && !finished(search)) {
+        for (size_t side = 0; side < 2; side++)
+            if (tried.step[side] != search->witnesses.step[side])
+                hubtail_batch_probe(search->procedure, search->steps, search->witnesses.step[side],
+                                    search->bound, &batch);
+        tried = search->witnesses;
+        if (!batch.live)
+            break;
+        size_t lane = (size_t)__builtin_ctz(batch.live);
+        batch.live &= batch.live - 1;
+        consider_lane(search, &batch, lane);
+    }
+}
+
+static hubtail_status run_search(xmin_search *search, hubtail_progress *progress,
+                                 hubtail_error *err)
+{
+    if (search->procedure->fixed) {
+        consider_fixed(search);
+        return HUBTAIL_OK;
+    }
+    size_t candidates = count_candidates(search->procedure, search->steps), stride = 1;
+    /* With a bound already given, a short list gains nothing from a coarse pass. */
+    size_t short_list = search->best ? HUBTAIL_BATCH : 16 * HUBTAIL_BATCH;
+    while (candidates / stride > short_list)
+        stride *= 8;
+
+    for (size_t batches = 0; stride > 0; stride /= 8) {
+        size_t span = HUBTAIL_BATCH * stride;
+        for (size_t end = (candidates - 1) / stride * stride + 1; end > 0 && !finished(search);
+             end -= end < span ? end : span) {
+            consider_batch(search, end - 1, stride);
+            if (progress && ++batches % BATCHES_BETWEEN_REPORTS == 0 &&
+                hubtail_progress_report(progress, batches * HUBTAIL_BATCH, err) != HUBTAIL_OK)
+                return HUBTAIL_ECANCELLED;
+        }
+    }
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_scan_best(const hubtail_procedure *procedure, const hubtail_steps *steps,
+                                 hubtail_progress *progress, hubtail_best_tail *best,
+                                 hubtail_error *err)
+{
+    xmin_search search = {.procedure = procedure, .steps = steps, .bound = INFINITY, .best = best};
+    return run_search(&search, progress, err);
+}
+
+bool hubtail_scan_beats(const hubtail_procedure *procedure, const hubtail_steps *steps,
+                        double distance)
+{
+    xmin_search search = {.procedure = procedure, .steps = steps, .bound = distance - TIE};
+    run_search(&search, NULL, NULL);
+    return search.found;
+}

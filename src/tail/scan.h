@@ -1,0 +1,26 @@
+/* The search for xmin. The steps hold only values between the procedure's `low` and `xmax`. */
+#ifndef HUBTAIL_TAIL_SCAN_H
+#define HUBTAIL_TAIL_SCAN_H
+
+#include "core/parallel.h"
+#include "tail/distance.h"
+
+typedef struct {
+    hubtail_candidate candidate;
+    double xmin, distance;
+} hubtail_best_tail;
+
+/* Whether the procedure has any tail to fit in these steps. Both searches need one. */
+bool hubtail_scan_possible(const hubtail_procedure *procedure, const hubtail_steps *steps);
+
+/* The candidate with the smallest distance. It fails only by being cancelled through `progress`,
+ * which may be NULL. */
+hubtail_status hubtail_scan_best(const hubtail_procedure *procedure, const hubtail_steps *steps,
+                                 hubtail_progress *progress, hubtail_best_tail *best,
+                                 hubtail_error *err);
+
+/* Whether any candidate is closer than `distance`, rounding aside. Stops at the first that is. */
+bool hubtail_scan_beats(const hubtail_procedure *procedure, const hubtail_steps *steps,
+                        double distance);
+
+#endif

@@ -1,0 +1,95 @@
+#include "tail/steps.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "core/simd.h"
+#include "core/special.h"
+#include "core/vector_math.h"
+
+bool hubtail_steps_reserve(hubtail_steps *steps, size_t size)
+{
+    if (size < steps->capacity)
+        return true;
+    hubtail_steps_release(steps);
+    size_t capacity = size + size / 16 + 64; /* bootstrap samples vary a little in size */
+    steps->value = hubtail_allocate(capacity, 4 * sizeof *steps->value);
+    if (!steps->value)
+        return false;
+    steps->log = steps->value + capacity;
+    steps->at_least = steps->log + capacity;
+    steps->log_sum = steps->at_least + capacity;
+    steps->capacity = capacity;
+    return true;
+}
+
+void hubtail_steps_release(hubtail_steps *steps)
+{
+    free(steps->value);
+    *steps = (hubtail_steps){0};
+}
+
+/* Summing gaps between neighbours keeps every term positive, so nothing cancels. */
+void hubtail_steps_accumulate(hubtail_steps *steps)
+{
+    double *restrict at_least = steps->at_least, *restrict log_sum = steps->log_sum;
+    const double *restrict log = steps->log;
+    double count = 0, sum = 0, log_above = 0;
+    at_least[steps->size] = 0;
+    for (size_t i = steps->size; i-- > 0;) {
+        sum += count * (log_above - log[i]);
+        count += at_least[i];
+        log_above = log[i];
+        log_sum[i] = sum;
+        at_least[i] = count;
+    }
+}
+
+HUBTAIL_KERNEL(static, divide,
+               (const double *values, size_t n, double less, double by, double *quotients),
+               (values, n, less, by, quotients))
+{
+    for (size_t i = 0; i < n; i++)
+        quotients[i] = (values[i] - less) / by;
+}
+
+void hubtail_log_ratios(const double *values, size_t n, double reference, double *logs)
+{
+    /* Within a thousandth of the reference, rounding the quotient would cost three digits. */
+    size_t near = hubtail_count_below(values, n, reference * 0.999);
+    size_t far = near + hubtail_count_up_to(values + near, n - near, reference * 1.001);
+    divide(values, n, 0, reference, logs);
+    hubtail_log_array(logs, n);
+    divide(values + near, far - near, reference, reference, logs + near);
+    hubtail_log1p_array(logs + near, far - near);
+
+    for (size_t i = 0; i < n && values[i] / reference < DBL_MIN; i++)
+        logs[i] = hubtail_log_ratio(values[i], reference);
+    for (size_t i = n; i-- > 0 && isinf(logs[i]);)
+        logs[i] = hubtail_log_ratio(values[i], reference);
+}
+
+static size_t count_before(const double *values, size_t n, double x, bool inclusive)
+{
+    size_t low = 0, high = n;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (values[middle] < x || (inclusive && values[middle] == x))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t hubtail_count_below(const double *values, size_t n, double x)
+{
+    return count_before(values, n, x, false);
+}
+
+size_t hubtail_count_up_to(const double *values, size_t n, double x)
+{
+    return count_before(values, n, x, true);
+}
