@@ -1,0 +1,131 @@
+#include <hubtail/distribution.h>
+
+#include "core/error.h"
+#include "tail/families/family.h"
+
+static const hubtail_family_row *const ROWS[HUBTAIL_NUM_FAMILIES] = {
+    [HUBTAIL_POWER_LAW] = &hubtail_power_law_row, [HUBTAIL_EXPONENTIAL] = &hubtail_exponential_row,
+    [HUBTAIL_LOGNORMAL] = &hubtail_lognormal_row, [HUBTAIL_WEIBULL] = &hubtail_weibull_row,
+    [HUBTAIL_CUTOFF] = &hubtail_cutoff_row,       [HUBTAIL_POISSON] = &hubtail_poisson_row,
+    [HUBTAIL_YULE] = &hubtail_yule_row,
+};
+
+static bool is_family(hubtail_family family)
+{
+    return (unsigned)family < HUBTAIL_NUM_FAMILIES;
+}
+
+const char *hubtail_family_name(hubtail_family family)
+{
+    return is_family(family) ? ROWS[family]->name : NULL;
+}
+
+const char *hubtail_family_parameter(hubtail_family family, size_t index)
+{
+    return is_family(family) && index < HUBTAIL_MAX_PARAMETERS ? ROWS[family]->parameters[index]
+                                                               : NULL;
+}
+
+static hubtail_status check_support(const hubtail_distribution *law, hubtail_error *err)
+{
+    if (!(law->xmin > 0 && isfinite(law->xmin)))
+        return hubtail_fail(err, HUBTAIL_EINVAL, "xmin must be positive and finite, not %g",
+                            law->xmin);
+    if (!(law->xmax > law->xmin || (law->discrete && law->xmax == law->xmin)))
+        return hubtail_fail(err, HUBTAIL_EINVAL, "xmax must be above xmin, %.15g, not %.15g",
+                            law->xmin, law->xmax);
+    if (law->discrete && (law->xmin != floor(law->xmin) || law->xmax != floor(law->xmax)))
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "a discrete law needs integers as xmin and xmax, not %.15g and %.15g",
+                            law->xmin, law->xmax);
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_family_find(const hubtail_distribution *law, const hubtail_family_row **row,
+                                   hubtail_error *err)
+{
+    if (!is_family(law->family))
+        return hubtail_fail(err, HUBTAIL_EINVAL, "there is no family number %d", (int)law->family);
+    if (law->binning != HUBTAIL_BINNING_ROUND && law->binning != HUBTAIL_BINNING_FLOOR)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "there is no binning number %d",
+                            (int)law->binning);
+    *row = ROWS[law->family];
+    if ((*row)->discrete_only && !law->discrete)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the %s family is for discrete data only",
+                            (*row)->name);
+    return check_support(law, err);
+}
+
+hubtail_status hubtail_model_make(const hubtail_distribution *law, hubtail_model *model,
+                                  hubtail_error *err)
+{
+    const hubtail_family_row *row;
+    hubtail_status status = hubtail_family_find(law, &row, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    size_t last = row->parameters[1] ? 1 : 0;
+    for (size_t i = 0; i <= last; i++)
+        if (!isfinite(law->parameters[i]))
+            return hubtail_fail(err, HUBTAIL_EINVAL, "the %s family needs a finite %s, not %g",
+                                row->name, row->parameters[i], law->parameters[i]);
+    *model = (hubtail_model){.law = *law};
+    if (!row->prepare(model))
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the %s family needs %s", row->name, row->domain);
+    if (!isfinite(model->log_total))
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the %s law with %s = %g is beyond the range of double precision",
+                            row->name, row->parameters[last], law->parameters[last]);
+    model->mode = hubtail_nearest_in_support(law, model->mode);
+    return HUBTAIL_OK;
+}
+
+double hubtail_model_log_density(const hubtail_model *model, double x)
+{
+    return ROWS[model->law.family]->log_density(model, x);
+}
+
+/* The law restricted to values from x on has the same density there, divided by P(X >= x). */
+double hubtail_model_tail(const hubtail_model *model, double x)
+{
+    hubtail_distribution law = model->law;
+    if (x <= law.xmin)
+        return 1;
+    law.xmin = law.discrete ? ceil(x) : x;
+    hubtail_model rest;
+    if (hubtail_model_make(&law, &rest, NULL) != HUBTAIL_OK)
+        return 0; /* past xmax, or so far out that the density's slope overflows */
+    double log_tail =
+        hubtail_model_log_density(model, rest.mode) - hubtail_model_log_density(&rest, rest.mode);
+    return isnan(log_tail) ? 0 : fmin(exp(log_tail), 1);
+}
+
+static double log_density_anywhere(const hubtail_model *model, double x)
+{
+    return x == hubtail_nearest_in_support(&model->law, x) ? hubtail_model_log_density(model, x)
+                                                           : -INFINITY;
+}
+
+static hubtail_status evaluate(double (*function)(const hubtail_model *, double),
+                               const hubtail_distribution *law, const double *x, size_t n,
+                               double *result, hubtail_error *err)
+{
+    hubtail_model model;
+    hubtail_status status = hubtail_model_make(law, &model, err);
+    for (size_t i = 0; status == HUBTAIL_OK && i < n; i++)
+        result[i] = isnan(x[i]) ? NAN : function(&model, x[i]);
+    return status;
+}
+
+hubtail_status hubtail_distribution_log_density(const hubtail_distribution *distribution,
+                                                const double *x, size_t n, double *log_density,
+                                                hubtail_error *err)
+{
+    return evaluate(log_density_anywhere, distribution, x, n, log_density, err);
+}
+
+hubtail_status hubtail_distribution_tail_probability(const hubtail_distribution *distribution,
+                                                     const double *x, size_t n, double *probability,
+                                                     hubtail_error *err)
+{
+    return evaluate(hubtail_model_tail, distribution, x, n, probability, err);
+}

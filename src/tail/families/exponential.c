@@ -1,0 +1,44 @@
+/* The mass exp(-lam k) of a count is also that of the continuous law on [k, k + 1). */
+#include "core/decay.h"
+#include "tail/families/family.h"
+#include "tail/families/fitting.h"
+
+static bool prepare(hubtail_model *model)
+{
+    const hubtail_distribution *law = &model->law;
+    double lam = law->parameters[0];
+    if (lam <= 0 && isinf(law->xmax))
+        return false;
+    model->mode = model->origin = lam >= 0 ? law->xmin : law->xmax;
+    model->log_total = hubtail_decay_log_total(fabs(lam), law->xmax - law->xmin + law->discrete) -
+                       (law->discrete ? hubtail_decay_log_total(fabs(lam), 1) : 0);
+    return true;
+}
+
+static double log_density(const hubtail_model *model, double x)
+{
+    return -model->law.parameters[0] * (x - model->origin) - model->log_total;
+}
+
+static bool fit(const hubtail_condensed_tail *tail, double *parameters)
+{
+    const hubtail_distribution *law = &tail->law;
+    double excess = 0, width = law->discrete, weight = 1;
+    for (size_t i = 0; i < tail->size; i++)
+        excess += tail->weight[i] * (tail->x[i] - law->xmin);
+    if (law->discrete && isinf(law->xmax))
+        parameters[0] = log1p(1 / excess);
+    else
+        parameters[0] = hubtail_fit_decay(
+            &(hubtail_grouped_data){1, &excess, &width, &weight, law->xmax - law->xmin + width});
+    return true;
+}
+
+const hubtail_family_row hubtail_exponential_row = {
+    .name = "exponential",
+    .parameters = {"lam"},
+    .domain = "lam above 0 unless xmax is finite",
+    .prepare = prepare,
+    .log_density = log_density,
+    .fit = fit,
+};

@@ -1,0 +1,64 @@
+/* What a family must supply: its density, its mode and its maximum-likelihood fit. Tail
+ * probabilities, samplers and tests are built on those alone. */
+#ifndef HUBTAIL_TAIL_FAMILIES_FAMILY_H
+#define HUBTAIL_TAIL_FAMILIES_FAMILY_H
+
+#include <float.h>
+#include <math.h>
+
+#include <hubtail/distribution.h>
+
+#include "core/arc.h"
+#include "tail/families/condense.h"
+
+/* A distribution with its constants worked out. */
+typedef struct {
+    hubtail_distribution law;
+    double mode;       /* the density rises to here and then falls; within 1 of that if discrete */
+    double origin;     /* a point near the bulk: densities are taken relative to it */
+    double log_total;  /* the normaliser */
+    hubtail_arc arc;   /* of the lognormal and the cutoff */
+    double log_hazard; /* of the Weibull: its cumulative hazard at the origin */
+} hubtail_model;
+
+typedef struct {
+    const char *name;
+    const char *parameters[HUBTAIL_MAX_PARAMETERS];
+    const char *domain; /* of the parameters, to follow "needs" in a message */
+    bool discrete_only;
+    bool binned; /* a count gets the continuous law's mass on its bin */
+    bool nested; /* the power law is the member whose second parameter is 0 */
+
+    /* Fills in the model from its law. Returns false for parameters outside the domain. */
+    bool (*prepare)(hubtail_model *model);
+    /* At xmin <= x <= xmax. For a discrete law it is smooth between the integers too. */
+    double (*log_density)(const hubtail_model *model, double x);
+    /* Writes the maximum-likelihood parameters, or returns false if the likelihood is greatest
+     * where the family becomes a power law. */
+    bool (*fit)(const hubtail_condensed_tail *tail, double *parameters);
+} hubtail_family_row;
+
+extern const hubtail_family_row hubtail_power_law_row, hubtail_exponential_row,
+    hubtail_lognormal_row, hubtail_weibull_row, hubtail_cutoff_row, hubtail_poisson_row,
+    hubtail_yule_row;
+
+/* Checks all of a law but its parameters, and finds its family. */
+hubtail_status hubtail_family_find(const hubtail_distribution *law, const hubtail_family_row **row,
+                                   hubtail_error *err);
+
+/* Checks all of a law, and prepares it. */
+hubtail_status hubtail_model_make(const hubtail_distribution *law, hubtail_model *model,
+                                  hubtail_error *err);
+
+double hubtail_model_log_density(const hubtail_model *model, double x);
+
+/* P(X >= x). */
+double hubtail_model_tail(const hubtail_model *model, double x);
+
+/* The finite point of the support that is nearest to x. */
+static inline double hubtail_nearest_in_support(const hubtail_distribution *law, double x)
+{
+    return fmin(fmax(law->discrete ? round(x) : x, law->xmin), fmin(law->xmax, DBL_MAX));
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* Maximum-likelihood solvers that several families share. Each finds the root of a score inside a
+ * bracket, in units of the data's own spread, so it cannot wander and ignores the data's units. */
+#ifndef HUBTAIL_TAIL_FAMILIES_FITTING_H
+#define HUBTAIL_TAIL_FAMILIES_FITTING_H
+
+#include "core/arc.h"
+#include "tail/families/condense.h"
+
+/* A score at the power-law limit below this, in units of the spread, is rounding error. */
+#define HUBTAIL_LEAST_SCORE 1e-10
+
+typedef double hubtail_objective(double x, void *context);
+
+/* Finds the log of the bend, below `most`, at which a profile likelihood's score vanishes, and
+ * leaves that as the last call. The score at no bend is at_limit, and is positive. */
+void hubtail_fit_bend(hubtail_objective *score, void *context, double at_limit, double most);
+
+/* Observations of t in [0, span], each known to lie in [start, start + width]. */
+typedef struct {
+    size_t size;
+    const double *start, *width, *weight;
+    double span;
+} hubtail_grouped_data;
+
+/* The rate of the density exp(-rate t). It may be negative if the span is finite. */
+double hubtail_fit_decay(const hubtail_grouped_data *data);
+
+/* The exponent, less 1, of the continuous power law, binned as the tail is. */
+double hubtail_fit_limit_slope(const hubtail_condensed_tail *tail);
+
+/* The arc about the tail's origin: a density in y, or the masses of a discrete cutoff. Returns
+ * false if no bend raises the likelihood. */
+bool hubtail_fit_arc(const hubtail_condensed_tail *tail, bool cutoff, hubtail_arc *arc);
+
+/* Where a smooth function with one peak, about 1 wide or more, is greatest. Starts at 0. */
+double hubtail_find_peak(hubtail_objective *objective, void *context);
+
+#endif

@@ -1,0 +1,104 @@
+/* The masses Gamma(k) / Gamma(k + alpha) telescope, so their sum has a closed form. */
+#include "core/decay.h"
+#include "core/special.h"
+#include "tail/families/family.h"
+#include "tail/families/fitting.h"
+
+/* How much log(Gamma(k) / Gamma(k + a)) changes from k = x to x + t. Stirling's formula for the
+ * four factors, gathered so that no large terms cancel. */
+static double log_change(double x, double t, double a)
+{
+    double end = x + t;
+    return (x - 0.5) * log1p(a / x * (t / (end + a))) - t * log1p(a / end) -
+           a * log1p(t / (x + a)) + (hubtail_stirling_error(x + a) - hubtail_stirling_error(x)) -
+           (hubtail_stirling_error(end + a) - hubtail_stirling_error(end));
+}
+
+/* The log of the masses' sum, relative to the first, for alpha = 1 + a. */
+static double log_total(const hubtail_distribution *law, double a)
+{
+    if (isinf(law->xmax))
+        return log(law->xmin + a) - log(a);
+    double fall = -log_change(law->xmin + 1, law->xmax - law->xmin, a);
+    double rest = log(law->xmin * (fall / a)) + hubtail_decay_log_total(fall, 1);
+    return rest > 40 ? rest : log1p(exp(rest));
+}
+
+/* Below a finite xmax the closed form is 0 / 0 at a = 0, so a cubic bridges that point. */
+static double bridged_log_total(const hubtail_distribution *law, double a)
+{
+    double step = 1e-3 / (1 + hubtail_log_ratio(law->xmax, law->xmin));
+    if (fabs(a) >= step)
+        return log_total(law, a);
+    double u = a / step;
+    double inner = (1 + u) * log_total(law, step) + (1 - u) * log_total(law, -step);
+    double outer = (2 + u) * log_total(law, 2 * step) + (2 - u) * log_total(law, -2 * step);
+    return inner * (4 - u * u) / 6 - outer * (1 - u * u) / 12;
+}
+
+static double least_alpha(const hubtail_distribution *law)
+{
+    return isinf(law->xmax) ? 1 : -law->xmin;
+}
+
+static bool prepare(hubtail_model *model)
+{
+    const hubtail_distribution *law = &model->law;
+    double alpha = law->parameters[0];
+    if (alpha <= least_alpha(law))
+        return false;
+    model->mode = alpha >= 0 ? law->xmin : law->xmax;
+    model->log_total = law->xmin < law->xmax ? bridged_log_total(law, alpha - 1) : 0;
+    return true;
+}
+
+static double log_density(const hubtail_model *model, double x)
+{
+    double xmin = model->law.xmin;
+    return log_change(xmin, x - xmin, model->law.parameters[0]) - model->log_total;
+}
+
+/* The unknown is the log of alpha's distance from its bound, relative to a guess and in units that
+ * make the likelihood's peak about 1 wide. */
+typedef struct {
+    const hubtail_condensed_tail *tail;
+    double guess, room, unit;
+} search;
+
+static double alpha_at(const search *at, double unknown)
+{
+    return at->guess + at->room * expm1(unknown * at->unit);
+}
+
+static double mean_loglik(double unknown, void *context)
+{
+    const search *at = context;
+    hubtail_model model = {.law = at->tail->law};
+    model.law.parameters[0] = alpha_at(at, unknown);
+    if (!prepare(&model))
+        return -INFINITY;
+    double sum = 0;
+    for (size_t i = 0; i < at->tail->size; i++)
+        sum += at->tail->weight[i] * log_density(&model, at->tail->x[i]);
+    return sum;
+}
+
+static bool fit(const hubtail_condensed_tail *tail, double *parameters)
+{
+    double least = least_alpha(&tail->law), slope = hubtail_fit_limit_slope(tail);
+    search at = {.tail = tail, .guess = fmax(1 + slope, fmin(least / 2, 1))};
+    at.room = at.guess - least;
+    at.unit = fmin(1, (fabs(slope) + 1 / (tail->to - tail->from)) / at.room);
+    parameters[0] = alpha_at(&at, hubtail_find_peak(mean_loglik, &at));
+    return true;
+}
+
+const hubtail_family_row hubtail_yule_row = {
+    .name = "yule",
+    .parameters = {"alpha"},
+    .domain = "alpha above 1, or above -xmin if xmax is finite",
+    .discrete_only = true,
+    .prepare = prepare,
+    .log_density = log_density,
+    .fit = fit,
+};
