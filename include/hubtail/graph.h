@@ -15,5 +15,23 @@ typedef struct {
     uint64_t loops, repeats;
 } hubtail_graph_summary;
 
+/* All zeros, like NULL, gives the defaults. */
+typedef struct {
+    bool directed;
+    hubtail_degree degree; /* in and out need a directed graph; its total is their sum */
+    uint64_t nodes;        /* if more than the edges name, the others have degree 0 */
+} hubtail_graph_options;
+
+/* Edges may name this many distinct nodes. */
+#define HUBTAIL_MAX_NODES 1000000000
+
+/* The degrees of the graph whose edge i runs from ends[2 * i] to ends[2 * i + 1]. An id is any 64
+ * bits, so an array of int64_t serves too. Loops and repeats are dropped. The caller frees the
+ * histogram. Takes O(edges) time, and at most 16 bytes an edge and 22 a node. */
+hubtail_status hubtail_graph_degrees(const uint64_t *ends, size_t num_edges,
+                                     const hubtail_graph_options *options, const hubtail_run *run,
+                                     hubtail_histogram **histogram, hubtail_graph_summary *summary,
+                                     hubtail_error *err);
+
 HUBTAIL_END_API
 #endif

@@ -38,7 +38,8 @@ typedef struct {
 } hubtail_sample_info;
 
 /* Reads values, a histogram or an edge list. The caller frees the histogram, which is never empty.
- * Time is linear in the file. */
+ * Its `missing` counts the rows that lack a value, a count or an end of their edge. Time is linear
+ * in the file. */
 hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_options *options,
                                    const hubtail_run *run, hubtail_histogram **histogram,
                                    hubtail_sample_info *info, hubtail_error *err);

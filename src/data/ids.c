@@ -1,0 +1,269 @@
+#include "data/ids.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/simd.h"
+#include "data/hash.h"
+
+/* Memory is asked for this many look-ups before it is needed. */
+enum { AHEAD = 24 };
+enum { KIND_SHIFT = 30 };
+
+hubtail_id hubtail_ids_get(const hubtail_ids *ids, uint32_t node)
+{
+    hubtail_id id = {.bits = ids->keys[node], .kind = ids->kinds[node / 4] >> node % 4 * 2 & 3};
+    if (id.kind == HUBTAIL_ID_LONG_TEXT) {
+        const char *stored = ids->texts + id.bits;
+        memcpy(&id.length, stored, sizeof id.length);
+        id.text = stored + sizeof id.length;
+    }
+    return id;
+}
+
+static uint64_t hash_text(const char *text, size_t length)
+{
+    uint64_t hash = length, word;
+    for (size_t i = 0; i + sizeof word < length; i += sizeof word) {
+        memcpy(&word, text + i, sizeof word);
+        hash = hubtail_hash(hash ^ word);
+        hash ^= hash >> 32;
+    }
+    memcpy(&word, text + length - sizeof word, sizeof word);
+    return hash ^ word;
+}
+
+/* The high half picks the slot. The low half is the tag, which starts with the kind, so that equal
+ * tags mean equal kinds. */
+HUBTAIL_INLINE uint64_t hash_id(hubtail_id id)
+{
+    uint64_t word = id.kind == HUBTAIL_ID_LONG_TEXT ? hash_text(id.text, id.length) : id.bits;
+    return (hubtail_hash(word) & ~((uint64_t)3 << KIND_SHIFT)) | (uint32_t)id.kind << KIND_SHIFT;
+}
+
+/* The hashed slots: a power of two of them, probed in order. */
+typedef struct {
+    uint32_t *slots;
+    size_t last;
+    uint32_t node_mask;
+} slot_table;
+
+static slot_table hashed_slots(const hubtail_ids *ids)
+{
+    size_t last = ids->num_slots - 1;
+    return (slot_table){ids->slots, last, last & ((1U << KIND_SHIFT) - 1)};
+}
+
+HUBTAIL_INLINE size_t home(slot_table table, uint64_t hash)
+{
+    return hash >> 32 & table.last;
+}
+
+/* The first slot from `at` on that is empty or has this hash's tag. */
+HUBTAIL_INLINE size_t probe(slot_table table, size_t at, uint64_t hash)
+{
+    for (;; at = (at + 1) & table.last) {
+        uint32_t slot = table.slots[at], difference = (slot ^ (uint32_t)hash) & ~table.node_mask;
+        if ((uint64_t)slot * difference == 0) /* one branch to mispredict, not two */
+            return at;
+    }
+}
+
+static void refill_hashed(hubtail_ids *ids)
+{
+    slot_table table = hashed_slots(ids);
+    uint64_t pending[32];
+    const size_t delay = sizeof pending / sizeof *pending;
+    for (size_t node = 0; node < ids->count + delay; node++) {
+        uint64_t *hash = &pending[node % delay];
+        if (node >= delay) {
+            size_t at = home(table, *hash);
+            while (table.slots[at])
+                at = (at + 1) & table.last;
+            table.slots[at] = ((uint32_t)*hash & ~table.node_mask) | (node - delay + 1);
+        }
+        if (node < ids->count) {
+            *hash = hash_id(hubtail_ids_get(ids, node));
+            __builtin_prefetch(&table.slots[home(table, *hash)]);
+        }
+    }
+}
+
+/* Shuffled ids look sparse at first, so a table of up to 64 MB may be mostly empty. */
+static bool dense_enough(uint64_t largest, size_t count)
+{
+    return largest < count + count / 2 || (largest < 16 * count && largest < 1 << 24);
+}
+
+/* The keys hold every id, so the old slots go before the new ones come. */
+static bool reserve_slots(hubtail_ids *ids, size_t count)
+{
+    bool direct = dense_enough(ids->largest, count);
+    if (ids->direct ? direct && ids->largest < ids->num_slots : count <= ids->num_slots / 8 * 5)
+        return true;
+    size_t num_slots = 64;
+    while (direct ? num_slots <= ids->largest : num_slots / 8 * 5 < count)
+        num_slots *= 2;
+    free(ids->slots);
+    ids->slots = hubtail_allocate_zeros(num_slots, sizeof *ids->slots);
+    ids->num_slots = ids->slots ? num_slots : 0;
+    ids->direct = direct;
+    if (!ids->slots)
+        return false;
+    if (direct)
+        for (size_t node = 0; node < ids->count; node++)
+            ids->slots[ids->keys[node]] = node + 1;
+    else
+        refill_hashed(ids);
+    return true;
+}
+
+HUBTAIL_KERNEL(static, survey, (const hubtail_id *batch, size_t n, uint64_t *largest),
+               (batch, n, largest))
+{
+    uint64_t most = *largest;
+    for (size_t i = 0; i < n; i++) {
+        uint64_t other = batch[i].kind != HUBTAIL_ID_INTEGER && batch[i].kind != HUBTAIL_ID_MISSING;
+        uint64_t bits = batch[i].bits | -other;
+        most = bits > most ? bits : most;
+    }
+    *largest = most;
+}
+
+/* Makes room for the whole batch to be new, so that nothing moves or fails during look-ups. */
+static bool reserve(hubtail_ids *ids, const hubtail_id *batch, size_t n)
+{
+    size_t count = ids->count + n, text = ids->texts_size;
+    if (ids->largest != UINT64_MAX)
+        survey(batch, n, &ids->largest);
+    if (ids->largest == UINT64_MAX)
+        for (size_t i = 0; i < n; i++)
+            text += batch[i].length + sizeof batch[i].length;
+    if (!hubtail_reserve(&ids->keys, &ids->keys_capacity, count, sizeof *ids->keys) ||
+        !hubtail_reserve(&ids->kinds, &ids->kinds_capacity, count / 4 + 1, 1) ||
+        !hubtail_reserve(&ids->texts, &ids->texts_capacity, text, 1))
+        return false;
+    size_t used = (ids->count + 3) / 4;
+    memset(ids->kinds + used, 0, count / 4 + 1 - used);
+    return reserve_slots(ids, count);
+}
+
+/* Whether an id is new is a coin toss, so this does not branch on it. */
+static void number_direct(hubtail_ids *ids, const hubtail_id *batch, size_t n, uint32_t *nodes)
+{
+    uint32_t *slots = ids->slots, count = ids->count;
+    uint64_t *keys = ids->keys;
+    for (size_t i = 0; i < n; i++) {
+        if (i + 2 * AHEAD < n)
+            __builtin_prefetch(&slots[batch[i + 2 * AHEAD].bits]);
+        if (batch[i].kind == HUBTAIL_ID_MISSING) {
+            nodes[i] = HUBTAIL_NO_NODE;
+            continue;
+        }
+        uint64_t bits = batch[i].bits;
+        uint32_t slot = slots[bits], is_new = slot == 0;
+        keys[count] = bits;
+        count += is_new;
+        slot |= count & -is_new;
+        slots[bits] = slot;
+        nodes[i] = slot - 1;
+    }
+    ids->count = count;
+}
+
+HUBTAIL_INLINE uint32_t append(hubtail_ids *ids, hubtail_id id)
+{
+    size_t node = ids->count++;
+    ids->keys[node] = id.bits;
+    ids->kinds[node / 4] |= id.kind << node % 4 * 2;
+    if (id.kind == HUBTAIL_ID_LONG_TEXT) {
+        ids->keys[node] = ids->texts_size;
+        memcpy(ids->texts + ids->texts_size, &id.length, sizeof id.length);
+        memcpy(ids->texts + ids->texts_size + sizeof id.length, id.text, id.length);
+        ids->texts_size += sizeof id.length + id.length;
+    }
+    return node;
+}
+
+HUBTAIL_INLINE bool same_key(const hubtail_ids *ids, uint64_t key, hubtail_id id)
+{
+    if (id.kind != HUBTAIL_ID_LONG_TEXT)
+        return key == id.bits;
+    const char *stored = ids->texts + key;
+    return memcmp(stored, &id.length, sizeof id.length) == 0 &&
+           memcmp(stored + sizeof id.length, id.text, id.length) == 0;
+}
+
+/* `at` is a slot that probe() gave, though it may have been filled since. */
+HUBTAIL_INLINE uint32_t find_or_add(hubtail_ids *ids, slot_table table, hubtail_id id,
+                                    uint64_t hash, size_t at)
+{
+    uint32_t tag = (uint32_t)hash & ~table.node_mask;
+    for (; table.slots[at]; at = probe(table, (at + 1) & table.last, hash)) {
+        uint32_t node = (table.slots[at] ^ tag) - 1;
+        if (node < table.node_mask && same_key(ids, ids->keys[node], id))
+            return node;
+    }
+    uint32_t node = append(ids, id);
+    table.slots[at] = tag | (node + 1);
+    return node;
+}
+
+/* A look-up misses the cache at the slot, the key and the text. Each is fetched a stage ahead. */
+static void number_hashed(hubtail_ids *ids, const hubtail_id *batch, size_t n, uint32_t *nodes)
+{
+    slot_table table = hashed_slots(ids);
+    uint64_t hashes[HUBTAIL_ID_BATCH];
+    uint32_t *positions = nodes;
+    for (size_t step = 0; step < n + 3 * AHEAD; step++) {
+        size_t i = step; /* it wraps below 0, which fails the same test as passing n */
+        if (i < n) {
+            hashes[i] = hash_id(batch[i]);
+            __builtin_prefetch(&table.slots[home(table, hashes[i])]);
+        }
+        i -= AHEAD;
+        if (i < n) {
+            positions[i] = probe(table, home(table, hashes[i]), hashes[i]);
+            uint32_t entry = table.slots[positions[i]] & table.node_mask;
+            __builtin_prefetch(&ids->keys[entry - (entry > 0)]);
+        }
+        i -= AHEAD;
+        if (i < n && batch[i].kind == HUBTAIL_ID_LONG_TEXT) {
+            uint32_t slot = table.slots[positions[i]];
+            if (slot >> KIND_SHIFT == HUBTAIL_ID_LONG_TEXT) {
+                const char *stored = ids->texts + ids->keys[(slot & table.node_mask) - 1];
+                __builtin_prefetch(stored);
+                __builtin_prefetch(stored + batch[i].length + 3);
+            }
+        }
+        i -= AHEAD;
+        if (i < n)
+            nodes[i] = batch[i].kind == HUBTAIL_ID_MISSING
+                           ? HUBTAIL_NO_NODE
+                           : find_or_add(ids, table, batch[i], hashes[i], positions[i]);
+    }
+}
+
+hubtail_status hubtail_ids_number(hubtail_ids *ids, const hubtail_id *batch, size_t n,
+                                  uint32_t *nodes, hubtail_error *err)
+{
+    if (n == 0)
+        return HUBTAIL_OK;
+    if (!reserve(ids, batch, n))
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for %zu nodes", ids->count + n);
+    (ids->direct ? number_direct : number_hashed)(ids, batch, n, nodes);
+    if (ids->count > HUBTAIL_MAX_NODES)
+        return hubtail_fail(err, HUBTAIL_ELIMIT, "more than %d nodes", HUBTAIL_MAX_NODES);
+    return HUBTAIL_OK;
+}
+
+void hubtail_ids_clear(hubtail_ids *ids)
+{
+    free(ids->keys);
+    free(ids->kinds);
+    free(ids->texts);
+    free(ids->slots);
+    *ids = (hubtail_ids){0};
+}

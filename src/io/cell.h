@@ -1,0 +1,27 @@
+/* One cell of a table, without its quotes and the blanks around it. */
+#ifndef HUBTAIL_IO_CELL_H
+#define HUBTAIL_IO_CELL_H
+
+#include <hubtail/core.h>
+
+/* The text is not terminated, but 8 bytes may be read from any place in it or from its end. */
+typedef struct {
+    const char *text;
+    uint32_t length;
+    bool absent; /* the row ended before this column */
+} hubtail_cell;
+
+/* Whether the cell is this word, in any letter case. */
+bool hubtail_cell_is(hubtail_cell cell, const char *word);
+
+/* Empty, NA, NaN or the like. */
+bool hubtail_cell_is_missing(hubtail_cell cell);
+
+/* Text fit for a message: valid UTF-8, without control characters, and cut short if long. */
+typedef struct {
+    char text[128];
+} hubtail_excerpt;
+
+hubtail_excerpt hubtail_cell_excerpt(hubtail_cell cell);
+
+#endif

@@ -1,0 +1,170 @@
+#include "io/columns.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* As folded by fold(). A name that ends in * matches any that starts so. */
+static const char *const role_names[HUBTAIL_NUM_ROLES] = {
+    [HUBTAIL_ROLE_SOURCE] = "from source src citing sender parent* infector* node1 nodea id1",
+    [HUBTAIL_ROLE_TARGET] = "to target dst destination cited receiver recipient child* infectee* "
+                            "node2 nodeb id2",
+    [HUBTAIL_ROLE_VALUE] = "value values xvalue size sizes degree degrees offspring",
+    [HUBTAIL_ROLE_COUNT] = "count counts frequency frequencies freq",
+    [HUBTAIL_ROLE_LABEL] = "id node name label index rank case",
+};
+
+typedef struct {
+    char text[128];
+} folded_name;
+
+/* Lower case, without spaces, punctuation, or a unit in brackets at the end. */
+static folded_name fold(const char *text, size_t length)
+{
+    folded_name name;
+    size_t size = 0;
+    for (size_t i = 0; i < length && size + 1 < sizeof name.text; i++) {
+        if (size && (text[i] == '(' || text[i] == '['))
+            break;
+        if (g_ascii_isalnum(text[i]) || text[i] & 0x80)
+            name.text[size++] = g_ascii_tolower(text[i]);
+    }
+    name.text[size] = '\0';
+    return name;
+}
+
+static bool is_id_suffix(const char *rest)
+{
+    return !strcmp(rest, "id") || !strcmp(rest, "node") || !strcmp(rest, "nodeid") ||
+           !strcmp(rest, "name");
+}
+
+static bool has_role(const folded_name *name, hubtail_role role)
+{
+    bool holds_ids = role != HUBTAIL_ROLE_VALUE && role != HUBTAIL_ROLE_COUNT;
+    for (const char *word = role_names[role]; *word; word += strspn(word, "* ")) {
+        size_t length = strcspn(word, "* ");
+        if (strncmp(name->text, word, length) == 0) {
+            const char *rest = name->text + length;
+            if (!*rest || word[length] == '*' || (holds_ids && is_id_suffix(rest)))
+                return true;
+        }
+        word += length;
+    }
+    return false;
+}
+
+static bool same_name(const folded_name *name, const char *other)
+{
+    return *name->text && strcmp(name->text, fold(other, strlen(other)).text) == 0;
+}
+
+static bool is_position(const char *asked)
+{
+    return *asked && !asked[strspn(asked, "0123456789")];
+}
+
+bool hubtail_is_column_name(hubtail_cell cell, const hubtail_table_options *options)
+{
+    folded_name name = fold(cell.text, cell.length);
+    for (size_t i = 0; i < options->num_names; i++)
+        if (options->names[i] && !is_position(options->names[i]) &&
+            same_name(&name, options->names[i]))
+            return true;
+    for (hubtail_role role = 0; role < HUBTAIL_NUM_ROLES; role++)
+        if (has_role(&name, role))
+            return true;
+    return false;
+}
+
+bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_role role)
+{
+    const char *text = table->columns[column].name;
+    if (!text)
+        return false;
+    folded_name name = fold(text, strlen(text));
+    return has_role(&name, role);
+}
+
+typedef enum { BY_ROLE, BY_EXACT_NAME, BY_FOLDED_NAME } match_rule;
+
+/* Returns how many columns match, and writes the last. */
+static size_t match(const hubtail_table *table, match_rule rule, const char *asked,
+                    hubtail_role role, size_t *column)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < table->width; i++) {
+        const char *text = table->columns[i].name;
+        if (!text)
+            continue;
+        folded_name name = fold(text, strlen(text));
+        if (rule == BY_ROLE         ? has_role(&name, role)
+            : rule == BY_EXACT_NAME ? strcmp(text, asked) == 0
+                                    : same_name(&name, asked)) {
+            *column = i;
+            count++;
+        }
+    }
+    return count;
+}
+
+hubtail_status hubtail_column_find(const hubtail_table *table, const char *asked,
+                                   const char *option, hubtail_role role, size_t *column,
+                                   hubtail_error *err)
+{
+    size_t count;
+    if (!asked) {
+        if (match(table, BY_ROLE, NULL, role, column) != 1)
+            *column = HUBTAIL_NO_COLUMN;
+        return HUBTAIL_OK;
+    }
+    if (is_position(asked)) {
+        *column = g_ascii_strtoull(asked, NULL, 10) - 1;
+        count = *column < table->width;
+    } else {
+        count = match(table, BY_EXACT_NAME, asked, role, column);
+        if (count == 0)
+            count = match(table, BY_FOLDED_NAME, asked, role, column);
+    }
+    if (count == 1)
+        return HUBTAIL_OK;
+    char advice[256];
+    g_snprintf(advice, sizeof advice, "%s %s matches %s of them; give a %snumber from 1", option,
+               hubtail_cell_excerpt((hubtail_cell){.text = asked, .length = strlen(asked)}).text,
+               count ? "several" : "none", count || !table->named ? "" : "name or a ");
+    return hubtail_columns_fail(table, advice, err);
+}
+
+size_t hubtail_columns_in_use(const hubtail_table *table)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < table->width; i++)
+        count += !table->columns[i].idle;
+    return count;
+}
+
+size_t hubtail_column_other_than(const hubtail_table *table, size_t taken)
+{
+    for (size_t i = 0; i < table->width; i++)
+        if (!table->columns[i].idle && i != taken)
+            return i;
+    return HUBTAIL_NO_COLUMN;
+}
+
+void hubtail_columns_message(const hubtail_table *table, const char *advice, hubtail_error *err)
+{
+    enum { LONGEST_LIST = 300 };
+    GString *list = g_string_new(table->width == 1 ? "the only column is " : "the columns are ");
+    size_t i = 0;
+    for (; table->named && i < table->width && list->len < LONGEST_LIST; i++) {
+        const char *name = table->columns[i].name ? table->columns[i].name : "";
+        hubtail_cell cell = {.text = name, .length = strlen(name)};
+        g_string_append_printf(list, "%s\"%s\"", i ? ", " : "", hubtail_cell_excerpt(cell).text);
+    }
+    if (!table->named)
+        g_string_printf(list, "the table has %zu unnamed column%s", table->width,
+                        table->width == 1 ? "" : "s");
+    else if (i < table->width)
+        g_string_append_printf(list, " and %zu more", table->width - i);
+    hubtail_table_message(table, table->first_line, err, "%s; %s", list->str, advice);
+    g_string_free(list, true);
+}

@@ -1,0 +1,39 @@
+/* Which column is which: by the user's word, or by the usual names. */
+#ifndef HUBTAIL_IO_COLUMNS_H
+#define HUBTAIL_IO_COLUMNS_H
+
+#include "io/table.h"
+
+/* A new role is one more here and one more row of names in columns.c. A name may have several. */
+typedef enum {
+    HUBTAIL_ROLE_SOURCE,
+    HUBTAIL_ROLE_TARGET,
+    HUBTAIL_ROLE_VALUE,
+    HUBTAIL_ROLE_COUNT,
+    HUBTAIL_ROLE_LABEL, /* names a row, and measures nothing */
+    HUBTAIL_NUM_ROLES
+} hubtail_role;
+
+#define HUBTAIL_NO_COLUMN SIZE_MAX
+
+/* Whether a cell is a usual name, or one that the user asked for. */
+bool hubtail_is_column_name(hubtail_cell cell, const hubtail_table_options *options);
+
+bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_role role);
+
+/* The column that `asked` names or numbers. If that is NULL, the only one with a name of this role,
+ * or HUBTAIL_NO_COLUMN. `option` is for the message: "--source". */
+hubtail_status hubtail_column_find(const hubtail_table *table, const char *asked,
+                                   const char *option, hubtail_role role, size_t *column,
+                                   hubtail_error *err);
+
+/* How many columns are not idle, and the first of them other than `taken`. */
+size_t hubtail_columns_in_use(const hubtail_table *table);
+size_t hubtail_column_other_than(const hubtail_table *table, size_t taken);
+
+/* Fails with a list of the columns, and then this advice. */
+void hubtail_columns_message(const hubtail_table *table, const char *advice, hubtail_error *err);
+#define hubtail_columns_fail(table, advice, err)                                                   \
+    (hubtail_columns_message(table, advice, err), HUBTAIL_EDATA)
+
+#endif

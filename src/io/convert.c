@@ -1,0 +1,185 @@
+#include "io/convert.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+#include "io/number.h"
+
+_Static_assert(2 * HUBTAIL_BATCH_ROWS <= HUBTAIL_ID_BATCH, "two columns of ids are one batch");
+
+static hubtail_status refuse(const hubtail_rows *rows, size_t row, size_t column, const char *fault,
+                             hubtail_error *err)
+{
+    hubtail_cell cell = hubtail_rows_cell(rows, row, column);
+    if (cell.absent)
+        return hubtail_table_fail(rows->table, rows->lines[row], err,
+                                  "the row ends before column %zu", column + 1);
+    char place[32] = "";
+    if (rows->table->width > 1)
+        g_snprintf(place, sizeof place, " in column %zu", column + 1);
+    return hubtail_table_fail(rows->table, rows->lines[row], err, "\"%s\"%s %s",
+                              hubtail_cell_excerpt(cell).text, place, fault);
+}
+
+/* Returns what is wrong with the cell, or NULL. The first number with a mark settles which one the
+ * table uses. Where that number is like 1.234, the mark is decimal if it is the separator's usual
+ * partner: a comma for semicolons, and otherwise a point. */
+static const char *read_any_number(hubtail_table *t, hubtail_cell cell, double *value)
+{
+    *value = NAN;
+    if (!cell.absent && hubtail_cell_is_missing(cell))
+        return NULL;
+    double with_point, with_comma;
+    bool point = hubtail_parse_grouped(cell, '.', &with_point);
+    bool comma = hubtail_parse_grouped(cell, ',', &with_comma);
+    if (!point && !comma)
+        return "is not a number";
+    if (!t->decimal_mark && point != comma) {
+        t->decimal_mark = point ? '.' : ',';
+    } else if (!t->decimal_mark && with_point != with_comma) {
+        char usual = t->separator == ';' ? ',' : '.';
+        if (!memchr(cell.text, usual, cell.length))
+            return "may have a thousands separator or a decimal mark; save the numbers without "
+                   "thousands separators, with decimal points between commas or decimal commas "
+                   "below the line sep=;";
+        t->decimal_mark = usual;
+    }
+    if (t->decimal_mark == ',' ? !comma : !point)
+        return t->decimal_mark == ',' ? "does not fit the decimal commas of the other numbers"
+                                      : "does not fit the decimal points of the other numbers";
+    *value = t->decimal_mark == ',' ? with_comma : with_point;
+    return isinf(*value) ? "is outside the range of a double, 5e-324 to 1.8e308 in size" : NULL;
+}
+
+HUBTAIL_INLINE const char *read_number(hubtail_table *t, hubtail_cell cell, double *value)
+{
+    uint64_t whole;
+    if (cell.length <= 15 && hubtail_parse_digits(cell.text, cell.length, &whole)) {
+        *value = (int64_t)whole;
+        return NULL;
+    }
+    if (hubtail_parse_decimal(cell, t->decimal_mark, value) && !isinf(*value))
+        return NULL;
+    return read_any_number(t, cell, value);
+}
+
+hubtail_status hubtail_rows_numbers(const hubtail_rows *rows, size_t column, double *values,
+                                    hubtail_error *err)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        const char *fault =
+            read_number(rows->table, hubtail_rows_cell(rows, i, column), &values[i]);
+        if (fault)
+            return refuse(rows, i, column, fault, err);
+    }
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_rows_counts(const hubtail_rows *rows, size_t column, uint64_t *counts,
+                                   hubtail_error *err)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        hubtail_cell cell = hubtail_rows_cell(rows, i, column);
+        double value;
+        const char *fault = read_number(rows->table, cell, &value);
+        if (!fault && !isnan(value) && (value < 0 || value != floor(value)))
+            fault = "is not a count, which is a whole number from 0 up";
+        if (fault)
+            return refuse(rows, i, column, fault, err);
+        uint64_t exact; /* 2^53 + 1 rounds to 2^53 */
+        if (value > HUBTAIL_MAX_COUNT ||
+            (hubtail_parse_digits(cell.text, cell.length, &exact) && exact > HUBTAIL_MAX_COUNT)) {
+            refuse(rows, i, column, "is above the limit of 2^53 for a count", err);
+            return HUBTAIL_ELIMIT;
+        }
+        counts[i] = isnan(value) ? HUBTAIL_NO_COUNT : (uint64_t)value;
+    }
+    return HUBTAIL_OK;
+}
+
+HUBTAIL_INLINE bool read_plain_integer(const char *text, size_t length, uint64_t *value)
+{
+    return hubtail_parse_digits(text, length, value) && (*text != '0' || length == 1);
+}
+
+/* Integers as a column of floats shows them: 12.0 from pandas, 1e+05 from R, 1.2e+01 from NumPy.
+ * Without its plus sign, 1e5 is as likely to be hexadecimal. */
+static bool read_integer(hubtail_cell cell, uint64_t *value)
+{
+    size_t length = cell.length;
+    while (length && cell.text[length - 1] == '0')
+        length--;
+    bool zero_fraction = length && length < cell.length && strchr(".,", cell.text[length - 1]) &&
+                         cell.length - length != 3; /* 12,000 is not 12 */
+    if (read_plain_integer(cell.text, zero_fraction ? length - 1 : cell.length, value))
+        return true;
+    double number;
+    if (cell.length < 5 || cell.text[cell.length - 3] != '+' ||
+        !hubtail_parse_decimal(cell, '.', &number) || number != floor(number) || number < 0 ||
+        number >= 0x1p64)
+        return false;
+    *value = (uint64_t)number;
+    return true;
+}
+
+/* Spreadsheets show a long integer as 1.23457E+17, and save only that. */
+static bool lost_digits(hubtail_cell cell)
+{
+    return cell.length >= 7 && cell.length <= 11 && strchr(".,", cell.text[1]) &&
+           memcmp(cell.text + cell.length - 4, "E+1", 3) == 0 && hubtail_cell_is_number(cell);
+}
+
+HUBTAIL_INLINE hubtail_id text_id(hubtail_cell cell)
+{
+    if (cell.length > 8)
+        return (hubtail_id){.text = cell.text, .length = cell.length, .kind = HUBTAIL_ID_LONG_TEXT};
+    uint64_t bytes = hubtail_load_word(cell.text) & UINT64_MAX >> (64 - 8 * cell.length);
+    return (hubtail_id){.bits = GUINT64_TO_LE(bytes), .kind = HUBTAIL_ID_SHORT_TEXT};
+}
+
+static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
+{
+    if (hubtail_cell_is_missing(cell)) {
+        *id = (hubtail_id){.kind = HUBTAIL_ID_MISSING};
+        return cell.absent ? "" : NULL;
+    }
+    if (lost_digits(cell))
+        return "is an id that a spreadsheet has rounded; export the column again, as text";
+    bool negative = *cell.text == '-';
+    uint64_t bits;
+    if (read_integer((hubtail_cell){.text = cell.text + negative, .length = cell.length - negative},
+                     &bits))
+        *id = (hubtail_id){.bits = bits,
+                           .kind = negative && bits ? HUBTAIL_ID_NEGATIVE : HUBTAIL_ID_INTEGER};
+    else
+        *id = text_id(cell);
+    return NULL;
+}
+
+HUBTAIL_INLINE const char *read_id(hubtail_cell cell, hubtail_id *id)
+{
+    uint64_t bits;
+    if ((unsigned char)*cell.text > '9' && cell.length > 4)
+        *id = text_id(cell);
+    else if (read_plain_integer(cell.text, cell.length, &bits))
+        *id = (hubtail_id){.bits = bits};
+    else
+        return read_other_id(cell, id);
+    return NULL;
+}
+
+hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns, size_t num_columns,
+                                hubtail_id *ids, hubtail_error *err)
+{
+    const size_t count = rows->count, width = rows->table->width;
+    for (size_t k = 0; k < num_columns; k++) {
+        const hubtail_cell *cells = rows->cells + columns[k];
+        for (size_t i = 0; i < count; i++) {
+            const char *fault = read_id(cells[i * width], &ids[i * num_columns + k]);
+            if (fault)
+                return refuse(rows, i, columns[k], fault, err);
+        }
+    }
+    return HUBTAIL_OK;
+}

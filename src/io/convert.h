@@ -1,0 +1,28 @@
+/* A column of a batch as numbers, counts or nodes. A failure names the line and the cell. */
+#ifndef HUBTAIL_IO_CONVERT_H
+#define HUBTAIL_IO_CONVERT_H
+
+#include "data/ids.h"
+#include "io/table.h"
+
+static inline hubtail_cell hubtail_rows_cell(const hubtail_rows *rows, size_t row, size_t column)
+{
+    return rows->cells[row * rows->table->width + column];
+}
+
+/* Finite numbers, or NaN for a missing one. */
+hubtail_status hubtail_rows_numbers(const hubtail_rows *rows, size_t column, double *values,
+                                    hubtail_error *err);
+
+#define HUBTAIL_NO_COUNT UINT64_MAX
+
+/* Whole numbers from 0 to HUBTAIL_MAX_COUNT, or HUBTAIL_NO_COUNT for a missing one. */
+hubtail_status hubtail_rows_counts(const hubtail_rows *rows, size_t column, uint64_t *counts,
+                                   hubtail_error *err);
+
+/* The ids in one or two columns, row by row, ready for hubtail_ids_number(). 12, 12.0 and 1.2e+01
+ * are one id, and 012 is another. */
+hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns, size_t num_columns,
+                                hubtail_id *ids, hubtail_error *err);
+
+#endif

@@ -1,0 +1,176 @@
+#include "io/format.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "io/number.h"
+#include "io/split.h"
+
+#define EXPORT_EDGES ", which hubtail does not read; export its edge list as CSV"
+#define UNPACK ", which hubtail does not read; unpack it, or compress the table with gzip"
+#define SAVE_AS_CSV ", which hubtail does not read; save the table as CSV"
+
+static const char *binary_format(const char *bytes, size_t size)
+{
+    static const struct {
+        const char *signature, *advice;
+    } formats[] = {
+        {"PK\3\4", "this is a zip archive" UNPACK},
+        {"\xFD"
+         "7zXZ",
+         "this is an xz file" UNPACK},
+        {"\x28\xB5\x2F\xFD", "this is a zstd file" UNPACK},
+        {"7z\xBC\xAF", "this is a 7z archive" UNPACK},
+        {"\x1F\x8B", "this file is compressed twice; unpack it once"},
+        {"\xD0\xCF\x11\xE0", "this is an Excel workbook" SAVE_AS_CSV},
+        {"\x93NUMPY", "this is a NumPy array" SAVE_AS_CSV},
+        {"PAR1\x15", "this is a Parquet file" SAVE_AS_CSV},
+        {"%PDF-", "this is a PDF document" SAVE_AS_CSV},
+    };
+    if (size > 10 && memcmp(bytes, "BZh", 3) == 0 && memcmp(bytes + 4, "1AY&SY", 6) == 0)
+        return "this is a bzip2 file" UNPACK;
+    if (size > 262 && memcmp(bytes + 257, "ustar", 5) == 0 && memchr(bytes, '\0', 257))
+        return "this is a tar archive" UNPACK;
+    if (g_str_has_prefix(bytes, "PK\3\4") &&
+        (memmem(bytes, size, "xl/work", 7) || memmem(bytes, size, "opendocument.spread", 19)))
+        return "this is a workbook" SAVE_AS_CSV;
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_str_has_prefix(bytes, formats[i].signature))
+            return formats[i].advice;
+    return NULL;
+}
+
+/* The text after `pattern`, or NULL if it does not start so. Letter case is ignored, and a space
+ * stands for any white space or none. */
+static const char *after(const char *text, const char *pattern)
+{
+    for (; *pattern; pattern++)
+        if (*pattern == ' ')
+            text += strspn(text, " \t\r\n");
+        else if (g_ascii_tolower(*text++) != *pattern)
+            return NULL;
+    return text;
+}
+
+static const char *text_format(const char *line, const char *whole)
+{
+    if (after(line, "<?xml") || after(line, "<graphml") || after(line, "<gexf"))
+        return strstr(whole, "<graphml") ? "this is GraphML" EXPORT_EDGES
+                                         : "this is XML" SAVE_AS_CSV;
+    if (after(line, "<!doctype") || after(line, "<html"))
+        return "this is a web page, not a table; download the raw file";
+    if (after(line, "graph ["))
+        return "this is GML" EXPORT_EDGES;
+    if (after(line, "*vertices") || after(line, "*network"))
+        return "this is a Pajek file" EXPORT_EDGES;
+    if (after(line, "digraph") && line[strcspn(line, "{\n")] == '{')
+        return "this is a Graphviz file" EXPORT_EDGES;
+    if (after(line, "{ \"") || after(line, "[ {") || after(line, "[ ["))
+        return "this is JSON" SAVE_AS_CSV;
+    if (after(line, "%%matrixmarket") && !after(line, "%%matrixmarket matrix coordinate"))
+        return "this is a dense Matrix Market array" EXPORT_EDGES;
+    if (after(line, "version https://git-lfs"))
+        return "this is a Git LFS pointer, not the data; run git lfs pull";
+    return NULL;
+}
+
+const char *hubtail_foreign_format(const char *text, size_t size)
+{
+    const char *advice = binary_format(text, size), *line = text;
+    for (int plain_lines = 0; !advice && *line && plain_lines < 8;) {
+        line += strspn(line, " \t\r\n");
+        advice = text_format(line, text);
+        plain_lines += *line != '#' && *line != '%';
+        line += strcspn(line, "\r\n");
+    }
+    return advice;
+}
+
+enum { MAX_WORDS = 6 };
+
+typedef struct {
+    hubtail_cell word[MAX_WORDS];
+    size_t count;
+} first_words;
+
+static first_words words_of(const char *at)
+{
+    first_words words = {0};
+    for (; words.count < MAX_WORDS; words.count++) {
+        at += strspn(at, " \t");
+        size_t length = strcspn(at, " \t\r\n");
+        if (length == 0)
+            break;
+        words.word[words.count] = (hubtail_cell){.text = at, .length = length};
+        at += length;
+    }
+    return words;
+}
+
+static bool note_sizes(hubtail_format *format, hubtail_cell rows, hubtail_cell sources,
+                       hubtail_cell targets)
+{
+    hubtail_format noted = *format;
+    if (!hubtail_parse_digits(rows.text, rows.length, &noted.rows) ||
+        !hubtail_parse_digits(sources.text, sources.length, &noted.sources) ||
+        !hubtail_parse_digits(targets.text, targets.length, &noted.targets))
+        return false;
+    *format = noted;
+    return true;
+}
+
+static void note_edges(hubtail_format *format, bool directed)
+{
+    format->edges = true;
+    format->direction = directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
+}
+
+static void note_snap(hubtail_format *format, const first_words *words)
+{
+    const hubtail_cell *word = words->word;
+    bool directed = hubtail_cell_is(word[0], "directed");
+    if ((directed || hubtail_cell_is(word[0], "undirected")) && words->count > 1 &&
+        after(word[1].text, "graph"))
+        note_edges(format, directed);
+    if (hubtail_cell_is(word[0], "nodes:") && hubtail_cell_is(word[2], "edges:"))
+        format->edges |= note_sizes(format, word[3], word[1], word[1]);
+}
+
+static void note_konect(hubtail_format *format, const first_words *words)
+{
+    const hubtail_cell *word = words->word;
+    bool directed = hubtail_cell_is(word[0], "asym"), bipartite = hubtail_cell_is(word[0], "bip");
+    if (words->count <= 2 && (directed || bipartite || hubtail_cell_is(word[0], "sym"))) {
+        note_edges(format, directed);
+        format->ragged = true;
+        format->bipartite = bipartite;
+    } else if (format->ragged && words->count == 3) {
+        note_sizes(format, word[0], word[1], word[2]);
+    }
+}
+
+void hubtail_format_note_comment(hubtail_format *format, hubtail_cell comment)
+{
+    first_words words = words_of(comment.text + strspn(comment.text, "#%"));
+    if (format->matrix)
+        return;
+    if (hubtail_cell_is(words.word[0], "matrixmarket")) {
+        note_edges(format, hubtail_cell_is(words.word[4], "general"));
+        format->matrix = format->ragged = true;
+    } else if (*comment.text == '%') {
+        note_konect(format, &words);
+    } else {
+        note_snap(format, &words);
+    }
+}
+
+bool hubtail_format_note_sizes(hubtail_format *format, hubtail_cell line)
+{
+    first_words words = words_of(line.text);
+    if (words.count != 3 || !note_sizes(format, words.word[2], words.word[0], words.word[1]))
+        return false;
+    format->bipartite = format->sources != format->targets;
+    if (format->bipartite)
+        format->direction = HUBTAIL_UNDIRECTED;
+    return true;
+}

@@ -1,0 +1,28 @@
+/* What a file says about itself, in its first bytes and its comments. */
+#ifndef HUBTAIL_IO_FORMAT_H
+#define HUBTAIL_IO_FORMAT_H
+
+#include <hubtail/read.h>
+
+#include "io/cell.h"
+
+typedef struct {
+    bool edges;     /* the first two columns are an edge */
+    bool matrix;    /* Matrix Market: a line of sizes comes first, and the rows must fit it */
+    bool ragged;    /* cells are set apart by blanks, and rows may differ in length */
+    bool bipartite; /* the two columns number their nodes separately */
+    hubtail_direction direction;
+    uint64_t rows, sources, targets; /* as declared, or 0 */
+} hubtail_format;
+
+/* For a file that starts with this terminated text and is not a table, what it is and what to do
+ * about it. Otherwise NULL. */
+const char *hubtail_foreign_format(const char *text, size_t size);
+
+/* Notes what a comment above the rows says, in the way of SNAP, KONECT or Matrix Market. */
+void hubtail_format_note_comment(hubtail_format *format, hubtail_cell comment);
+
+/* Reads Matrix Market's line of sizes. */
+bool hubtail_format_note_sizes(hubtail_format *format, hubtail_cell line);
+
+#endif

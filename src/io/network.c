@@ -1,0 +1,165 @@
+#include "io/network.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "io/convert.h"
+#include "io/number.h"
+
+typedef struct {
+    hubtail_table *table;
+    const size_t *columns;
+    hubtail_network *network;
+    hubtail_ids ids[2]; /* the second is for the targets of a bipartite network */
+    uint64_t rows;
+    bool numbers_only; /* an id that is text would be a surprise */
+    bool increasing;   /* the first column, so far, as in a histogram */
+    double previous;
+} edge_reader;
+
+static void watch_order(edge_reader *r, const hubtail_rows *rows)
+{
+    for (size_t i = 0; i < rows->count && r->increasing; i++) {
+        double value = NAN;
+        hubtail_parse_grouped(hubtail_rows_cell(rows, i, r->columns[0]), '.', &value);
+        r->increasing = value > r->previous;
+        r->previous = value;
+    }
+}
+
+/* Among numbers, text is most often a total, a second header or a slip. */
+static hubtail_status check_numbers(const edge_reader *r, const hubtail_rows *rows,
+                                    const hubtail_id *ids, hubtail_error *err)
+{
+    for (size_t i = 0; i < 2 * rows->count; i++) {
+        if (ids[i].kind != HUBTAIL_ID_SHORT_TEXT && ids[i].kind != HUBTAIL_ID_LONG_TEXT)
+            continue;
+        hubtail_cell cell = hubtail_rows_cell(rows, i / 2, r->columns[i % 2]);
+        if (!hubtail_cell_is_number(cell))
+            return hubtail_table_fail(r->table, rows->lines[i / 2], err,
+                                      "\"%s\" is text among ids that are numbers; remove the row, "
+                                      "or give --as edges if it names a node",
+                                      hubtail_cell_excerpt(cell).text);
+    }
+    return HUBTAIL_OK;
+}
+
+static hubtail_status check_matrix(const edge_reader *r, const hubtail_rows *rows,
+                                   const hubtail_id *ids, hubtail_error *err)
+{
+    const uint64_t size[] = {r->table->format.sources, r->table->format.targets};
+    for (size_t i = 0; i < 2 * rows->count; i++)
+        if (ids[i].kind != HUBTAIL_ID_INTEGER || ids[i].bits - 1 >= size[r->columns[i % 2] > 0])
+            return hubtail_table_fail(r->table, rows->lines[i / 2], err,
+                                      "the entry is outside the %" PRIu64 " by %" PRIu64 " matrix",
+                                      size[0], size[1]);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status number_sides(edge_reader *r, const hubtail_id *ids, size_t count,
+                                   uint32_t *ends, hubtail_error *err)
+{
+    hubtail_status status = HUBTAIL_OK;
+    for (size_t side = 0; side < 2 && status == HUBTAIL_OK; side++) {
+        hubtail_id column[HUBTAIL_BATCH_ROWS];
+        uint32_t nodes[HUBTAIL_BATCH_ROWS];
+        for (size_t i = 0; i < count; i++)
+            column[i] = ids[2 * i + side];
+        status = hubtail_ids_number(&r->ids[side], column, count, nodes, err);
+        for (size_t i = 0; i < count && status == HUBTAIL_OK; i++)
+            ends[2 * i + side] = nodes[i];
+    }
+    return status;
+}
+
+static size_t drop_incomplete(uint32_t *ends, size_t count)
+{
+    uint32_t all_bits = 0;
+    for (size_t i = 0; i < 2 * count; i++)
+        all_bits |= ends[i];
+    if (all_bits != HUBTAIL_NO_NODE)
+        return count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t source = ends[2 * i], target = ends[2 * i + 1];
+        ends[2 * kept] = source;
+        ends[2 * kept + 1] = target;
+        kept += source != HUBTAIL_NO_NODE && target != HUBTAIL_NO_NODE;
+    }
+    return kept;
+}
+
+static hubtail_status add_rows(edge_reader *r, const hubtail_rows *rows, hubtail_error *err)
+{
+    hubtail_edges *edges = &r->network->edges;
+    hubtail_id ids[HUBTAIL_ID_BATCH];
+    hubtail_status status = hubtail_rows_ids(rows, r->columns, 2, ids, err);
+    if (status == HUBTAIL_OK && r->table->format.matrix)
+        status = check_matrix(r, rows, ids, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_edges_reserve(edges, rows->count, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    uint32_t *ends = edges->ends + 2 * edges->count;
+    status = r->table->format.bipartite
+                 ? number_sides(r, ids, rows->count, ends, err)
+                 : hubtail_ids_number(&r->ids[0], ids, 2 * rows->count, ends, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    edges->count += drop_incomplete(ends, rows->count);
+    r->rows += rows->count;
+    watch_order(r, rows);
+    bool all_integers = r->ids[0].largest < UINT64_MAX && r->ids[1].largest < UINT64_MAX;
+    return r->numbers_only && !all_integers ? check_numbers(r, rows, ids, err) : HUBTAIL_OK;
+}
+
+/* Sizes in a comment go stale when a file is cut or filtered, so they count only if they fit. */
+static hubtail_status take_declared_nodes(const edge_reader *r, hubtail_error *err)
+{
+    const hubtail_format *format = &r->table->format;
+    if (format->matrix && format->rows != r->rows)
+        return hubtail_table_fail(r->table, 0, err,
+                                  "the matrix declares %" PRIu64 " entries, but has %" PRIu64,
+                                  format->rows, r->rows);
+    if (format->rows == r->rows)
+        r->network->declared_nodes = format->sources + (format->bipartite ? format->targets : 0);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status finish(const edge_reader *r, hubtail_error *err)
+{
+    hubtail_edges *edges = &r->network->edges;
+    if (r->increasing)
+        return hubtail_table_fail(r->table, r->table->first_line, err,
+                                  "the first of two unnamed columns only increases, as in a "
+                                  "histogram; say what they are with --as counts or --as edges");
+    edges->nodes = r->ids[0].count + r->ids[1].count;
+    for (size_t i = 0; r->table->format.bipartite && i < edges->count; i++)
+        edges->ends[2 * i + 1] += r->ids[0].count;
+    r->network->incomplete = r->rows - edges->count;
+    return take_declared_nodes(r, err);
+}
+
+hubtail_status hubtail_network_read(hubtail_table *table, const size_t columns[2], bool confirmed,
+                                    hubtail_network *network, hubtail_error *err)
+{
+    if (table->format.sources > HUBTAIL_MAX_COUNT / 2 ||
+        table->format.targets > HUBTAIL_MAX_COUNT / 2) {
+        hubtail_table_message(table, 0, err, "it declares more nodes than the limit of 2^52");
+        return HUBTAIL_ELIMIT;
+    }
+    edge_reader r = {table, columns, network, .previous = -INFINITY};
+    r.numbers_only =
+        !confirmed && table->columns[columns[0]].numeric && table->columns[columns[1]].numeric;
+    r.increasing = !confirmed && !table->named && !table->format.edges;
+    hubtail_rows rows;
+    hubtail_status status;
+    do {
+        status = hubtail_table_next(table, &rows, err);
+        if (status == HUBTAIL_OK)
+            status = rows.count ? add_rows(&r, &rows, err) : finish(&r, err);
+    } while (status == HUBTAIL_OK && rows.count);
+    hubtail_ids_clear(&r.ids[0]);
+    hubtail_ids_clear(&r.ids[1]);
+    return status;
+}

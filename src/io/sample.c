@@ -1,0 +1,133 @@
+#include <glib.h>
+#include <hubtail/read.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "io/convert.h"
+#include "io/network.h"
+#include "io/sample_columns.h"
+
+typedef struct {
+    double *values;
+    uint64_t *counts; /* NULL without a column of them */
+    size_t size, values_capacity, counts_capacity;
+} value_list;
+
+static hubtail_status add_rows(value_list *list, const hubtail_rows *rows, const size_t columns[2],
+                               hubtail_error *err)
+{
+    bool counted = columns[1] != HUBTAIL_NO_COLUMN;
+    size_t first = list->size;
+    list->size += rows->count;
+    if (!hubtail_reserve(&list->values, &list->values_capacity, list->size, sizeof(double)) ||
+        (counted &&
+         !hubtail_reserve(&list->counts, &list->counts_capacity, list->size, sizeof(uint64_t))))
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for %zu values", list->size);
+    hubtail_status status = hubtail_rows_numbers(rows, columns[0], list->values + first, err);
+    if (status != HUBTAIL_OK || !counted)
+        return status;
+    status = hubtail_rows_counts(rows, columns[1], list->counts + first, err);
+    for (size_t i = first; i < list->size && status == HUBTAIL_OK; i++)
+        if (list->counts[i] == HUBTAIL_NO_COUNT) {
+            list->values[i] = NAN;
+            list->counts[i] = 1;
+        }
+    return status;
+}
+
+static hubtail_status read_values(hubtail_table *table, const size_t columns[2],
+                                  hubtail_histogram **histogram, hubtail_error *err)
+{
+    value_list list = {0};
+    hubtail_rows rows;
+    hubtail_status status;
+    do {
+        status = hubtail_table_next(table, &rows, err);
+        if (status == HUBTAIL_OK && rows.count)
+            status = add_rows(&list, &rows, columns, err);
+    } while (status == HUBTAIL_OK && rows.count);
+    if (status == HUBTAIL_OK) {
+        hubtail_error cause;
+        status = hubtail_histogram_new(list.values, list.counts, list.size, histogram, &cause);
+        if (status != HUBTAIL_OK)
+            hubtail_table_message(table, 0, err, "%s", cause.message);
+    }
+    free(list.values);
+    free(list.counts);
+    return status;
+}
+
+static hubtail_status read_degrees(hubtail_table *table, const size_t columns[2],
+                                   const hubtail_sample_options *options, const hubtail_run *run,
+                                   hubtail_histogram **histogram, hubtail_graph_summary *summary,
+                                   hubtail_error *err)
+{
+    hubtail_direction direction = options->direction ? options->direction : table->format.direction;
+    if (options->degree != HUBTAIL_DEGREE_TOTAL && direction != HUBTAIL_DIRECTED)
+        return hubtail_table_fail(table, 0, err,
+                                  "in- and out-degrees need a directed network, and the file does "
+                                  "not say that it is one; add --directed if it is");
+    bool confirmed = options->kind == HUBTAIL_SAMPLE_EDGES ||
+                     (!table->named && (options->source || options->target || options->direction));
+    hubtail_network network = {0};
+    hubtail_status status = hubtail_network_read(table, columns, confirmed, &network, err);
+    hubtail_graph_options graph = {direction == HUBTAIL_DIRECTED, options->degree,
+                                   network.declared_nodes};
+    if (status == HUBTAIL_OK)
+        status = hubtail_edges_degrees(&network.edges, &graph, run, histogram, summary, err);
+    if (status == HUBTAIL_OK)
+        (*histogram)->missing = network.incomplete;
+    free(network.edges.ends);
+    return status;
+}
+
+static hubtail_status open_table(const char *path, const hubtail_sample_options *options,
+                                 hubtail_sample_kind kind, const hubtail_run *run,
+                                 hubtail_table **table, hubtail_error *err)
+{
+    const char *names[] = {options->column, options->count, options->source, options->target};
+    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_ANY};
+    bool by_position = options->column && g_ascii_isdigit(*options->column);
+    if (by_position || kind == HUBTAIL_SAMPLE_COUNTS || kind == HUBTAIL_SAMPLE_EDGES)
+        hints.expect = HUBTAIL_EXPECT_SEVERAL;
+    else if (kind == HUBTAIL_SAMPLE_VALUES || options->column)
+        hints.expect = HUBTAIL_EXPECT_ONE;
+    return hubtail_table_open(path, &hints, run, table, err);
+}
+
+hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_options *options,
+                                   const hubtail_run *run, hubtail_histogram **histogram,
+                                   hubtail_sample_info *info, hubtail_error *err)
+{
+    static const hubtail_sample_options defaults;
+    options = options ? options : &defaults;
+    hubtail_table *table = NULL;
+    hubtail_histogram *sample = NULL;
+    hubtail_sample_kind asked;
+    hubtail_sample_columns found;
+    hubtail_graph_summary graph = {0};
+
+    hubtail_status status = hubtail_sample_kind_asked(options, &asked, err);
+    if (status == HUBTAIL_OK)
+        status = open_table(path, options, asked, run, &table, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_sample_columns_find(table, options, asked, &found, err);
+    if (status == HUBTAIL_OK)
+        status = found.kind == HUBTAIL_SAMPLE_EDGES
+                     ? read_degrees(table, found.columns, options, run, &sample, &graph, err)
+                     : read_values(table, found.columns, &sample, err);
+    if (status == HUBTAIL_OK && sample->size == 0)
+        status = hubtail_table_fail(
+            table, 0, err, "%s",
+            sample->missing ? "every value is missing"
+                            : "there are no data below the header, or every count is 0");
+    if (status == HUBTAIL_OK) {
+        *histogram = sample;
+        *info = (hubtail_sample_info){found.kind, options->degree, graph};
+    } else {
+        hubtail_histogram_free(sample);
+    }
+    hubtail_table_close(table);
+    return status;
+}

@@ -1,0 +1,155 @@
+#include "io/sample_columns.h"
+
+#define NONE HUBTAIL_NO_COLUMN
+
+hubtail_status hubtail_sample_kind_asked(const hubtail_sample_options *o, hubtail_sample_kind *kind,
+                                         hubtail_error *err)
+{
+    if ((unsigned)o->kind > HUBTAIL_SAMPLE_EDGES || (unsigned)o->direction > HUBTAIL_UNDIRECTED ||
+        (unsigned)o->degree > HUBTAIL_DEGREE_OUT)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the kind, direction or degree is not a known one");
+    const char *for_edges = o->source                            ? "--source"
+                            : o->target                          ? "--target"
+                            : o->direction == HUBTAIL_DIRECTED   ? "--directed"
+                            : o->direction == HUBTAIL_UNDIRECTED ? "--undirected"
+                            : o->degree                          ? "--degree"
+                            : o->kind == HUBTAIL_SAMPLE_EDGES    ? "--as edges"
+                                                                 : NULL;
+    const char *for_values = o->kind == HUBTAIL_SAMPLE_VALUES   ? "--as values"
+                             : o->kind == HUBTAIL_SAMPLE_COUNTS ? "--as counts"
+                             : o->count                         ? "--count"
+                             : o->column                        ? "--column"
+                                                                : NULL;
+    if (for_edges && for_values)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "%s is for an edge list, and does not go with %s",
+                            for_edges, for_values);
+    if (o->count && o->kind == HUBTAIL_SAMPLE_VALUES)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "--count is for a histogram, and does not go with --as values");
+    if (o->degree && o->direction == HUBTAIL_UNDIRECTED)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "--degree in and out do not go with --undirected");
+    *kind = for_edges ? HUBTAIL_SAMPLE_EDGES : o->count ? HUBTAIL_SAMPLE_COUNTS : o->kind;
+    return HUBTAIL_OK;
+}
+
+typedef struct {
+    size_t source, target, value, count;
+} known_columns;
+
+/* Two columns, one of them perhaps a count. Beside labels, counts are themselves the sample. */
+static hubtail_sample_kind guess_from_two(const hubtail_table *t, known_columns *known)
+{
+    size_t named = known->count != NONE ? known->count : known->value;
+    size_t other = hubtail_column_other_than(t, named);
+    bool text =
+        !t->columns[other].numeric && !hubtail_column_has_role(t, other, HUBTAIL_ROLE_VALUE);
+    bool labels = text || hubtail_column_has_role(t, other, HUBTAIL_ROLE_LABEL);
+    if (named == known->value && labels)
+        return HUBTAIL_SAMPLE_VALUES;
+    if (named == known->value)
+        return t->columns[named].increasing ? HUBTAIL_SAMPLE_COUNTS : HUBTAIL_SAMPLE_AUTO;
+    return labels ? HUBTAIL_SAMPLE_AUTO : HUBTAIL_SAMPLE_COUNTS;
+}
+
+static hubtail_sample_kind guess_kind(const hubtail_table *t, const hubtail_sample_options *options,
+                                      known_columns *known)
+{
+    size_t in_use = hubtail_columns_in_use(t);
+    if (options->column) {
+        bool counted =
+            known->count != NONE && known->count != known->value &&
+            (in_use == 2 || hubtail_column_has_role(t, known->value, HUBTAIL_ROLE_VALUE));
+        return counted ? HUBTAIL_SAMPLE_COUNTS : HUBTAIL_SAMPLE_VALUES;
+    }
+    if (t->format.edges && in_use > 1 && !t->named)
+        return HUBTAIL_SAMPLE_EDGES;
+    if (known->source != NONE && known->target != NONE)
+        return HUBTAIL_SAMPLE_EDGES;
+    if (known->value != NONE && known->count != NONE)
+        return HUBTAIL_SAMPLE_COUNTS;
+    bool one_end = known->source != NONE || known->target != NONE;
+    bool measured = known->value != NONE || known->count != NONE;
+    if (in_use == 1)
+        return one_end ? HUBTAIL_SAMPLE_AUTO : HUBTAIL_SAMPLE_VALUES;
+    if (in_use != 2)
+        return known->value != NONE && !one_end && !t->columns[known->value].increasing
+                   ? HUBTAIL_SAMPLE_VALUES
+                   : HUBTAIL_SAMPLE_AUTO;
+    if (one_end || measured)
+        return !measured ? HUBTAIL_SAMPLE_EDGES
+               : one_end ? HUBTAIL_SAMPLE_AUTO
+                         : guess_from_two(t, known);
+    size_t first = hubtail_column_other_than(t, NONE), second = hubtail_column_other_than(t, first);
+    bool measurements = t->columns[first].fractional || t->columns[second].fractional;
+    return t->named || measurements ? HUBTAIL_SAMPLE_AUTO : HUBTAIL_SAMPLE_EDGES;
+}
+
+/* Of two columns, one name is enough. With none, they come in the usual order. */
+static void complete_pair(const hubtail_table *t, bool take_first_two, size_t pair[2])
+{
+    if (hubtail_columns_in_use(t) != 2 && !(take_first_two && pair[0] == NONE && pair[1] == NONE))
+        return;
+    if (pair[0] == NONE)
+        pair[0] = hubtail_column_other_than(t, pair[1]);
+    if (pair[1] == NONE)
+        pair[1] = hubtail_column_other_than(t, pair[0]);
+}
+
+static hubtail_status find_known(const hubtail_table *t, const hubtail_sample_options *o,
+                                 known_columns *known, hubtail_error *err)
+{
+    const struct {
+        const char *asked, *option;
+        hubtail_role role;
+        size_t *column;
+    } wanted[] = {{o->source, "--source", HUBTAIL_ROLE_SOURCE, &known->source},
+                  {o->target, "--target", HUBTAIL_ROLE_TARGET, &known->target},
+                  {o->column, "--column", HUBTAIL_ROLE_VALUE, &known->value},
+                  {o->count, "--count", HUBTAIL_ROLE_COUNT, &known->count}};
+    for (size_t i = 0; i < 4; i++) {
+        hubtail_status status = hubtail_column_find(t, wanted[i].asked, wanted[i].option,
+                                                    wanted[i].role, wanted[i].column, err);
+        if (status != HUBTAIL_OK)
+            return status;
+    }
+    for (size_t i = 0; i < 4; i++) /* the user's word beats the other half's usual name */
+        if (!wanted[i].asked && wanted[i ^ 1].asked && *wanted[i].column == *wanted[i ^ 1].column)
+            *wanted[i].column = NONE;
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
+                                           const hubtail_sample_options *options,
+                                           hubtail_sample_kind asked, hubtail_sample_columns *found,
+                                           hubtail_error *err)
+{
+    static const char *const advice[] = {
+        [HUBTAIL_SAMPLE_AUTO] =
+            "say which to use: --column for values, --column and --count for a "
+            "histogram (--as counts), or --source and --target for edges (--as edges)",
+        [HUBTAIL_SAMPLE_VALUES] = "say which holds the values with --column",
+        [HUBTAIL_SAMPLE_COUNTS] = "a histogram takes two: give --column and --count",
+        [HUBTAIL_SAMPLE_EDGES] = "an edge takes two: give --source and --target"};
+    known_columns known;
+    hubtail_status status = find_known(t, options, &known, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    hubtail_sample_kind kind = asked ? asked : guess_kind(t, options, &known);
+    bool edges = kind == HUBTAIL_SAMPLE_EDGES;
+    size_t *pair = found->columns;
+    found->kind = kind;
+    pair[0] = edges ? known.source : known.value;
+    pair[1] = edges ? known.target : known.count;
+    if (kind == HUBTAIL_SAMPLE_VALUES) {
+        pair[1] = NONE;
+        if (pair[0] == NONE && hubtail_columns_in_use(t) == 1)
+            pair[0] = hubtail_column_other_than(t, NONE);
+    } else {
+        complete_pair(t, edges && !t->named, pair);
+    }
+    if (!kind || pair[0] == NONE || pair[0] == pair[1] ||
+        (pair[1] == NONE && kind != HUBTAIL_SAMPLE_VALUES))
+        return hubtail_columns_fail(t, advice[kind], err);
+    return HUBTAIL_OK;
+}

@@ -1,0 +1,87 @@
+/* The table reader behind every command. It works out a file's layout from the first rows, and
+ * then streams the rest in batches:
+ *
+ *     hubtail_rows rows;
+ *     while ((status = hubtail_table_next(table, &rows, err)) == HUBTAIL_OK && rows.count)
+ *         ... hubtail_rows_numbers(), _counts() or _ids() of io/convert.h, a column at a time
+ *
+ * io/columns.h finds the columns. */
+#ifndef HUBTAIL_IO_TABLE_H
+#define HUBTAIL_IO_TABLE_H
+
+#include "core/error.h"
+#include "io/format.h"
+#include "io/source.h"
+#include "io/split.h"
+
+enum { HUBTAIL_MAX_ROW_BYTES = 1 << 22, HUBTAIL_MAX_COLUMNS = 1 << 14, HUBTAIL_BATCH_ROWS = 1024 };
+
+/* The flags describe the first rows only. */
+typedef struct {
+    char *name;      /* NULL where the header gives none */
+    bool idle;       /* empty or a row index, and so never chosen unasked */
+    bool numeric;    /* most cells that are not missing are numbers */
+    bool fractional; /* some number is not whole */
+    bool increasing; /* all cells are numbers, and strictly increase */
+} hubtail_column;
+
+typedef struct {
+    /* The columns that the user asked for, which help to find the header. NULLs are passed over. */
+    const char *const *names;
+    size_t num_names;
+    /* Settles whether rows such as 1,5 are one number or two. */
+    enum { HUBTAIL_EXPECT_ANY, HUBTAIL_EXPECT_ONE, HUBTAIL_EXPECT_SEVERAL } expect;
+} hubtail_table_options;
+
+typedef struct {
+    char *name; /* of the file, for messages */
+    hubtail_format format;
+    char separator;
+    char decimal_mark; /* 0 until a number shows it */
+    bool named;        /* there is a header */
+    size_t width;
+    hubtail_column *columns;
+    uint64_t first_line; /* of the header, or else of the first row */
+
+    /* The rest is for table.c and layout.c. The text is whole lines up to `end`, and then the start
+     * of one more up to `size`. */
+    hubtail_source *source;
+    uint64_t line; /* where the scan stands */
+    bool finished;
+    char *buffer, *text, *scratch;
+    size_t end, size, buffer_capacity, scratch_capacity;
+    uint32_t *marks;
+    size_t marks_capacity;
+    hubtail_scan scan;
+    struct csv_parser parser;
+    hubtail_cell *cells;
+    size_t max_rows;
+    uint64_t lines[HUBTAIL_BATCH_ROWS];
+} hubtail_table;
+
+/* Up to HUBTAIL_BATCH_ROWS rows, which last until the next batch is read. */
+typedef struct {
+    hubtail_table *table;
+    size_t count;
+    const hubtail_cell *cells; /* cells[row * table->width + column] */
+    const uint64_t *lines;     /* where each row starts, from 1 */
+} hubtail_rows;
+
+hubtail_status hubtail_table_open(const char *path, const hubtail_table_options *options,
+                                  const hubtail_run *run, hubtail_table **table,
+                                  hubtail_error *err);
+
+/* The next batch, without comments and blank rows. Its count is 0 at the end of the file. */
+hubtail_status hubtail_table_next(hubtail_table *table, hubtail_rows *rows, hubtail_error *err);
+
+void hubtail_table_close(hubtail_table *table);
+
+__attribute__((format(printf, 4, 5))) void hubtail_table_message(const hubtail_table *table,
+                                                                 uint64_t line, hubtail_error *err,
+                                                                 const char *format, ...);
+
+/* Fails with HUBTAIL_EDATA and "FILE, line N: ...". A line of 0 is left out. */
+#define hubtail_table_fail(table, line, err, ...)                                                  \
+    (hubtail_table_message(table, line, err, __VA_ARGS__), HUBTAIL_EDATA)
+
+#endif
