@@ -1,4 +1,58 @@
-int main(void)
+#include <string.h>
+
+#include <glib.h>
+
+#include "call.h"
+#include "signals.h"
+
+static const cli_command COMMANDS[] = {
+    {"fit", cli_fit, "FILE", "Is this tail a power law, and does anything fit better?",
+     "hubtail fit edges.csv --directed --degree in"},
+};
+
+static hubtail_status print_overview(cli_call *call)
 {
-    return 2;
+    g_autoptr(GString) text = g_string_new("Usage:\n  hubtail COMMAND [OPTION...]\n\nCommands:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        g_string_append_printf(text, "  %-10s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    g_string_append_printf(text,
+                           "\n'hubtail COMMAND --help' lists a command's options, and "
+                           "'hubtail --version'\nshows the version.\n\nExample:\n  %s\n",
+                           COMMANDS[0].example);
+    return cli_print_text(call, text->str);
+}
+
+/* Where the words spell the name, returns the place of the last of them. */
+static char **match(const char *name, char **words)
+{
+    g_auto(GStrv) parts = g_strsplit(name, " ", -1);
+    size_t i = 0;
+    while (parts[i] && g_strcmp0(parts[i], words[i]) == 0)
+        i++;
+    return parts[i] ? NULL : words + i - 1;
+}
+
+static hubtail_status dispatch(cli_call *call, char **words)
+{
+    if (!*words)
+        return cli_usage_error(&call->err, "a command is missing, as in: %s", COMMANDS[0].example);
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, *words))
+        return print_overview(call);
+    if (strcmp(*words, "--version") == 0)
+        return cli_print_version(call);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
+        call->argv = match(COMMANDS[i].name, words);
+        if (call->argv) {
+            call->command = &COMMANDS[i];
+            return call->command->run(call);
+        }
+    }
+    return cli_usage_error(&call->err, "unknown command '%s'", *words);
+}
+
+int main(int argc, char **argv)
+{
+    cli_catch_signals();
+    cli_call call = {0};
+    return cli_end(&call, dispatch(&call, argv + (argc > 0)));
 }

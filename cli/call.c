@@ -1,0 +1,118 @@
+#include "call.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <glib.h>
+
+#include "progress.h"
+#include "signals.h"
+
+enum { EXIT_USAGE = 2 };
+
+static hubtail_status check_operands(cli_call *call)
+{
+    const char *operand = call->command->operand;
+    char **given = call->arguments.operands;
+    size_t count = given ? g_strv_length(given) : 0, needed = *operand ? 1 : 0;
+    if (count < needed)
+        return cli_usage_error(&call->err, "%s is missing; - means standard input", operand);
+    if (count > needed && !g_str_has_suffix(operand, "..."))
+        return cli_usage_error(&call->err, "unexpected argument '%s'", given[needed]);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status parse(cli_call *call, const cli_option *const *tables)
+{
+    const cli_command *command = call->command;
+    g_autofree char *program = g_strconcat("hubtail ", command->name, NULL);
+    g_set_prgname(program);
+    const cli_help help = {command->operand, command->summary, command->example};
+    return cli_parse(call->argv, tables, &help, &call->arguments, &call->err);
+}
+
+hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more)
+{
+    const char *path = NULL;
+    uint64_t threads = 0;
+    bool version = false;
+    const cli_option common[] = {
+        {"json", cli_choice, &call->format, NULL, "Write JSON", HUBTAIL_FORMAT_JSON},
+        {"output", cli_string, &path, "FILE", "Write to this file", .letter = 'o'},
+        {"seed", cli_count, &call->seed, "N", "Seed of the random numbers (0)"},
+        {"threads", cli_count, &threads, "N", "Threads to use (all allowed cores)"},
+        {"quiet", cli_flag, &call->quiet, NULL, "Show no warnings or progress", .letter = 'q'},
+        {"version", cli_flag, &version, NULL, "Show the version"},
+        {0},
+    };
+    const cli_option none[] = {{0}};
+    hubtail_status status =
+        parse(call, (const cli_option *[]){options, more ? more : none, common, NULL});
+    if (status != HUBTAIL_OK)
+        return status;
+    if (call->arguments.help || version)
+        exit(cli_end(call, version ? cli_print_version(call)
+                                   : cli_print_text(call, call->arguments.help)));
+
+    call->run.threads = MIN(threads, UINT_MAX);
+    call->run.progress = call->quiet ? NULL : cli_progress_start();
+    status = check_operands(call);
+    if (status != HUBTAIL_OK)
+        return status;
+    cli_hold_signals();
+    status = hubtail_output_open(path, (const char *const *)call->arguments.operands, &call->output,
+                                 &call->err);
+    cli_release_signals(call->output ? hubtail_output_draft(call->output) : NULL);
+    return status;
+}
+
+hubtail_status cli_print(cli_call *call, hubtail_report *report)
+{
+    cli_progress_clear();
+    const char *warning;
+    for (size_t i = 0; !call->quiet && (warning = hubtail_report_warning(report, i)); i++)
+        fprintf(stderr, "hubtail: warning: %s\n", warning);
+    hubtail_status status = hubtail_report_write(report, call->format, call->output, &call->err);
+    hubtail_report_free(report);
+    return status;
+}
+
+hubtail_status cli_print_text(cli_call *call, const char *text)
+{
+    hubtail_status status = hubtail_output_open(NULL, NULL, &call->output, &call->err);
+    if (status != HUBTAIL_OK)
+        return status;
+    return hubtail_output_write(call->output, text, strlen(text), &call->err);
+}
+
+hubtail_status cli_print_version(cli_call *call)
+{
+    g_autofree char *text = g_strdup_printf("hubtail %s\n", hubtail_version());
+    return cli_print_text(call, text);
+}
+
+static void print_failure(const cli_call *call, hubtail_status status)
+{
+    g_autofree char *message = g_utf8_make_valid(call->err.message, -1);
+    fprintf(stderr, "hubtail: %s\n", message);
+    if (status == HUBTAIL_EINVAL)
+        fprintf(stderr, "See '%s --help'.\n", call->command ? g_get_prgname() : "hubtail");
+}
+
+int cli_end(cli_call *call, hubtail_status status)
+{
+    cli_progress_clear();
+    if (status == HUBTAIL_OK)
+        status = hubtail_output_commit(call->output, &call->err);
+    if (status != HUBTAIL_OK)
+        print_failure(call, status);
+    cli_hold_signals();
+    hubtail_output_free(call->output);
+    cli_release_signals(NULL);
+    cli_arguments_free(&call->arguments);
+    return status == HUBTAIL_OK       ? EXIT_SUCCESS
+           : status == HUBTAIL_EINVAL ? EXIT_USAGE
+                                      : EXIT_FAILURE;
+}

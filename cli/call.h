@@ -1,0 +1,55 @@
+/* One run of a subcommand, and what all subcommands share. A subcommand is a function that calls
+ * cli_begin(), then the library, then cli_print(), and has a row in main.c. */
+#ifndef CLI_CALL_H
+#define CLI_CALL_H
+
+#include <hubtail/report.h>
+
+#include "options.h"
+
+typedef struct cli_call cli_call;
+typedef hubtail_status cli_function(cli_call *call);
+
+typedef struct {
+    const char *name; /* one word or two */
+    cli_function *run;
+    const char *operand; /* "" for none, "FILE" for one, "PATH..." for one or more */
+    const char *summary, *example;
+} cli_command;
+
+struct cli_call {
+    const cli_command *command;
+    char **argv; /* from the last word of the command's name */
+    hubtail_error err;
+
+    /* Set by cli_begin(). */
+    cli_arguments arguments;
+    hubtail_run run;
+    hubtail_output *output;
+    uint64_t seed;
+    hubtail_format format;
+    bool quiet;
+};
+
+cli_function cli_fit, cli_degrees, cli_demo;
+
+/* Parses the subcommand's options (`more` may be NULL) with the common ones, checks the operands
+ * and opens the output. After --help or --version it ends the process. */
+hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more);
+
+/* As cli_begin(), with the reader's options, and then reads the operand. On success the caller
+ * frees sample->histogram. */
+hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
+                                     hubtail_sample *sample);
+
+/* Writes the report and its warnings, and frees it. */
+hubtail_status cli_print(cli_call *call, hubtail_report *report);
+
+/* Commits the output or reports the failure, frees the call and returns the exit status. */
+int cli_end(cli_call *call, hubtail_status status);
+
+/* These write to standard output. */
+hubtail_status cli_print_text(cli_call *call, const char *text);
+hubtail_status cli_print_version(cli_call *call);
+
+#endif

@@ -1,0 +1,58 @@
+#include <string.h>
+
+#include <glib.h>
+
+#include "call.h"
+
+static const char *parse_families(const cli_option *option, const char *text)
+{
+    static const char expected[] =
+        "none, or a list from exponential,lognormal,weibull,cutoff,poisson,yule";
+    bool *compare = option->target;
+    memset(compare, 0, HUBTAIL_NUM_FAMILIES * sizeof *compare);
+    if (g_ascii_strcasecmp(text, "none") == 0)
+        return NULL;
+    g_auto(GStrv) names = g_strsplit(text, ",", -1);
+    for (char **name = names; *name; name++) {
+        hubtail_family family = HUBTAIL_POWER_LAW + 1;
+        while (g_ascii_strcasecmp(g_strstrip(*name), hubtail_family_name(family)) != 0)
+            if (++family == HUBTAIL_NUM_FAMILIES)
+                return expected;
+        compare[family] = true;
+    }
+    return *names ? NULL : expected;
+}
+
+hubtail_status cli_fit(cli_call *call)
+{
+    hubtail_fit_options options;
+    hubtail_fit_options_init(&options);
+    hubtail_power_law_options *law = &options.power_law;
+    const cli_option table[] = {
+        {"discrete", cli_choice, &law->support, NULL, "Fit integers (default if all values are)",
+         HUBTAIL_SUPPORT_DISCRETE},
+        {"continuous", cli_choice, &law->support, NULL, "Fit real numbers",
+         HUBTAIL_SUPPORT_CONTINUOUS},
+        {"xmin", cli_range, &law->xmin, "X|LOW:HIGH", "Fix the tail's start, or limit the search"},
+        {"xmax", cli_number, &law->xmax, "X", "End the tail here"},
+        {"ks", cli_keyword, &law->ks, "sup|rank", "The KS distance (sup)"},
+        {"binning", cli_keyword, &options.binning, "round|floor",
+         "Discrete lognormal and Weibull (round)"},
+        {"replicates", cli_count, &options.replicates, "N", "For the p-value (2500); 0 skips it"},
+        {"resamples", cli_count, &options.resamples, "N", "For the intervals (1000); 0 skips them"},
+        {"compare", parse_families, options.compare, "LIST|none",
+         "Alternatives, such as lognormal,cutoff (all)"},
+        {0},
+    };
+    hubtail_sample sample;
+    hubtail_status status = cli_begin_with_sample(call, table, &sample);
+    if (status != HUBTAIL_OK)
+        return status;
+    options.seed = call->seed;
+    hubtail_fit_result result;
+    status = hubtail_fit(sample.histogram, &options, &call->run, &result, &call->err);
+    if (status == HUBTAIL_OK)
+        status = cli_print(call, hubtail_fit_report(&sample, &options, &result));
+    hubtail_histogram_free(sample.histogram);
+    return status;
+}

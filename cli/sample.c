@@ -1,0 +1,28 @@
+#include "call.h"
+
+hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
+                                     hubtail_sample *sample)
+{
+    *sample = (hubtail_sample){0};
+    hubtail_sample_options *read = &sample->options;
+    const cli_option reading[] = {
+        {"as", cli_keyword, &read->kind, "values|counts|edges", "What a row is (detected)",
+         HUBTAIL_SAMPLE_VALUES},
+        {"column", cli_string, &read->column, "COLUMN", "The values: a name, or a number from 1"},
+        {"count", cli_string, &read->count, "COLUMN", "How often each value occurs"},
+        {"source", cli_string, &read->source, "COLUMN", "Where an edge starts"},
+        {"target", cli_string, &read->target, "COLUMN", "Where an edge ends"},
+        {"directed", cli_choice, &read->direction, NULL, "Edges have a direction",
+         HUBTAIL_DIRECTED},
+        {"undirected", cli_choice, &read->direction, NULL,
+         "Edges have none, whatever the file says", HUBTAIL_UNDIRECTED},
+        {"degree", cli_keyword, &read->degree, "total|in|out", "Which degree to take (total)"},
+        {0},
+    };
+    hubtail_status status = cli_begin(call, reading, options);
+    if (status != HUBTAIL_OK)
+        return status;
+    sample->path = call->arguments.operands[0];
+    return hubtail_read_sample(sample->path, read, &call->run, &sample->histogram, &sample->info,
+                               &call->err);
+}

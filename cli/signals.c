@@ -1,0 +1,56 @@
+#include "signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+#include "progress.h"
+
+enum { EXIT_INTERRUPTED = 130 };
+
+static const char *_Atomic current_draft;
+static atomic_bool held;
+static atomic_int waiting;
+
+static void end_process(int number)
+{
+    if (held) {
+        waiting = number;
+        return;
+    }
+    const char *draft = current_draft;
+    if (draft)
+        unlink(draft);
+    cli_progress_clear();
+    if (number == SIGINT)
+        _exit(EXIT_INTERRUPTED);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void cli_catch_signals(void)
+{
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        /* nohup and background jobs ignore some on purpose. A closed pipe always ends quietly. */
+        struct sigaction inherited;
+        sigaction(numbers[i], NULL, &inherited);
+        if (inherited.sa_handler != SIG_IGN || numbers[i] == SIGPIPE)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = end_process}, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN); /* past the limit on a file's size, a write then fails */
+}
+
+void cli_hold_signals(void)
+{
+    held = true;
+}
+
+void cli_release_signals(const char *draft)
+{
+    current_draft = draft;
+    held = false;
+    if (waiting)
+        end_process(waiting);
+}

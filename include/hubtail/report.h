@@ -1,0 +1,44 @@
+/* Results as JSON and as text: what the command prints. Neither depends on the locale. */
+#ifndef HUBTAIL_REPORT_H
+#define HUBTAIL_REPORT_H
+
+#include <hubtail/fit.h>
+#include <hubtail/output.h>
+#include <hubtail/read.h>
+
+HUBTAIL_BEGIN_API
+
+typedef struct hubtail_report hubtail_report;
+
+typedef enum {
+    HUBTAIL_FORMAT_TEXT, /* for a person to read, or CSV where the result is a table */
+    HUBTAIL_FORMAT_JSON
+} hubtail_format;
+
+/* A sample and where it came from. */
+typedef struct {
+    hubtail_histogram *histogram;
+    const char *path;               /* NULL if it came from no file */
+    hubtail_sample_options options; /* as asked for */
+    hubtail_sample_info info;       /* as found; all zeros means plain values */
+} hubtail_sample;
+
+/* Describes the result of hubtail_fit(). options may be NULL for the defaults. */
+hubtail_report *hubtail_fit_report(const hubtail_sample *sample, const hubtail_fit_options *options,
+                                   const hubtail_fit_result *result);
+
+void hubtail_report_free(hubtail_report *report);
+
+/* The JSON holds the warnings too; the text does not. NULL past the last. */
+const char *hubtail_report_warning(const hubtail_report *report, size_t index);
+
+/* Writes without committing. */
+hubtail_status hubtail_report_write(const hubtail_report *report, hubtail_format format,
+                                    hubtail_output *output, hubtail_error *err);
+
+/* The same bytes as a UTF-8 string, which the caller releases with free(). */
+hubtail_status hubtail_report_string(const hubtail_report *report, hubtail_format format,
+                                     char **string, hubtail_error *err);
+
+HUBTAIL_END_API
+#endif

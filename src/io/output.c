@@ -1,0 +1,182 @@
+#include "io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <glib.h>
+
+#include "core/error.h"
+
+enum { MAX_LINKS = 40, BUFFER_BYTES = 1 << 16 };
+
+struct hubtail_output {
+    char *name;           /* for messages */
+    char *target, *draft; /* NULL where the stream is written directly */
+    FILE *stream;
+    int error; /* the errno of the first failure */
+    bool committed;
+    char buffer[BUFFER_BYTES];
+};
+
+static hubtail_status fail(hubtail_output *output, hubtail_error *err)
+{
+    if (!output->error)
+        output->error = errno ? errno : EIO;
+    return hubtail_fail(err, HUBTAIL_EIO, "cannot write %s: %s", output->name,
+                        g_strerror(output->error));
+}
+
+static bool is_standard(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_input(const struct stat *file, const char *const *inputs)
+{
+    for (; S_ISREG(file->st_mode) && inputs && *inputs; inputs++) {
+        struct stat input;
+        int failed = is_standard(*inputs) ? fstat(STDIN_FILENO, &input) : stat(*inputs, &input);
+        if (!failed && same_file(file, &input))
+            return true;
+    }
+    return false;
+}
+
+/* Unlike realpath(), this also follows a link to a file that does not exist yet. */
+static char *follow_links(const char *path)
+{
+    char *target = g_strdup(path), *link;
+    for (int i = 0; i < MAX_LINKS && (link = g_file_read_link(target, NULL)); i++) {
+        g_autofree char *folder = g_path_get_dirname(target);
+        g_free(target);
+        target = g_build_filename(g_path_is_absolute(link) ? "" : folder, link, NULL);
+        g_free(link);
+    }
+    return target;
+}
+
+/* This and the next return a descriptor, or -1 with errno set. */
+static int open_draft(hubtail_output *output, const char *path, mode_t mode)
+{
+    output->target = follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(output->target);
+    g_autofree char *draft = g_build_filename(folder, ".hubtail-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, (int)mode);
+    if (descriptor >= 0)
+        output->draft = g_steal_pointer(&draft);
+    return descriptor;
+}
+
+static int open_existing(hubtail_output *output, const char *path, const struct stat *file)
+{
+    /* /dev/stdout may name a file that the shell is appending to: it must not be replaced. */
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        struct stat standard;
+        if (fstat(descriptor, &standard) == 0 && same_file(file, &standard))
+            return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    }
+    if (!S_ISREG(file->st_mode))
+        return open(path, O_WRONLY | O_CLOEXEC);
+    if (access(path, W_OK) != 0)
+        return -1;
+    mode_t mode = file->st_mode & ACCESSPERMS;
+    int descriptor = open_draft(output, path, mode);
+    if (descriptor >= 0)
+        fchmod(descriptor, mode); /* undoes the umask; a file system without modes may refuse */
+    return descriptor;
+}
+
+static hubtail_status open_stream(hubtail_output *output, const char *path,
+                                  const char *const *inputs, hubtail_error *err)
+{
+    struct stat file;
+    bool exists = (path ? stat(path, &file) : fstat(STDOUT_FILENO, &file)) == 0;
+    if (!exists && (!path || errno != ENOENT))
+        return fail(output, err);
+    if (exists && is_input(&file, inputs))
+        return hubtail_fail(err, HUBTAIL_EINVAL, "%s is also an input: write to another file",
+                            output->name);
+    int descriptor = !path    ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                     : exists ? open_existing(output, path, &file)
+                              : open_draft(output, path, DEFFILEMODE);
+    if (descriptor < 0)
+        return fail(output, err);
+    output->stream = fdopen(descriptor, "w");
+    if (!output->stream) {
+        output->error = errno;
+        close(descriptor);
+        return fail(output, err);
+    }
+    setvbuf(output->stream, output->buffer, _IOFBF, sizeof output->buffer);
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_output_open(const char *path, const char *const *inputs,
+                                   hubtail_output **output, hubtail_error *err)
+{
+    if (path && !*path)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the name of the output file is empty");
+    if (is_standard(path))
+        path = NULL;
+    hubtail_output *opened = g_new0(hubtail_output, 1);
+    opened->name = g_utf8_make_valid(path ? path : "standard output", -1);
+    hubtail_status status = open_stream(opened, path, inputs, err);
+    if (status == HUBTAIL_OK)
+        *output = opened;
+    else
+        hubtail_output_free(opened);
+    return status;
+}
+
+FILE *hubtail_output_stream(hubtail_output *output)
+{
+    return output->stream;
+}
+
+hubtail_status hubtail_output_check(hubtail_output *output, hubtail_error *err)
+{
+    return ferror(output->stream) ? fail(output, err) : HUBTAIL_OK;
+}
+
+hubtail_status hubtail_output_write(hubtail_output *output, const void *bytes, size_t size,
+                                    hubtail_error *err)
+{
+    fwrite(bytes, 1, size, output->stream);
+    return hubtail_output_check(output, err);
+}
+
+hubtail_status hubtail_output_commit(hubtail_output *output, hubtail_error *err)
+{
+    if (ferror(output->stream) || fclose(g_steal_pointer(&output->stream)) != 0 ||
+        (output->draft && rename(output->draft, output->target) != 0))
+        return fail(output, err);
+    output->committed = true;
+    return HUBTAIL_OK;
+}
+
+void hubtail_output_free(hubtail_output *output)
+{
+    if (!output)
+        return;
+    if (output->stream)
+        fclose(output->stream);
+    if (output->draft && !output->committed)
+        unlink(output->draft);
+    g_free(output->name);
+    g_free(output->target);
+    g_free(output->draft);
+    g_free(output);
+}
+
+const char *hubtail_output_draft(const hubtail_output *output)
+{
+    return output->draft;
+}

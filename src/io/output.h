@@ -1,0 +1,15 @@
+#ifndef HUBTAIL_IO_OUTPUT_H
+#define HUBTAIL_IO_OUTPUT_H
+
+#include <stdio.h>
+
+#include <hubtail/output.h>
+
+/* For writers that use stdio. Stop at ferror(), and call hubtail_output_check() while errno still
+ * holds the cause. */
+FILE *hubtail_output_stream(hubtail_output *output);
+
+/* HUBTAIL_EIO if any write has failed. */
+hubtail_status hubtail_output_check(hubtail_output *output, hubtail_error *err);
+
+#endif

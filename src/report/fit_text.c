@@ -1,0 +1,114 @@
+/* The report on a fit, for a person to read. */
+#include "report/fit.h"
+#include "report/sample.h"
+
+static void print_verdict(FILE *stream, const json_t *tree)
+{
+    g_autofree char *code = g_strdup(json_string_value(hubtail_get(tree, "verdict.code")));
+    fprintf(stream, "Verdict: %s\n", g_strdelimit(code, "_", ' '));
+    hubtail_print_paragraph(stream, tree, "{verdict.text}");
+}
+
+static void print_data(FILE *stream, const json_t *tree)
+{
+    fputs("\nData\n", stream);
+    hubtail_print_sample(stream, tree);
+    if (hubtail_has(tree, "input.nonpositive"))
+        hubtail_print_paragraph(stream, tree,
+                                "No tail can hold the {input.nonpositive|value} of zero or less.");
+}
+
+static void print_estimates(FILE *stream, const json_t *tree)
+{
+    const json_t *allowed = hubtail_get(tree, "options.xmin");
+    bool fixed = json_equal(json_array_get(allowed, 0), json_array_get(allowed, 1));
+    bool resampled = hubtail_has(tree, "intervals.resamples");
+    const char *const rows[][2] = {
+        {"\testimate", "95% interval ({intervals.resamples|resample})"},
+        {"exponent\t{power_law.exponent}", "{intervals.exponent}"},
+        {"xmin\t{power_law.xmin:7}", fixed ? "fixed" : "{intervals.xmin:7}"},
+        {"values in the tail\t{power_law.n_tail}", "{intervals.n_tail:1}"},
+    };
+    g_autoptr(GString) table = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *row = g_strjoin("\t", rows[i][0], resampled ? rows[i][1] : NULL, NULL);
+        hubtail_add_row(table, tree, row);
+    }
+    if (hubtail_has(tree, "power_law.xmax"))
+        hubtail_add_row(table, tree, "xmax\t{power_law.xmax:7}");
+    fprintf(stream, "\n%s power law\n",
+            hubtail_has(tree, "power_law.discrete") ? "Discrete" : "Continuous");
+    hubtail_print_rows(stream, table, "lrl");
+    if (!resampled)
+        hubtail_print_paragraph(stream, tree,
+                                "No intervals were computed. With xmin taken as known, the "
+                                "exponent's standard error is {power_law.se:2}.");
+}
+
+static const char *p_value_pattern(const json_t *test)
+{
+    if (hubtail_has(test, "by_bound"))
+        return "p = 0: a replicate's chance of so large a distance is under 1e-20";
+    if (!hubtail_has(test, "replicates"))
+        return "no p-value";
+    if (!hubtail_has(test, "se"))
+        return "p = {goodness_of_fit.p} in {goodness_of_fit.replicates|replicate}, seed "
+               "{seed:exact}";
+    return "p = {goodness_of_fit.p:3} +/- {goodness_of_fit.se:1} (Monte Carlo error of "
+           "{goodness_of_fit.replicates|replicate}, seed {seed:exact})";
+}
+
+static void print_test(FILE *stream, const json_t *tree)
+{
+    fputs("\nGoodness of fit\n", stream);
+    hubtail_print_paragraph(stream, tree, "KS distance {power_law.ks:3}");
+    hubtail_print_paragraph(stream, tree, p_value_pattern(hubtail_get(tree, "goodness_of_fit")));
+}
+
+static void add_alternative(GString *table, const char *name, const json_t *fit)
+{
+    g_autoptr(GString) row = g_string_new(name);
+    g_string_append_printf(row, "\t{ratio:3}\t{z:3}\t{p:2}\t%s\t",
+                           hubtail_is(fit, "standing", "no_rival") ? "no rival" : "{standing}");
+    if (hubtail_has(fit, "at_power_law_limit")) {
+        g_string_append(row, "a power law of exponent {limit_exponent}");
+    } else {
+        const char *parameter, *separator = "";
+        json_t *value;
+        json_object_foreach(hubtail_get(fit, "parameters"), parameter, value)
+        {
+            g_string_append_printf(row, "%s%s {parameters.%s}", separator, parameter, parameter);
+            separator = ", ";
+        }
+    }
+    hubtail_add_row(table, fit, row->str);
+}
+
+static void print_alternatives(FILE *stream, const json_t *tree)
+{
+    if (!hubtail_has(tree, "alternatives"))
+        return;
+    g_autoptr(GString) table = g_string_new("\tratio\tz\tp\tstanding\tfit");
+    const char *name;
+    json_t *fit;
+    json_object_foreach(hubtail_get(tree, "alternatives"), name, fit)
+    {
+        add_alternative(table, name, fit);
+    }
+    fputs("\nAlternatives on the same tail\n", stream);
+    hubtail_print_rows(stream, table, "lrrrll");
+    hubtail_print_paragraph(
+        stream, tree,
+        "A negative log-likelihood ratio favours the alternative, and counts "
+        "if p < " G_STRINGIFY(HUBTAIL_SIGNIFICANCE) ". One that has a "
+                                                    "power-law tail itself is no rival.");
+}
+
+void hubtail_print_fit(FILE *stream, const hubtail_report *report)
+{
+    print_verdict(stream, report->tree);
+    print_data(stream, report->tree);
+    print_estimates(stream, report->tree);
+    print_test(stream, report->tree);
+    print_alternatives(stream, report->tree);
+}

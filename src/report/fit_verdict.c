@@ -1,0 +1,131 @@
+/* The verdict in words: the conclusion, then what each test showed or that it was not run. */
+#include <math.h>
+
+#include "report/fit.h"
+
+#define THE_TAIL "the tail of {power_law.n_tail|value} from {power_law.xmin:7}"
+
+static const char *const CONCLUSIONS[] = {
+    [HUBTAIL_VERDICT_TOO_LITTLE_DATA] =
+        "There is too little data to judge a power law: the tail has only "
+        "{power_law.n_tail|value}, and a verdict needs " G_STRINGIFY(HUBTAIL_MIN_TAIL) ".",
+    [HUBTAIL_VERDICT_REJECTED] = "A power law is rejected for " THE_TAIL " up.",
+    [HUBTAIL_VERDICT_SHORT_TAIL] =
+        "The tail is too short to call a power law, since light tails also pass the tests over so "
+        "narrow a range: its largest value is {power_law.span} times xmin, and a verdict "
+        "needs " G_STRINGIFY(HUBTAIL_MIN_SPAN) " times.",
+    [HUBTAIL_VERDICT_ALTERNATIVE] =
+        "Another law describes " THE_TAIL " up better than a power law.",
+    [HUBTAIL_VERDICT_PLAUSIBLE] = "A power law with exponent {power_law.exponent:3} is plausible, "
+                                  "but not established, for " THE_TAIL " up.",
+    [HUBTAIL_VERDICT_SUPPORTED] = "A power law with exponent {power_law.exponent:3} is supported, "
+                                  "though no test can prove it, for " THE_TAIL " up.",
+};
+
+const char *hubtail_family_in_words(hubtail_family family)
+{
+    static const char *const words[HUBTAIL_NUM_FAMILIES] = {
+        [HUBTAIL_POWER_LAW] = "the power law",
+        [HUBTAIL_EXPONENTIAL] = "the exponential",
+        [HUBTAIL_LOGNORMAL] = "the lognormal",
+        [HUBTAIL_WEIBULL] = "the Weibull",
+        [HUBTAIL_CUTOFF] = "the power law with a cutoff",
+        [HUBTAIL_POISSON] = "the Poisson",
+        [HUBTAIL_YULE] = "the Yule",
+    };
+    return words[family];
+}
+
+static const char *test_in_words(const json_t *test)
+{
+    double p = hubtail_number_of(hubtail_get(test, "p"));
+    if (isnan(p))
+        return hubtail_has(test, "failed")
+                   ? "The goodness of fit was not tested: no replicate could be fitted."
+                   : "The goodness of fit was not tested.";
+    if (hubtail_has(test, "by_bound"))
+        return "Samples from the fitted law practically never fit as badly as these data (p = 0).";
+    if (p == 0)
+        return "No sample from the fitted law, out of {replicates}, fits as badly as these data.";
+    return p < HUBTAIL_SIGNIFICANCE
+               ? "Samples from the fitted law seldom fit as badly as these data (p = {p:2})."
+               : "The goodness-of-fit test does not reject the power law (p = {p:2}).";
+}
+
+/* The families in words, listed under their standings, "needless_cutoff" or "untested". */
+static json_t *group_families(const json_t *tree)
+{
+    json_t *groups = json_object();
+    bool discrete = hubtail_has(tree, "power_law.discrete");
+    for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++) {
+        if (family == HUBTAIL_YULE || (family == HUBTAIL_POISSON && !discrete))
+            continue;
+        const json_t *fit =
+            hubtail_get(hubtail_get(tree, "alternatives"), hubtail_family_name(family));
+        const char *group = fit ? json_string_value(hubtail_get(fit, "standing")) : "untested";
+        if (family == HUBTAIL_CUTOFF && fit && !hubtail_is(fit, "standing", "better"))
+            group = "needless_cutoff";
+        if (!hubtail_get(groups, group))
+            hubtail_put(groups, group, json_array());
+        json_array_append_new(hubtail_get(groups, group),
+                              json_string(hubtail_family_in_words(family)));
+    }
+    return groups;
+}
+
+static void say_alternatives(GString *text, const json_t *tree)
+{
+    static const char *const sentences[][2] = {
+        {"better", "The power law fits worse than {better}."},
+        {"worse", "The power law fits better than {worse}."},
+        {"undecided", "The data cannot tell it from {undecided}."},
+        {"no_rival", "For {no_rival}, the best fit is itself a power law."},
+        {"needless_cutoff", "A cutoff brings no significant gain."},
+        {"untested", "It was not tested against {untested}."},
+    };
+    json_auto_t *groups = group_families(tree);
+    for (size_t i = 0; i < G_N_ELEMENTS(sentences); i++)
+        if (hubtail_has(groups, sentences[i][0]))
+            hubtail_say(text, groups, sentences[i][1]);
+}
+
+/* The moment of order k is finite if the exponent is above k + 1. */
+static bool leaves_moment_open(const json_t *interval, int order)
+{
+    return hubtail_number_of(json_array_get(interval, 0)) <= order + 1 &&
+           hubtail_number_of(json_array_get(interval, 1)) > order + 1;
+}
+
+static void say_moments(GString *text, const json_t *tree)
+{
+    if (hubtail_has(tree, "power_law.xmax")) {
+        hubtail_say(text, tree,
+                    "The fitted tail ends at {power_law.xmax:7}, so it has a finite mean and a "
+                    "finite variance.");
+        return;
+    }
+    hubtail_say(text, tree,
+                hubtail_has(tree, "power_law.finite_variance")
+                    ? "The fitted tail has a finite mean and a finite variance."
+                : hubtail_has(tree, "power_law.finite_mean")
+                    ? "The fitted tail has a finite mean but an infinite variance."
+                    : "The fitted tail has an infinite mean and an infinite variance.");
+    const json_t *interval = hubtail_get(tree, "intervals.exponent");
+    bool mean = leaves_moment_open(interval, 1), variance = leaves_moment_open(interval, 2);
+    if (mean || variance)
+        g_string_append_printf(text, " The exponent's interval includes %s could be either.",
+                               !variance ? "2, so the mean"
+                               : !mean   ? "3, so the variance"
+                                         : "2 and 3, so each");
+}
+
+void hubtail_word_verdict(json_t *tree, hubtail_verdict verdict)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    const json_t *test = hubtail_get(tree, "goodness_of_fit");
+    hubtail_say(text, tree, CONCLUSIONS[verdict]);
+    hubtail_say(text, test, test_in_words(test));
+    say_alternatives(text, tree);
+    say_moments(text, tree);
+    hubtail_put_string(tree, "verdict.text", text->str);
+}

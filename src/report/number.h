@@ -1,0 +1,20 @@
+/* Numbers as text, in any locale. */
+#ifndef HUBTAIL_REPORT_NUMBER_H
+#define HUBTAIL_REPORT_NUMBER_H
+
+#include <stdint.h>
+
+enum { HUBTAIL_NUMBER_BYTES = 40 };
+
+/* Each writes under HUBTAIL_NUMBER_BYTES bytes, with no terminator, and returns their end. */
+
+char *hubtail_format_count(char *text, uint64_t count);
+
+/* A finite x in the fewest digits that read back as x. */
+char *hubtail_format_exact(char *text, double x);
+
+/* For people. Whole numbers are exact and have thousands separators: 7,126. Others keep at least
+ * `digits` significant digits: 2.721, 11,697 or 1.5e-07. */
+char *hubtail_format_rounded(char *text, double x, int digits);
+
+#endif

@@ -1,0 +1,29 @@
+#ifndef HUBTAIL_REPORT_REPORT_H
+#define HUBTAIL_REPORT_REPORT_H
+
+#include <hubtail/report.h>
+
+#include "report/columns.h"
+#include "report/text.h"
+
+enum { HUBTAIL_MAX_TABLES = 3 };
+
+typedef void hubtail_print_fn(FILE *stream, const hubtail_report *report);
+
+struct hubtail_report {
+    json_t *tree;
+    hubtail_columns tables[HUBTAIL_MAX_TABLES]; /* the members that are too long for the tree */
+    size_t num_tables;
+    hubtail_print_fn *print_text;
+};
+
+/* The tree starts with the version and an empty list of warnings. */
+hubtail_report *hubtail_report_new(hubtail_print_fn *print_text);
+
+/* Adds a warning: a pattern, as in text.h, filled from `values`. */
+void hubtail_warn(hubtail_report *report, const json_t *values, const char *pattern);
+
+/* The same, filled from the report's tree, if that has the member at `path`. */
+void hubtail_warn_if(hubtail_report *report, const char *path, const char *pattern);
+
+#endif

@@ -1,0 +1,12 @@
+/* What was read, for every report on a sample. */
+#ifndef HUBTAIL_REPORT_SAMPLE_H
+#define HUBTAIL_REPORT_SAMPLE_H
+
+#include "report/report.h"
+
+/* Fills in `input` and the reader's `options`, and warns of missing values. */
+void hubtail_describe_sample(hubtail_report *report, const hubtail_sample *sample);
+
+void hubtail_print_sample(FILE *stream, const json_t *tree);
+
+#endif

@@ -1,0 +1,123 @@
+#include "report/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/json.h"
+#include "report/number.h"
+
+enum { LINE_WIDTH = 80, INDENT = 2, GUTTER = 2, DEFAULT_DIGITS = 4 };
+
+/* A file's name may hold a tab, a line end or a terminal's escape. */
+static void append_printable(GString *text, const char *string)
+{
+    for (; *string; string++)
+        g_string_append_c(text, g_ascii_iscntrl(*string) ? '?' : *string);
+}
+
+/* 0 digits means all. */
+static void append_scalar(GString *text, const json_t *value, int digits)
+{
+    if (json_is_number(value)) {
+        char number[HUBTAIL_NUMBER_BYTES];
+        char *end = digits ? hubtail_format_rounded(number, hubtail_number_of(value), digits)
+                           : hubtail_format_json_number(number, value);
+        g_string_append_len(text, number, end - number);
+    } else {
+        append_printable(text, json_is_string(value) ? json_string_value(value) : "-");
+    }
+}
+
+static void append_value(GString *text, const json_t *value, int digits)
+{
+    if (!json_is_array(value))
+        append_scalar(text, value, digits);
+    size_t size = json_array_size(value);
+    for (size_t i = 0; i < size; i++) {
+        const json_t *item = json_array_get(value, i);
+        if (i > 0)
+            g_string_append(text, !json_is_string(item) ? " to " : i + 1 < size ? ", " : " and ");
+        append_scalar(text, item, digits);
+    }
+}
+
+static void append_field(GString *text, const json_t *tree, const char *field, size_t length)
+{
+    g_autofree char *path = g_strndup(field, length);
+    char *mark = path + strcspn(path, ":|"), kind = *mark;
+    *mark = '\0';
+    const json_t *value = hubtail_get(tree, path);
+    append_value(text, value, kind == ':' ? (int)strtol(mark + 1, NULL, 10) : DEFAULT_DIGITS);
+    if (kind == '|')
+        g_string_append_printf(text, " %s%s", mark + 1, hubtail_number_of(value) == 1 ? "" : "s");
+}
+
+static void fill(GString *text, const json_t *tree, const char *pattern)
+{
+    for (const char *field; (field = strchr(pattern, '{'));) {
+        g_string_append_len(text, pattern, field - pattern);
+        size_t length = strcspn(++field, "}");
+        append_field(text, tree, field, length);
+        pattern = field + length + 1;
+    }
+    g_string_append(text, pattern);
+}
+
+void hubtail_say(GString *text, const json_t *tree, const char *pattern)
+{
+    if (text->len)
+        g_string_append_c(text, ' ');
+    fill(text, tree, pattern);
+}
+
+void hubtail_print_paragraph(FILE *stream, const json_t *tree, const char *pattern)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    fill(text, tree, pattern);
+    g_auto(GStrv) words = g_strsplit(text->str, " ", -1);
+    long column = 0;
+    for (char **word = words; *word; word++) {
+        long width = g_utf8_strlen(*word, -1);
+        if (column && column + 1 + width > LINE_WIDTH) {
+            fputc('\n', stream);
+            column = 0;
+        }
+        int space = column ? 1 : INDENT;
+        fprintf(stream, "%*s%s", space, "", *word);
+        column += space + width;
+    }
+    fputc('\n', stream);
+}
+
+void hubtail_add_row(GString *rows, const json_t *tree, const char *pattern)
+{
+    if (rows->len)
+        g_string_append_c(rows, '\n');
+    fill(rows, tree, pattern);
+}
+
+static void print_row(FILE *stream, const char *row, const char *alignment, const long *widths)
+{
+    g_auto(GStrv) cells = g_strsplit(row, "\t", (int)strlen(alignment));
+    long space = INDENT; /* held back, so that no line ends in spaces */
+    for (size_t i = 0; cells[i]; i++) {
+        long padding = widths[i] - g_utf8_strlen(cells[i], -1);
+        long before = alignment[i] == 'r' ? padding : 0;
+        fprintf(stream, "%*s%s", (int)(space + before), "", cells[i]);
+        space = padding - before + GUTTER;
+    }
+    fputc('\n', stream);
+}
+
+void hubtail_print_rows(FILE *stream, const GString *rows, const char *alignment)
+{
+    g_auto(GStrv) lines = g_strsplit(rows->str, "\n", -1);
+    g_autofree long *widths = g_new0(long, strlen(alignment));
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) cells = g_strsplit(*line, "\t", (int)strlen(alignment));
+        for (size_t i = 0; cells[i]; i++)
+            widths[i] = MAX(widths[i], g_utf8_strlen(cells[i], -1));
+    }
+    for (char **line = lines; *line; line++)
+        print_row(stream, *line, alignment, widths);
+}

@@ -1,0 +1,32 @@
+/* Words from a tree. In a pattern, a path in braces stands for that member:
+ *
+ *     {power_law.exponent}   2.721        a number has four significant digits,
+ *     {power_law.ks:2}       0.017        or as many as asked for,
+ *     {seed:exact}           12345        or all, as one would type it
+ *     {input.loops|loop}     3 loops      a count and its noun
+ *     {intervals.xmin}       12 to 48     an interval
+ *     {verdict.better}       a, b and c   a list of strings
+ *
+ * Strings stand as they are, and null is a dash. */
+#ifndef HUBTAIL_REPORT_TEXT_H
+#define HUBTAIL_REPORT_TEXT_H
+
+#include <stdio.h>
+
+#include <glib.h>
+
+#include "report/tree.h"
+
+/* Appends the filled pattern, after a space unless `text` is empty. */
+void hubtail_say(GString *text, const json_t *tree, const char *pattern);
+
+/* Indented and wrapped. */
+void hubtail_print_paragraph(FILE *stream, const json_t *tree, const char *pattern);
+
+/* Adds a row to a table's text. Tabs part the cells. */
+void hubtail_add_row(GString *rows, const json_t *tree, const char *pattern);
+
+/* Indented and aligned. `alignment` has an 'l' or an 'r' for each column. */
+void hubtail_print_rows(FILE *stream, const GString *rows, const char *alignment);
+
+#endif

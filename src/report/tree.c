@@ -1,0 +1,74 @@
+#include "report/tree.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <glib.h>
+
+json_t *hubtail_put(json_t *tree, const char *path, json_t *value)
+{
+    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
+        if (!json_object_getn(tree, path, dot - path))
+            json_object_setn_new(tree, path, dot - path, json_object());
+        tree = json_object_getn(tree, path, dot - path);
+    }
+    return json_object_set_new(tree, path, value) == 0 ? value : NULL;
+}
+
+void hubtail_put_flag(json_t *tree, const char *path, bool flag)
+{
+    hubtail_put(tree, path, json_boolean(flag));
+}
+
+void hubtail_put_count(json_t *tree, const char *path, uint64_t count)
+{
+    hubtail_put(tree, path, json_integer((json_int_t)count));
+}
+
+static json_t *number_or_null(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+void hubtail_put_number(json_t *tree, const char *path, double number)
+{
+    hubtail_put(tree, path, number_or_null(number));
+}
+
+void hubtail_put_interval(json_t *tree, const char *path, hubtail_interval interval)
+{
+    hubtail_put(tree, path,
+                json_pack("[oo]", number_or_null(interval.low), number_or_null(interval.high)));
+}
+
+void hubtail_put_string(json_t *tree, const char *path, const char *string)
+{
+    g_autofree char *valid = string ? g_utf8_make_valid(string, -1) : NULL;
+    hubtail_put(tree, path, valid ? json_string(valid) : json_null());
+}
+
+json_t *hubtail_get(const json_t *tree, const char *path)
+{
+    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1)
+        tree = json_object_getn(tree, path, dot - path);
+    return json_object_get(tree, path);
+}
+
+bool hubtail_has(const json_t *tree, const char *path)
+{
+    const json_t *value = hubtail_get(tree, path);
+    return json_is_true(value) || json_number_value(value) != 0 || json_string_length(value) ||
+           json_array_size(value) || json_object_size(value);
+}
+
+bool hubtail_is(const json_t *tree, const char *path, const char *string)
+{
+    return g_strcmp0(json_string_value(hubtail_get(tree, path)), string) == 0;
+}
+
+double hubtail_number_of(const json_t *value)
+{
+    if (json_is_integer(value))
+        return (double)(uint64_t)json_integer_value(value);
+    return json_is_real(value) ? json_real_value(value) : NAN;
+}

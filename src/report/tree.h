@@ -1,0 +1,33 @@
+/* A result is described once, as a JSON tree. Its members are named by paths such as
+ * "power_law.exponent". The tree's integers are unsigned, so that it holds any seed. */
+#ifndef HUBTAIL_REPORT_TREE_H
+#define HUBTAIL_REPORT_TREE_H
+
+#include <jansson.h>
+
+#include <hubtail/core.h>
+
+/* Makes the objects along the path, takes over `value` and returns it. */
+json_t *hubtail_put(json_t *tree, const char *path, json_t *value);
+
+void hubtail_put_flag(json_t *tree, const char *path, bool flag);
+void hubtail_put_count(json_t *tree, const char *path, uint64_t count);
+/* NaN and the infinities become null. */
+void hubtail_put_number(json_t *tree, const char *path, double number);
+void hubtail_put_interval(json_t *tree, const char *path, hubtail_interval interval);
+/* NULL becomes null, and a byte that is not UTF-8 becomes U+FFFD. */
+void hubtail_put_string(json_t *tree, const char *path, const char *string);
+
+/* NULL if there is no such member. */
+json_t *hubtail_get(const json_t *tree, const char *path);
+
+/* Whether the member is there and is not null, false, zero or empty. */
+bool hubtail_has(const json_t *tree, const char *path);
+
+/* Whether the member is this string. */
+bool hubtail_is(const json_t *tree, const char *path, const char *string);
+
+/* NaN for anything but a number. */
+double hubtail_number_of(const json_t *value);
+
+#endif
