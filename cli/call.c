@@ -48,8 +48,8 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
         {0},
     };
     const cli_option none[] = {{0}};
-    hubtail_status status =
-        parse(call, (const cli_option *[]){options, more ? more : none, common, NULL});
+    hubtail_status status = parse(
+        call, (const cli_option *[]){options ? options : none, more ? more : none, common, NULL});
     if (status != HUBTAIL_OK)
         return status;
     if (call->arguments.help || version)

@@ -33,14 +33,20 @@ struct cli_call {
 
 cli_function cli_fit, cli_degrees, cli_demo;
 
-/* Parses the subcommand's options (`more` may be NULL) with the common ones, checks the operands
- * and opens the output. After --help or --version it ends the process. */
+/* Parses the subcommand's options (either table may be NULL) with the common ones, checks the
+ * operands and opens the output. After --help or --version it ends the process. */
 hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more);
 
-/* As cli_begin(), with the reader's options, and then reads the operand. On success the caller
- * frees sample->histogram. */
+/* As cli_begin(), with the reader's options, which go into a cleared `sample`. */
 hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
                                      hubtail_sample *sample);
+
+/* Reads the operand. The caller frees sample->histogram. */
+hubtail_status cli_read_sample(cli_call *call, hubtail_sample *sample);
+
+/* Fits the sample, with the call's seed, and writes the report. */
+hubtail_status cli_print_fit(cli_call *call, const hubtail_sample *sample,
+                             hubtail_fit_options *options);
 
 /* Writes the report and its warnings, and frees it. */
 hubtail_status cli_print(cli_call *call, hubtail_report *report);

@@ -23,6 +23,18 @@ static const char *parse_families(const cli_option *option, const char *text)
     return *names ? NULL : expected;
 }
 
+hubtail_status cli_print_fit(cli_call *call, const hubtail_sample *sample,
+                             hubtail_fit_options *options)
+{
+    options->seed = call->seed;
+    hubtail_fit_result result;
+    hubtail_status status =
+        hubtail_fit(sample->histogram, options, &call->run, &result, &call->err);
+    if (status != HUBTAIL_OK)
+        return status;
+    return cli_print(call, hubtail_fit_report(sample, options, &result));
+}
+
 hubtail_status cli_fit(cli_call *call)
 {
     hubtail_fit_options options;
@@ -46,13 +58,10 @@ hubtail_status cli_fit(cli_call *call)
     };
     hubtail_sample sample;
     hubtail_status status = cli_begin_with_sample(call, table, &sample);
-    if (status != HUBTAIL_OK)
-        return status;
-    options.seed = call->seed;
-    hubtail_fit_result result;
-    status = hubtail_fit(sample.histogram, &options, &call->run, &result, &call->err);
     if (status == HUBTAIL_OK)
-        status = cli_print(call, hubtail_fit_report(&sample, &options, &result));
+        status = cli_read_sample(call, &sample);
+    if (status == HUBTAIL_OK)
+        status = cli_print_fit(call, &sample, &options);
     hubtail_histogram_free(sample.histogram);
     return status;
 }

@@ -8,6 +8,9 @@
 static const cli_command COMMANDS[] = {
     {"fit", cli_fit, "FILE", "Is this tail a power law, and does anything fit better?",
      "hubtail fit edges.csv --directed --degree in"},
+    {"degrees", cli_degrees, "FILE", "What is the degree distribution?",
+     "hubtail degrees edges.csv --log-bins 20 -o density.csv"},
+    {"demo", cli_demo, "", "Draw a sample from a power law and fit it", "hubtail demo --seed 1"},
 };
 
 static hubtail_status print_overview(cli_call *call)

@@ -19,10 +19,12 @@ hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
         {"degree", cli_keyword, &read->degree, "total|in|out", "Which degree to take (total)"},
         {0},
     };
-    hubtail_status status = cli_begin(call, reading, options);
-    if (status != HUBTAIL_OK)
-        return status;
+    return cli_begin(call, reading, options);
+}
+
+hubtail_status cli_read_sample(cli_call *call, hubtail_sample *sample)
+{
     sample->path = call->arguments.operands[0];
-    return hubtail_read_sample(sample->path, read, &call->run, &sample->histogram, &sample->info,
-                               &call->err);
+    return hubtail_read_sample(sample->path, &sample->options, &call->run, &sample->histogram,
+                               &sample->info, &call->err);
 }

@@ -2,6 +2,7 @@
 #ifndef HUBTAIL_REPORT_H
 #define HUBTAIL_REPORT_H
 
+#include <hubtail/degrees.h>
 #include <hubtail/fit.h>
 #include <hubtail/output.h>
 #include <hubtail/read.h>
@@ -26,6 +27,12 @@ typedef struct {
 /* Describes the result of hubtail_fit(). options may be NULL for the defaults. */
 hubtail_report *hubtail_fit_report(const hubtail_sample *sample, const hubtail_fit_options *options,
                                    const hubtail_fit_result *result);
+
+/* Borrows the histogram and `degrees` until it is freed. The text is one CSV table: the bins if
+ * they were computed, or else the CCDF, or else the histogram. */
+hubtail_report *hubtail_degrees_report(const hubtail_sample *sample,
+                                       const hubtail_degrees_options *options,
+                                       const hubtail_degrees *degrees);
 
 void hubtail_report_free(hubtail_report *report);
 

@@ -1,0 +1,17 @@
+/* The whole API. core.h gives the conventions that every function follows. */
+#ifndef HUBTAIL_HUBTAIL_H
+#define HUBTAIL_HUBTAIL_H
+
+#include <hubtail/alternatives.h>
+#include <hubtail/core.h>
+#include <hubtail/degrees.h>
+#include <hubtail/distribution.h>
+#include <hubtail/fit.h>
+#include <hubtail/graph.h>
+#include <hubtail/histogram.h>
+#include <hubtail/output.h>
+#include <hubtail/power_law.h>
+#include <hubtail/read.h>
+#include <hubtail/report.h>
+
+#endif

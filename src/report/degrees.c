@@ -1,0 +1,62 @@
+#include "report/sample.h"
+
+static void print_last_table(FILE *stream, const hubtail_report *report)
+{
+    hubtail_print_csv(stream, &report->tables[report->num_tables - 1]);
+}
+
+static void add_tables(hubtail_report *report, const hubtail_histogram *histogram,
+                       const hubtail_degrees *degrees)
+{
+    const hubtail_column values = {"degree", histogram->values, NULL};
+    const hubtail_log_bins *bins = &degrees->bins;
+    report->tables[report->num_tables++] = (hubtail_columns){
+        "histogram", histogram->size, {values, {"count", NULL, histogram->counts}}};
+    if (degrees->ccdf)
+        report->tables[report->num_tables++] = (hubtail_columns){
+            "ccdf",
+            histogram->size,
+            {values, {"ccdf", degrees->ccdf, NULL}, {"poisson_ccdf", degrees->poisson_ccdf, NULL}}};
+    if (bins->density)
+        report->tables[report->num_tables++] =
+            (hubtail_columns){"log_bins",
+                              bins->size,
+                              {{"low", bins->low, NULL},
+                               {"high", bins->high, NULL},
+                               {"centre", bins->centre, NULL},
+                               {"count", NULL, bins->counts},
+                               {"density", bins->density, NULL},
+                               {"poisson_density", bins->poisson_density, NULL}}};
+}
+
+/* A CSV has no room for what was dropped or set apart, so warnings say it. */
+static void warn(hubtail_report *report, const hubtail_degrees *degrees)
+{
+    hubtail_warn_if(report, "input.loops", "dropped {input.loops|self-loop}");
+    hubtail_warn_if(report, "input.repeats", "dropped {input.repeats|repeated edge}");
+    if (!degrees->bins.density)
+        return;
+    hubtail_warn_if(report, "zeros", "the bins leave out {zeros|zero}; n includes zeros");
+    hubtail_warn_if(report, "negatives",
+                    "the bins leave out {negatives|negative value}; n includes negative values");
+    if (degrees->bins.size == 0)
+        hubtail_warn(report, NULL, "there are no bins: too few distinct values are positive");
+}
+
+hubtail_report *hubtail_degrees_report(const hubtail_sample *sample,
+                                       const hubtail_degrees_options *options,
+                                       const hubtail_degrees *degrees)
+{
+    hubtail_report *report = hubtail_report_new(print_last_table);
+    json_t *tree = report->tree;
+    hubtail_put(tree, "seed", json_null());
+    hubtail_describe_sample(report, sample);
+    hubtail_put_flag(tree, "options.ccdf", options->ccdf);
+    hubtail_put_count(tree, "options.log_bins", options->log_bins);
+    hubtail_put_number(tree, "mean", degrees->mean);
+    hubtail_put_count(tree, "zeros", degrees->zeros);
+    hubtail_put_count(tree, "negatives", degrees->negatives);
+    add_tables(report, sample->histogram, degrees);
+    warn(report, degrees);
+    return report;
+}
