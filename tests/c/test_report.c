@@ -1,0 +1,136 @@
+/* Reports and output files as a C program uses them. The command's tests cover the rest. */
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <hubtail/hubtail.h>
+
+#include "check.h"
+#include "report/text.h"
+
+static void patterns_are_filled_from_the_tree(void **state)
+{
+    (void)state;
+    json_auto_t *tree = json_pack("{s:[sss]}", "list", "a", "b", "c");
+    hubtail_put_count(tree, "in.one", 1);
+    hubtail_put_count(tree, "in.seed", UINT64_MAX);
+    hubtail_put_number(tree, "x", 1234.5678);
+    hubtail_put_interval(tree, "range", (hubtail_interval){0.25, INFINITY});
+    hubtail_put_string(tree, "name", "{x}\t\xff");
+    g_autoptr(GString) text = g_string_new(NULL);
+    hubtail_say(text, tree, "{in.one|loop}, {x|loop}, {x:6}, {in.seed:exact};");
+    hubtail_say(text, tree, "{list}; {range:2}; {name}");
+    assert_string_equal(text->str, "1 loop, 1,235 loops, 1234.57, 18446744073709551615; "
+                                   "a, b and c; 0.25 to -; {x}?\xef\xbf\xbd");
+}
+
+static void tables_align_and_paragraphs_wrap(void **state)
+{
+    (void)state;
+    char text[256] = "";
+    FILE *stream = fmemopen(text, sizeof text, "w");
+    g_autoptr(GString) rows = g_string_new(NULL);
+    hubtail_add_row(rows, NULL, "é\t1\tx");
+    hubtail_add_row(rows, NULL, "abc\t100\tyyy");
+    hubtail_print_rows(stream, rows, "lrl");
+    g_autofree char *word = g_strnfill(76, 'w'), *words = g_strconcat(word, " a b", NULL);
+    hubtail_print_paragraph(stream, NULL, words);
+    assert_int_equal(fclose(stream), 0);
+    g_autofree char *expected =
+        g_strdup_printf("  é      1  x\n  abc  100  yyy\n  %s a\n  b\n", word);
+    assert_string_equal(text, expected);
+}
+
+static hubtail_report *report_on_a_fit(hubtail_fit_result *result)
+{
+    hubtail_sample sample = {0};
+    assert_ok(hubtail_histogram_new((double[]){1, 2, 3, 4, 6, 11}, (uint64_t[]){80, 12, 4, 2, 1, 1},
+                                    6, &sample.histogram, NULL));
+    assert_ok(hubtail_fit(sample.histogram, NULL, NULL, result, NULL));
+    hubtail_report *report = hubtail_fit_report(&sample, NULL, result);
+    hubtail_histogram_free(sample.histogram);
+    return report;
+}
+
+static void json_reads_back_exactly(void **state)
+{
+    (void)state;
+    hubtail_fit_result result;
+    hubtail_report *report = report_on_a_fit(&result);
+    char *text;
+    assert_ok(hubtail_report_string(report, HUBTAIL_FORMAT_JSON, &text, NULL));
+    json_auto_t *tree = json_loads(text, JSON_REJECT_DUPLICATES, NULL);
+    assert_close(hubtail_number_of(hubtail_get(tree, "power_law.exponent")),
+                 result.power_law.exponent, 0);
+    assert_true(hubtail_is(tree, "input.kind", "values"));
+    assert_null(hubtail_report_warning(report, json_array_size(hubtail_get(tree, "warnings"))));
+    free(text);
+    hubtail_report_free(report);
+}
+
+static void a_file_appears_at_the_commit_with_the_same_bytes(void **state)
+{
+    (void)state;
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL), *written = NULL;
+    g_autofree char *path = g_build_filename(folder, "fit.txt", NULL);
+    hubtail_fit_result result;
+    hubtail_report *report = report_on_a_fit(&result);
+    hubtail_output *output;
+    assert_ok(hubtail_output_open(path, NULL, &output, NULL));
+    assert_ok(hubtail_report_write(report, HUBTAIL_FORMAT_TEXT, output, NULL));
+    assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
+    assert_ok(hubtail_output_commit(output, NULL));
+    hubtail_output_free(output);
+
+    char *text;
+    assert_ok(hubtail_report_string(report, HUBTAIL_FORMAT_TEXT, &text, NULL));
+    assert_true(g_file_get_contents(path, &written, NULL, NULL));
+    assert_string_equal(written, text);
+    assert_int_equal(unlink(path), 0);
+    assert_int_equal(rmdir(folder), 0);
+    free(text);
+    hubtail_report_free(report);
+}
+
+static void a_failed_write_fails_the_commit(void **state)
+{
+    (void)state;
+    static const char block[1 << 20];
+    hubtail_error err;
+    hubtail_output *output;
+    assert_ok(hubtail_output_open("/dev/full", NULL, &output, &err));
+    assert_fails(hubtail_output_write(output, block, sizeof block, &err), HUBTAIL_EIO, &err,
+                 "No space");
+    assert_fails(hubtail_output_write(output, "x", 1, &err), HUBTAIL_EIO, &err, "No space");
+    assert_fails(hubtail_output_commit(output, &err), HUBTAIL_EIO, &err, "No space");
+    hubtail_output_free(output);
+}
+
+static void degrees_refuse_what_they_cannot_describe(void **state)
+{
+    (void)state;
+    hubtail_error err;
+    hubtail_histogram *empty;
+    hubtail_degrees *degrees;
+    assert_ok(hubtail_histogram_new((double[]){NAN}, NULL, 1, &empty, NULL));
+    hubtail_degrees_options options = {.log_bins = HUBTAIL_MAX_BINS};
+    assert_fails(hubtail_degrees_new(empty, &options, &degrees, &err), HUBTAIL_EDATA, &err,
+                 "no values");
+    options.log_bins++;
+    assert_fails(hubtail_degrees_new(empty, &options, &degrees, &err), HUBTAIL_EINVAL, &err,
+                 "1000001 bins");
+    hubtail_histogram_free(empty);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(patterns_are_filled_from_the_tree),
+        cmocka_unit_test(tables_align_and_paragraphs_wrap),
+        cmocka_unit_test(json_reads_back_exactly),
+        cmocka_unit_test(a_file_appears_at_the_commit_with_the_same_bytes),
+        cmocka_unit_test(a_failed_write_fails_the_commit),
+        cmocka_unit_test(degrees_refuse_what_they_cannot_describe),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
