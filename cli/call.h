@@ -39,13 +39,13 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
 
 /* As cli_begin(), with the reader's options, which go into a cleared `sample`. */
 hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
-                                     hubtail_sample *sample);
+                                     hubtail_sample_input *sample);
 
 /* Reads the operand. The caller frees sample->histogram. */
-hubtail_status cli_read_sample(cli_call *call, hubtail_sample *sample);
+hubtail_status cli_read_sample(cli_call *call, hubtail_sample_input *sample);
 
 /* Fits the sample, with the call's seed, and writes the report. */
-hubtail_status cli_print_fit(cli_call *call, const hubtail_sample *sample,
+hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
                              hubtail_fit_options *options);
 
 /* Writes the report and its warnings, and frees it. */

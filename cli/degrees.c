@@ -9,7 +9,7 @@ static const char *parse_bins(const cli_option *option, const char *text)
     return valid ? NULL : "a whole number from 1 to 1e6";
 }
 
-static hubtail_status print_degrees(cli_call *call, const hubtail_sample *sample,
+static hubtail_status print_degrees(cli_call *call, const hubtail_sample_input *sample,
                                     hubtail_degrees_options options)
 {
     if (call->format == HUBTAIL_FORMAT_JSON)
@@ -32,7 +32,7 @@ hubtail_status cli_degrees(cli_call *call)
         {"log-bins", parse_bins, &options.log_bins, "N", "Give densities in N bins of equal ratio"},
         {0},
     };
-    hubtail_sample sample;
+    hubtail_sample_input sample;
     hubtail_status status = cli_begin_with_sample(call, table, &sample);
     if (status == HUBTAIL_OK && options.ccdf && options.log_bins &&
         call->format != HUBTAIL_FORMAT_JSON)

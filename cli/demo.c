@@ -28,7 +28,7 @@ static hubtail_status introduce(cli_call *call)
 hubtail_status cli_demo(cli_call *call)
 {
     double draws[DRAWS];
-    hubtail_sample sample = {0};
+    hubtail_sample_input sample = {0};
     hubtail_fit_options options;
     hubtail_fit_options_init(&options);
     hubtail_status status = cli_begin(call, NULL, NULL);

@@ -23,7 +23,7 @@ static const char *parse_families(const cli_option *option, const char *text)
     return *names ? NULL : expected;
 }
 
-hubtail_status cli_print_fit(cli_call *call, const hubtail_sample *sample,
+hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
                              hubtail_fit_options *options)
 {
     options->seed = call->seed;
@@ -56,7 +56,7 @@ hubtail_status cli_fit(cli_call *call)
          "Alternatives, such as lognormal,cutoff (all)"},
         {0},
     };
-    hubtail_sample sample;
+    hubtail_sample_input sample;
     hubtail_status status = cli_begin_with_sample(call, table, &sample);
     if (status == HUBTAIL_OK)
         status = cli_read_sample(call, &sample);

@@ -1,9 +1,9 @@
 #include "call.h"
 
 hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
-                                     hubtail_sample *sample)
+                                     hubtail_sample_input *sample)
 {
-    *sample = (hubtail_sample){0};
+    *sample = (hubtail_sample_input){0};
     hubtail_sample_options *read = &sample->options;
     const cli_option reading[] = {
         {"as", cli_keyword, &read->kind, "values|counts|edges", "What a row is (detected)",
@@ -22,7 +22,7 @@ hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
     return cli_begin(call, reading, options);
 }
 
-hubtail_status cli_read_sample(cli_call *call, hubtail_sample *sample)
+hubtail_status cli_read_sample(cli_call *call, hubtail_sample_input *sample)
 {
     sample->path = call->arguments.operands[0];
     return hubtail_read_sample(sample->path, &sample->options, &call->run, &sample->histogram,

@@ -22,15 +22,16 @@ typedef struct {
     const char *path;               /* NULL if it came from no file */
     hubtail_sample_options options; /* as asked for */
     hubtail_sample_info info;       /* as found; all zeros means plain values */
-} hubtail_sample;
+} hubtail_sample_input;
 
 /* Describes the result of hubtail_fit(). options may be NULL for the defaults. */
-hubtail_report *hubtail_fit_report(const hubtail_sample *sample, const hubtail_fit_options *options,
+hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
+                                   const hubtail_fit_options *options,
                                    const hubtail_fit_result *result);
 
 /* Borrows the histogram and `degrees` until it is freed. The text is one CSV table: the bins if
  * they were computed, or else the CCDF, or else the histogram. */
-hubtail_report *hubtail_degrees_report(const hubtail_sample *sample,
+hubtail_report *hubtail_degrees_report(const hubtail_sample_input *sample,
                                        const hubtail_degrees_options *options,
                                        const hubtail_degrees *degrees);
 

@@ -43,7 +43,7 @@ static void warn(hubtail_report *report, const hubtail_degrees *degrees)
         hubtail_warn(report, NULL, "there are no bins: too few distinct values are positive");
 }
 
-hubtail_report *hubtail_degrees_report(const hubtail_sample *sample,
+hubtail_report *hubtail_degrees_report(const hubtail_sample_input *sample,
                                        const hubtail_degrees_options *options,
                                        const hubtail_degrees *degrees)
 {

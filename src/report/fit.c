@@ -62,7 +62,7 @@ static void describe_intervals(json_t *tree, const hubtail_power_law_intervals *
 static void describe_test(json_t *tree, const hubtail_goodness_of_fit *test)
 {
     hubtail_put_number(tree, "p", test->p);
-    hubtail_put_number(tree, "se", isnan(test->p) ? NAN : test->se);
+    hubtail_put_number(tree, "se", test->se);
     hubtail_put_count(tree, "replicates", test->replicates);
     hubtail_put_count(tree, "failed", test->failed);
     hubtail_put_flag(tree, "by_bound", test->by_bound);
@@ -86,75 +86,16 @@ static void describe_alternative(json_t *tree, const hubtail_alternative *altern
     hubtail_put_string(tree, "standing", STANDINGS[standing]);
 }
 
-static void describe_alternatives(hubtail_report *report, const hubtail_fit_result *result)
+static void describe_alternatives(json_t *tree, const hubtail_fit_result *result)
 {
-    json_t *all = hubtail_put(report->tree, "alternatives", json_object());
-    json_auto_t *unbounded = json_pack("{s:[]}", "families");
-    for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++) {
-        if (result->standing[family] == HUBTAIL_STANDING_NOT_TESTED)
-            continue;
-        const hubtail_alternative *alternative = &result->alternatives[family];
-        describe_alternative(hubtail_put(all, hubtail_family_name(family), json_object()),
-                             alternative, result->standing[family]);
-        if (alternative->at_power_law_limit && isnan(alternative->distribution.parameters[0]))
-            json_array_append_new(hubtail_get(unbounded, "families"),
-                                  json_string(hubtail_family_in_words(family)));
-    }
-    if (hubtail_has(unbounded, "families"))
-        hubtail_warn(report, unbounded,
-                     "the parameters of {families} are undefined: the best fit lies at the limit "
-                     "where the family becomes a power law");
+    for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++)
+        if (result->standing[family] != HUBTAIL_STANDING_NOT_TESTED)
+            describe_alternative(hubtail_put(tree, hubtail_family_name(family), json_object()),
+                                 &result->alternatives[family], result->standing[family]);
 }
 
-/* The values that leave a tail full and long enough for a verdict are those up to the one
- * returned, which is 0 if there are none. */
-static double last_ample_xmin(const hubtail_histogram *histogram, const hubtail_fit_result *result)
-{
-    uint64_t n_tail = result->power_law.n_tail;
-    for (size_t i = result->power_law.first; i > 0 && histogram->values[i - 1] > 0; i--) {
-        n_tail += histogram->counts[i - 1];
-        if (n_tail >= HUBTAIL_MIN_TAIL &&
-            result->largest / histogram->values[i - 1] >= HUBTAIL_MIN_SPAN)
-            return histogram->values[i - 1];
-    }
-    return 0;
-}
-
-static void warn_of_sliver(hubtail_report *report, const hubtail_histogram *histogram,
-                           hubtail_interval allowed, const hubtail_fit_result *result)
-{
-    if (result->power_law.n_tail >= HUBTAIL_MIN_TAIL && result->span >= HUBTAIL_MIN_SPAN)
-        return;
-    double high = last_ample_xmin(histogram, result);
-    if (high == 0 || high < allowed.low || allowed.low == allowed.high)
-        return;
-    json_auto_t *values = json_copy(report->tree);
-    hubtail_put_number(values, "low", allowed.low);
-    hubtail_put_number(values, "high", high);
-    hubtail_warn(report, values,
-                 "the search for xmin retreated to a sliver of the data, the {power_law.n_tail} "
-                 "values from {power_law.xmin:7} to {power_law.largest:7}; to test a longer tail, "
-                 "limit it with --xmin LOW:HIGH, here --xmin {low:exact}:{high:exact}");
-}
-
-static void warn(hubtail_report *report, const hubtail_fit_result *result)
-{
-    hubtail_warn_if(report, "input.above_xmax",
-                    "the tail leaves out {input.above_xmax|value} above xmax");
-    hubtail_warn_if(report, "power_law.tied",
-                    "the tail has {power_law.tied|tie}, which continuous data would not have: "
-                    "rounding raises the KS distance and lowers the p-value");
-    hubtail_warn_if(report, "goodness_of_fit.failed",
-                    "{goodness_of_fit.failed|replicate} could not be fitted, which leaves "
-                    "{goodness_of_fit.replicates} for the p-value");
-    hubtail_warn_if(report, "intervals.failed",
-                    "{intervals.failed|resample} could not be fitted, which leaves "
-                    "{intervals.resamples} for the intervals");
-    if (!isfinite(result->span))
-        hubtail_warn(report, NULL, "the span, the largest value over xmin, is too large to hold");
-}
-
-hubtail_report *hubtail_fit_report(const hubtail_sample *sample, const hubtail_fit_options *options,
+hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
+                                   const hubtail_fit_options *options,
                                    const hubtail_fit_result *result)
 {
     hubtail_fit_options defaults;
@@ -172,9 +113,8 @@ hubtail_report *hubtail_fit_report(const hubtail_sample *sample, const hubtail_f
     describe_power_law(hubtail_put(tree, "power_law", json_object()), result);
     describe_intervals(hubtail_put(tree, "intervals", json_object()), &result->intervals);
     describe_test(hubtail_put(tree, "goodness_of_fit", json_object()), &result->goodness_of_fit);
-    warn(report, result);
-    warn_of_sliver(report, sample->histogram, options->power_law.xmin, result);
-    describe_alternatives(report, result);
+    describe_alternatives(hubtail_put(tree, "alternatives", json_object()), result);
+    hubtail_warn_of_fit(report, sample->histogram, options, result);
     hubtail_put_string(tree, "verdict.code", hubtail_verdict_name(result->verdict));
     hubtail_word_verdict(tree, result->verdict);
     return report;

@@ -4,8 +4,13 @@
 
 #include "report/report.h"
 
-/* A family as a sentence names it: "the Weibull". */
-const char *hubtail_family_in_words(hubtail_family family);
+#define SIGNIFICANCE_TEXT G_STRINGIFY(HUBTAIL_SIGNIFICANCE)
+
+/* Adds the family to a list of the tree, as a sentence names it: "the Weibull". */
+void hubtail_list_family(json_t *tree, const char *list, hubtail_family family);
+
+void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
+                         const hubtail_fit_options *options, const hubtail_fit_result *result);
 
 /* Adds verdict.text to a tree that holds all the rest. */
 void hubtail_word_verdict(json_t *tree, hubtail_verdict verdict);

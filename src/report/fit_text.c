@@ -97,11 +97,10 @@ static void print_alternatives(FILE *stream, const json_t *tree)
     }
     fputs("\nAlternatives on the same tail\n", stream);
     hubtail_print_rows(stream, table, "lrrrll");
-    hubtail_print_paragraph(
-        stream, tree,
-        "A negative log-likelihood ratio favours the alternative, and counts "
-        "if p < " G_STRINGIFY(HUBTAIL_SIGNIFICANCE) ". One that has a "
-                                                    "power-law tail itself is no rival.");
+    hubtail_print_paragraph(stream, tree,
+                            "A negative log-likelihood ratio favours the alternative, and counts "
+                            "if p < " SIGNIFICANCE_TEXT ". One that has a "
+                            "power-law tail itself is no rival.");
 }
 
 void hubtail_print_fit(FILE *stream, const hubtail_report *report)

@@ -22,7 +22,7 @@ static const char *const CONCLUSIONS[] = {
                                   "though no test can prove it, for " THE_TAIL " up.",
 };
 
-const char *hubtail_family_in_words(hubtail_family family)
+void hubtail_list_family(json_t *tree, const char *list, hubtail_family family)
 {
     static const char *const words[HUBTAIL_NUM_FAMILIES] = {
         [HUBTAIL_POWER_LAW] = "the power law",
@@ -33,7 +33,9 @@ const char *hubtail_family_in_words(hubtail_family family)
         [HUBTAIL_POISSON] = "the Poisson",
         [HUBTAIL_YULE] = "the Yule",
     };
-    return words[family];
+    if (!hubtail_get(tree, list))
+        hubtail_put(tree, list, json_array());
+    json_array_append_new(hubtail_get(tree, list), json_string(words[family]));
 }
 
 static const char *test_in_words(const json_t *test)
@@ -65,10 +67,7 @@ static json_t *group_families(const json_t *tree)
         const char *group = fit ? json_string_value(hubtail_get(fit, "standing")) : "untested";
         if (family == HUBTAIL_CUTOFF && fit && !hubtail_is(fit, "standing", "better"))
             group = "needless_cutoff";
-        if (!hubtail_get(groups, group))
-            hubtail_put(groups, group, json_array());
-        json_array_append_new(hubtail_get(groups, group),
-                              json_string(hubtail_family_in_words(family)));
+        hubtail_list_family(groups, group, family);
     }
     return groups;
 }

@@ -27,7 +27,7 @@ static void describe_network(json_t *input, const hubtail_sample_info *info)
     hubtail_put_count(input, "repeats", info->graph.repeats);
 }
 
-void hubtail_describe_sample(hubtail_report *report, const hubtail_sample *sample)
+void hubtail_describe_sample(hubtail_report *report, const hubtail_sample_input *sample)
 {
     describe_options(report->tree, &sample->options);
     json_t *input = hubtail_put(report->tree, "input", json_object());

@@ -5,7 +5,7 @@
 #include "report/report.h"
 
 /* Fills in `input` and the reader's `options`, and warns of missing values. */
-void hubtail_describe_sample(hubtail_report *report, const hubtail_sample *sample);
+void hubtail_describe_sample(hubtail_report *report, const hubtail_sample_input *sample);
 
 void hubtail_print_sample(FILE *stream, const json_t *tree);
 

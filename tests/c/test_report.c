@@ -43,7 +43,7 @@ static void tables_align_and_paragraphs_wrap(void **state)
 
 static hubtail_report *report_on_a_fit(hubtail_fit_result *result)
 {
-    hubtail_sample sample = {0};
+    hubtail_sample_input sample = {0};
     assert_ok(hubtail_histogram_new((double[]){1, 2, 3, 4, 6, 11}, (uint64_t[]){80, 12, 4, 2, 1, 1},
                                     6, &sample.histogram, NULL));
     assert_ok(hubtail_fit(sample.histogram, NULL, NULL, result, NULL));

@@ -163,6 +163,15 @@ def test_failed_replicates_are_reported(hubtail):
     assert warns(report, f"{intervals['failed']:,} resamples could not be fitted")
 
 
+def test_too_few_samples_are_reported(hubtail):
+    report = fit(hubtail, pareto(2.5, 100), "--resamples", 38, "--compare", "poisson,exponential")
+    assert warns(report, "with 38 resamples, the intervals cover less than 95%")
+    assert warns(report, "cannot be compared with the Poisson")
+    assert not warns(fit(hubtail, pareto(2.5, 100)), "cannot be compared")
+    assert warns(fit(hubtail, EXPONENTIAL, "--xmin", 1, "--replicates", 20), "another seed")
+    assert not warns(fit(hubtail, EXPONENTIAL, "--xmin", 1), "another seed")
+
+
 def poisson_draw(rng, mean=10):
     count, time = 0, rng.expovariate(1)
     while time < mean:

@@ -1,0 +1,103 @@
+/* What a reader of a fit should know beyond its verdict, and why any number is null. */
+#include <math.h>
+
+#include "report/fit.h"
+
+/* With fewer, even the whole range of the estimates covers less than 95%. */
+enum { MIN_RESAMPLES = 39 };
+
+static void warn_of_data(hubtail_report *report, const hubtail_fit_result *result)
+{
+    hubtail_warn_if(report, "input.above_xmax",
+                    "the tail leaves out {input.above_xmax|value} above xmax");
+    hubtail_warn_if(report, "power_law.tied",
+                    "the tail has {power_law.tied|tie}, which continuous data would not have: "
+                    "rounding raises the KS distance and lowers the p-value");
+    if (!isfinite(result->span))
+        hubtail_warn(report, NULL, "the span, the largest value over xmin, is too large to hold");
+}
+
+/* The values that leave a tail full and long enough for a verdict are those up to the one
+ * returned, which is 0 if there are none. */
+static double last_ample_xmin(const hubtail_histogram *histogram, const hubtail_fit_result *result)
+{
+    uint64_t n_tail = result->power_law.n_tail;
+    for (size_t i = result->power_law.first; i > 0 && histogram->values[i - 1] > 0; i--) {
+        n_tail += histogram->counts[i - 1];
+        if (n_tail >= HUBTAIL_MIN_TAIL &&
+            result->largest / histogram->values[i - 1] >= HUBTAIL_MIN_SPAN)
+            return histogram->values[i - 1];
+    }
+    return 0;
+}
+
+static void warn_of_sliver(hubtail_report *report, const hubtail_histogram *histogram,
+                           hubtail_interval allowed, const hubtail_fit_result *result)
+{
+    if (result->power_law.n_tail >= HUBTAIL_MIN_TAIL && result->span >= HUBTAIL_MIN_SPAN)
+        return;
+    double high = last_ample_xmin(histogram, result);
+    if (high == 0 || high < allowed.low || allowed.low == allowed.high)
+        return;
+    json_auto_t *values = json_copy(report->tree);
+    hubtail_put_number(values, "low", allowed.low);
+    hubtail_put_number(values, "high", high);
+    hubtail_warn(report, values,
+                 "the search for xmin retreated to a sliver of the data, the {power_law.n_tail} "
+                 "values from {power_law.xmin:7} to {power_law.largest:7}; to test a longer tail, "
+                 "limit it with --xmin LOW:HIGH, here --xmin {low:exact}:{high:exact}");
+}
+
+static void warn_of_bootstraps(hubtail_report *report, const hubtail_fit_result *result)
+{
+    const hubtail_goodness_of_fit *test = &result->goodness_of_fit;
+    hubtail_warn_if(report, "goodness_of_fit.failed",
+                    "{goodness_of_fit.failed|replicate} could not be fitted, which leaves "
+                    "{goodness_of_fit.replicates} for the p-value");
+    /* Two standard errors of the estimate, were p exactly at the threshold. */
+    double margin =
+        2 * sqrt(HUBTAIL_SIGNIFICANCE * (1 - HUBTAIL_SIGNIFICANCE) / (double)test->replicates);
+    if (fabs(test->p - HUBTAIL_SIGNIFICANCE) < margin && !test->by_bound &&
+        result->verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
+        hubtail_warn(report, NULL,
+                     "p is within Monte Carlo error of " SIGNIFICANCE_TEXT
+                     ", so another seed could change the verdict: raise --replicates");
+    hubtail_warn_if(report, "intervals.failed",
+                    "{intervals.failed|resample} could not be fitted, which leaves "
+                    "{intervals.resamples} for the intervals");
+    if (result->intervals.resamples < MIN_RESAMPLES)
+        hubtail_warn_if(
+            report, "intervals.resamples",
+            "with {intervals.resamples|resample}, the intervals cover less than 95% and "
+            "the exponent's sd means little or is undefined: raise --resamples");
+}
+
+static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_options *options,
+                                 const hubtail_fit_result *result)
+{
+    json_auto_t *families = json_object();
+    bool chosen = false;
+    for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++) {
+        bool tested = result->standing[family] != HUBTAIL_STANDING_NOT_TESTED;
+        chosen |= !options->compare[family];
+        if (options->compare[family] && !tested)
+            hubtail_list_family(families, "passed_over", family);
+        if (tested && isnan(result->alternatives[family].distribution.parameters[0]))
+            hubtail_list_family(families, "unbounded", family);
+    }
+    if (chosen && hubtail_has(families, "passed_over"))
+        hubtail_warn(report, families, "a continuous fit cannot be compared with {passed_over}");
+    if (hubtail_has(families, "unbounded"))
+        hubtail_warn(report, families,
+                     "the parameters of {unbounded} are undefined: the best fit lies at the limit "
+                     "where the family becomes a power law");
+}
+
+void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
+                         const hubtail_fit_options *options, const hubtail_fit_result *result)
+{
+    warn_of_data(report, result);
+    warn_of_sliver(report, histogram, options->power_law.xmin, result);
+    warn_of_bootstraps(report, result);
+    warn_of_alternatives(report, options, result);
+}
