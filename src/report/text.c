@@ -112,7 +112,7 @@ static void print_row(FILE *stream, const char *row, const char *alignment, cons
 void hubtail_print_rows(FILE *stream, const GString *rows, const char *alignment)
 {
     g_auto(GStrv) lines = g_strsplit(rows->str, "\n", -1);
-    g_autofree long *widths = g_new0(long, strlen(alignment));
+    long *widths = g_new0(long, strlen(alignment));
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) cells = g_strsplit(*line, "\t", (int)strlen(alignment));
         for (size_t i = 0; cells[i]; i++)
@@ -120,4 +120,5 @@ void hubtail_print_rows(FILE *stream, const GString *rows, const char *alignment
     }
     for (char **line = lines; *line; line++)
         print_row(stream, *line, alignment, widths);
+    g_free(widths);
 }
