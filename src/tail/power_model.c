@@ -69,27 +69,39 @@ static double continuous_quantile(double exponent, double low, double high, doub
     return fmin(fmax(rate < 0 ? high / half / half : low * half * half, low), high);
 }
 
+/* The continuous law on the cells [k - 1/2, k + 1/2), weighed against the discrete normaliser. */
+static double guess_quantile(const hubtail_power_model *model, double probability)
+{
+    double s = model->exponent, low = model->xmin - 0.5, high = model->xmax + 0.5;
+    double log_cells =
+        hubtail_power_integral(s, low, high).log_total + s * hubtail_log_ratio(model->xmin, low);
+    double beyond = fmin(1, probability * exp(model->moments.log_total - log_cells));
+    return fmin(floor(continuous_quantile(s, low, high, beyond) + 0.5), model->xmax);
+}
+
 double hubtail_power_model_quantile(const hubtail_power_model *model, double probability)
 {
-    double margin = model->discrete ? 0.5 : 0;
-    double x = continuous_quantile(model->exponent, model->xmin - margin, model->xmax + margin,
-                                   probability);
     if (!model->discrete)
-        return x;
+        return continuous_quantile(model->exponent, model->xmin, model->xmax, probability);
+    double guess = guess_quantile(model, probability);
+    if (guess >= 0x1p53)
+        return guess;
 
-    /* The continuous law on the cells [k - 1/2, k + 1/2) is a close guess; walk from it. From
-     * 2^40 on, a step changes the probability by less than its rounding error unless the tail is
-     * steep, and the guess is as exact as the walk. */
-    x = fmin(floor(x + 0.5), model->xmax);
-    if (x >= 0x1p40 * fmax(1, fabs(model->exponent)) || x >= 0x1p53)
-        return x;
-    if (hubtail_power_model_tail(model, x) < probability) {
-        do
-            x--;
-        while (hubtail_power_model_tail(model, x) < probability);
-    } else {
-        while (x < 0x1p53 && hubtail_power_model_tail(model, x + 1) >= probability)
-            x++;
+    /* Gallop away from the guess, which is nearly always right, then bisect. */
+    double low = guess, high = guess + 1, step = 1;
+    while (hubtail_power_model_tail(model, low) < probability) {
+        high = low;
+        low = fmax(low - step, model->xmin);
+        step *= 2;
     }
-    return x;
+    while (high < 0x1p53 && hubtail_power_model_tail(model, high) >= probability) {
+        low = high;
+        high = fmin(high + step, 0x1p53);
+        step *= 2;
+    }
+    while (high - low > 1) {
+        double middle = low + floor((high - low) / 2);
+        *(hubtail_power_model_tail(model, middle) >= probability ? &low : &high) = middle;
+    }
+    return low;
 }

@@ -71,12 +71,7 @@ static bool finished(const xmin_search *search)
 
 static void consider_lane(xmin_search *search, const hubtail_batch *batch, size_t lane)
 {
-    hubtail_candidate rough = {.first = batch->top - lane * batch->stride,
-                               .log = batch->log[lane],
-                               .share = batch->share[lane],
-                               .rate = batch->rate[lane],
-                               .scale = batch->scale[lane],
-                               .beyond = batch->beyond[lane]};
+    hubtail_candidate rough = hubtail_batch_candidate(batch, lane);
     double bound = search->bound + batch->slack[lane];
     if (isinf(bound) || !hubtail_distance_exceeds(search->procedure, search->steps, &rough, bound,
                                                   &search->witnesses))

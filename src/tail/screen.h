@@ -24,4 +24,15 @@ void hubtail_batch_fit(const hubtail_procedure *procedure, const hubtail_steps *
 void hubtail_batch_probe(const hubtail_procedure *procedure, const hubtail_steps *steps,
                          size_t step, double bound, hubtail_batch *batch);
 
+/* A lane's rough fit. Its gaps are right to within the lane's slack. */
+static inline hubtail_candidate hubtail_batch_candidate(const hubtail_batch *batch, size_t lane)
+{
+    return (hubtail_candidate){.first = batch->top - lane * batch->stride,
+                               .log = batch->log[lane],
+                               .share = batch->share[lane],
+                               .rate = batch->rate[lane],
+                               .scale = batch->scale[lane],
+                               .beyond = batch->beyond[lane]};
+}
+
 #endif

@@ -1,0 +1,98 @@
+/* The special functions against mpmath (tables/make_core_tables.py) and identities. */
+#include "check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/power_sum.h"
+#include "core/solve.h"
+#include "core/special.h"
+
+static void check_moments(const char *table, hubtail_power_moments function(double, double, double))
+{
+    size_t num_rows;
+    double *cells = read_number_table(table, 6, &num_rows);
+    for (const double *row = cells; row < cells + 6 * num_rows; row += 6) {
+        hubtail_power_moments moments = function(row[0], row[1], row[2]);
+        assert_near(moments.log_total, row[3], 1e-13 * (1 + fabs(row[3])));
+        assert_close(moments.mean, row[4], 1e-12);
+        assert_close(moments.variance, row[5], 1e-10);
+    }
+    free(cells);
+}
+
+static void power_sums_match_mpmath(void **state)
+{
+    (void)state;
+    check_moments("power_sum.tsv", hubtail_power_sum);
+    check_moments("power_integral.tsv", hubtail_power_integral);
+}
+
+static void check_two_arguments(const char *table, double function(double, double))
+{
+    size_t num_rows;
+    double *cells = read_number_table(table, 3, &num_rows);
+    for (const double *row = cells; row < cells + 3 * num_rows; row += 3)
+        assert_near(function(row[0], row[1]), row[2], 1e-13 * (1 + fabs(row[2])));
+    free(cells);
+}
+
+static void log_masses_match_mpmath(void **state)
+{
+    (void)state;
+    check_two_arguments("log_poisson.tsv", hubtail_log_poisson);
+    check_two_arguments("log_rising.tsv", hubtail_log_rising);
+    size_t num_rows;
+    double *cells = read_number_table("log_binomial.tsv", 4, &num_rows);
+    for (const double *row = cells; row < cells + 4 * num_rows; row += 4)
+        assert_close(hubtail_log_binomial(row[0], row[1], row[2]), row[3], 1e-12);
+    free(cells);
+}
+
+static void log_ratio_neither_cancels_nor_overflows(void **state)
+{
+    (void)state;
+    assert_close(hubtail_log_ratio(1e15 + 1, 1e15), 1e-15, 1e-14);
+    assert_close(hubtail_log_ratio(1e300, 1e-300), 600 * M_LN10, 1e-15);
+    assert_close(hubtail_log_ratio(1e-300, 1e300), -600 * M_LN10, 1e-15);
+}
+
+/* Newton's method alone diverges on the arctangent. */
+static double shifted_arctangent(double x, void *root, double *slope)
+{
+    double offset = x - *(double *)root;
+    *slope = 1 / (1 + offset * offset);
+    return atan(offset);
+}
+
+static double without_slope(double x, void *root, double *slope)
+{
+    (void)slope;
+    return shifted_arctangent(x, root, &(double){0});
+}
+
+static void the_solver_finds_distant_roots(void **state)
+{
+    (void)state;
+    double roots[] = {-1e9, -3, 0.25, 40, 1e12};
+    for (size_t i = 0; i < COUNT(roots); i++) {
+        double *root = &roots[i];
+        assert_close(
+            hubtail_solve_increasing(shifted_arctangent, root, -INFINITY, INFINITY, 1, 1e-13),
+            *root, 1e-12);
+        assert_close(hubtail_solve_increasing(without_slope, root, -INFINITY, INFINITY, 1, 1e-13),
+                     *root, 1e-11);
+    }
+    assert_near(hubtail_solve_increasing(shifted_arctangent, &roots[1], 0, 5, 1, 1e-13), 0, 1e-12);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(power_sums_match_mpmath),
+        cmocka_unit_test(log_masses_match_mpmath),
+        cmocka_unit_test(log_ratio_neither_cancels_nor_overflows),
+        cmocka_unit_test(the_solver_finds_distant_roots),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
