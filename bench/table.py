@@ -51,7 +51,11 @@ def render(results: dict[str, list[Row]], judged: bool) -> str:
         f"{MAX_RUNS} runs.\nMemory is the peak resident size. Ratio is a row's time over that of "
         "its job's first row."
     )
-    lines = [hardware() + ".", method if judged else "Smoke run: the times mean nothing.", ""]
+    lines = [
+        hardware() + ".",
+        method if judged else "Smoke run on tiny sizes: ignore the figures.",
+        "",
+    ]
     lines += [line(COLUMNS), line(["---"] * len(COLUMNS))]
     for job, rows in results.items():
         lines += [line(["" if i else job, *cells(row, judged)]) for i, row in enumerate(rows)]

@@ -26,6 +26,7 @@ from bench.harness import (
 
 REPLICATES = 2500
 SMOKE_REPLICATES = 2
+CONTINUOUS = "10,000 continuous values"
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def p_words(bench: Bench) -> Iterator[Row]:
 
 
 def p_continuous(bench: Bench) -> Iterator[Row]:
-    return p_value(bench, continuous(bench), "1e4 continuous values", {PLFIT: 60, IGRAPH: 30})
+    return p_value(bench, continuous(bench), CONTINUOUS, {PLFIT: 60, IGRAPH: 30})
 
 
 def fit_alone(
@@ -225,7 +226,7 @@ JOBS: dict[str, Job] = {
         bench, twitch(), "replicates", "the Twitch degrees"
     ),
     "threads-continuous": lambda bench: two_threads(
-        bench, continuous(bench), "replicates", "1e4 continuous values"
+        bench, continuous(bench), "replicates", CONTINUOUS
     ),
     "threads-resampling": lambda bench: two_threads(
         bench, twitch(), "resamples", "the Twitch degrees"

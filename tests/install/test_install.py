@@ -1,0 +1,110 @@
+"""Installs the build, moves the prefix, and uses it as a C programmer would."""
+
+import os
+import re
+import shlex
+import subprocess
+
+import pytest
+from conftest import BUILD, ROOT
+
+CC = shlex.split(os.environ.get("CC", "cc"))
+CXX = shlex.split(os.environ.get("CXX", "c++"))
+EXAMPLE = ROOT / "examples" / "verdict.c"
+HEADERS = sorted(path.name for path in (ROOT / "include" / "hubtail").glob("*.h"))
+HEADERS_WITH_FILES = {"hubtail.h", "output.h", "read.h", "report.h"}
+
+
+def run(*command, stdin="", **env):
+    process = subprocess.run(
+        command, input=stdin, capture_output=True, text=True, env=os.environ | env, timeout=300
+    )
+    assert process.returncode == 0, process.stdout + process.stderr
+    return process.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    if re.search(r"^HUBTAIL_SANITIZE:STRING=.", (BUILD / "CMakeCache.txt").read_text(), re.M):
+        pytest.skip("a sanitizer build is not for installing")
+    folder = tmp_path_factory.mktemp("install")
+    run("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved prefix")
+
+
+@pytest.fixture(scope="module")
+def libdir(prefix):
+    return next(prefix.rglob("libhubtail.a")).parent
+
+
+def pkg_config(libdir, *arguments):
+    path = os.pathsep.join([str(libdir / "pkgconfig"), os.environ.get("PKG_CONFIG_PATH", "")])
+    return shlex.split(run("pkg-config", *arguments, PKG_CONFIG_PATH=path))
+
+
+def declared_functions(prefix, headers):
+    source = "".join(f"#include <hubtail/{header}>\n" for header in headers)
+    code = run(*CC, "-E", "-P", "-I", prefix / "include", "-", stdin=source)
+    return set(re.findall(r"\b(hubtail_\w+)\(", re.sub(r"typedef[^;]*;", "", code)))
+
+
+def check_example(program, shared, **env):
+    assert ("libhubtail.so" in run("readelf", "--dynamic", program)) == shared
+    answer = dict(line.split(": ") for line in run(program, **env).splitlines())
+    assert float(answer["exponent"]) == pytest.approx(2.5, abs=0.1)
+    assert answer["verdict"] in {"plausible", "supported"}
+
+
+def test_command_and_manual_page(prefix, libdir):
+    (version,) = pkg_config(libdir, "--modversion", "hubtail")
+    assert version in run(prefix / "bin" / "hubtail", "--version")
+    assert (prefix / "share" / "man" / "man1" / "hubtail.1").is_file()
+
+
+def test_find_package(prefix, tmp_path):
+    run("cmake", "-S", EXAMPLE.parent, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert f"hubtail_DIR:PATH={prefix}" in (tmp_path / "CMakeCache.txt").read_text()
+    run("cmake", "--build", tmp_path)
+    check_example(tmp_path / "verdict", shared=True)
+    check_example(tmp_path / "verdict_static", shared=False)
+
+
+def test_pkg_config_shared(libdir, tmp_path):
+    run(*CC, EXAMPLE, "-o", tmp_path / "a", *pkg_config(libdir, "--cflags", "--libs", "hubtail"))
+    check_example(tmp_path / "a", shared=True, LD_LIBRARY_PATH=str(libdir))
+
+
+def link_static(prefix, headers, flags, program):
+    """Links the example, and with it every function that the headers declare."""
+    wanted = [f"-Wl,--undefined={name}" for name in declared_functions(prefix, headers)]
+    flags = ["-l:libhubtail.a" if flag == "-lhubtail" else flag for flag in flags]
+    run(*CC, EXAMPLE, "-o", program, *wanted, *flags)
+    check_example(program, shared=False)
+
+
+def test_pkg_config_static(prefix, libdir, tmp_path):
+    flags = pkg_config(libdir, "--static", "--cflags", "--libs", "hubtail")
+    link_static(prefix, HEADERS, flags, tmp_path / "a")
+
+
+def test_statistics_link_without_the_file_libraries(prefix, libdir, tmp_path):
+    flags = pkg_config(libdir, "--cflags", "--libs", "hubtail", "gsl", "nlopt", "sleef")
+    headers = set(HEADERS) - HEADERS_WITH_FILES
+    link_static(prefix, headers, [*flags, "-lm", "-pthread"], tmp_path / "a")
+
+
+def test_shared_library_exports_the_public_functions_and_no_more(prefix, libdir):
+    symbols = run("nm", "--dynamic", "--defined-only", libdir / "libhubtail.so")
+    exported = {line.split()[-1] for line in symbols.splitlines()}
+    assert "hubtail_fit" in exported
+    assert exported == declared_functions(prefix, HEADERS)
+
+
+@pytest.mark.parametrize("header", HEADERS)
+@pytest.mark.parametrize(
+    "compiler", [[*CC, "-xc", "-std=c17"], [*CXX, "-xc++", "-std=c++11"]], ids=["c", "c++"]
+)
+def test_header_compiles_alone(prefix, compiler, header):
+    strict = ["-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "-Werror"]
+    source = f"#include <hubtail/{header}>\n" * 2
+    run(*compiler, *strict, "-I", prefix / "include", "-", stdin=source)
