@@ -10,7 +10,8 @@ C_FILES = $(shell find include src cli tests bench examples -name '*.[ch]')
 MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,OPTIONS) configures and builds, and shows only warnings and errors.
-configure = cmake -S . -B $(1) $(2) -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF >/dev/null
+configure = cmake -S . -B $(1) $(2) --no-warn-unused-cli \
+            -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF >/dev/null
 build = echo "Building $(1)/hubtail" && $(configure) && cmake --build $(1) -j $(JOBS)
 
 .PHONY: all demo test lint format bench install clean
