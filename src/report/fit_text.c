@@ -97,10 +97,9 @@ static void print_alternatives(FILE *stream, const json_t *tree)
     }
     fputs("\nAlternatives on the same tail\n", stream);
     hubtail_print_rows(stream, table, "lrrrll");
-    hubtail_print_paragraph(stream, tree,
-                            "A negative log-likelihood ratio favours the alternative, and counts "
-                            "if p < " SIGNIFICANCE_TEXT ". One that has a "
-                            "power-law tail itself is no rival.");
+    fputs("\n  A negative log-likelihood ratio favours the alternative, and counts if\n"
+          "  p < " SIGNIFICANCE_TEXT ". A family with a power-law tail of its own is no rival.\n",
+          stream);
 }
 
 void hubtail_print_fit(FILE *stream, const hubtail_report *report)

@@ -75,7 +75,7 @@ static json_t *group_families(const json_t *tree)
 static void say_alternatives(GString *text, const json_t *tree)
 {
     static const char *const sentences[][2] = {
-        {"better", "The power law fits worse than {better}."},
+        {"better", "A pure power law fits worse than {better}."},
         {"worse", "The power law fits better than {worse}."},
         {"undecided", "The data cannot tell it from {undecided}."},
         {"no_rival", "For {no_rival}, the best fit is itself a power law."},

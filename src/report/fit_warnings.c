@@ -84,6 +84,9 @@ static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_optio
             hubtail_list_family(families, "passed_over", family);
         if (tested && isnan(result->alternatives[family].distribution.parameters[0]))
             hubtail_list_family(families, "unbounded", family);
+        if (tested &&
+            !isfinite(result->alternatives[family].ratio + result->alternatives[family].z))
+            hubtail_list_family(families, "overflowed", family);
     }
     if (chosen && hubtail_has(families, "passed_over"))
         hubtail_warn(report, families, "a continuous fit cannot be compared with {passed_over}");
@@ -91,6 +94,10 @@ static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_optio
         hubtail_warn(report, families,
                      "the parameters of {unbounded} are undefined: the best fit lies at the limit "
                      "where the family becomes a power law");
+    if (hubtail_has(families, "overflowed"))
+        hubtail_warn(report, families,
+                     "the test against {overflowed} is undefined: its log-likelihood ratio or z is "
+                     "too large to hold");
 }
 
 void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,

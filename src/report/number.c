@@ -14,70 +14,89 @@ typedef unsigned __int128 uint128;
 /* The range in which shortest_digits() fits its products into 128 bits. */
 static const double FAST_LOW = 0x1p-43, FAST_HIGH = 0x1p53;
 
-char *hubtail_format_count(char *text, uint64_t count)
+/* The eight digits of n < 1e8, a byte each, the first lowest. Each step halves every field at once,
+ * dividing by 100 or 10 with a multiplication and a shift. */
+static uint64_t eight_digits(uint64_t n)
 {
-    char digits[20], *end = digits + sizeof digits, *first = end;
-    for (; count >= 100; count /= 100) {
-        unsigned pair = count % 100;
-        *--first = (char)('0' + pair % 10);
-        *--first = (char)('0' + pair / 10);
-    }
-    *--first = (char)('0' + count % 10);
-    if (count >= 10)
-        *--first = (char)('0' + count / 10);
-    memcpy(text, first, end - first);
-    return text + (end - first);
+    uint64_t fours = n / 10000 | n % 10000 << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x7F0000007F;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8;
 }
 
-static uint128 power_of_five(int exponent)
+/* Leaves out the first `skipped` digits, but always writes eight bytes. */
+static char *put_digits(char *text, uint64_t digits, int skipped)
 {
-    uint128 power = 1;
-    for (uint128 square = 5; exponent; exponent >>= 1, square *= square)
-        power *= exponent & 1 ? square : 1;
-    return power;
+    uint64_t characters = GUINT64_TO_LE((digits | 0x3030303030303030) >> 8 * skipped);
+    memcpy(text, &characters, sizeof characters);
+    return text + 8 - skipped;
+}
+
+char *hubtail_format_count(char *text, uint64_t count)
+{
+    if (count >= 100000000)
+        return put_digits(hubtail_format_count(text, count / 100000000),
+                          eight_digits(count % 100000000), 0);
+    uint64_t digits = eight_digits(count);
+    return put_digits(text, digits, __builtin_ctzll(digits | 1ULL << 56) / 8);
+}
+
+/* For an exponent below 36. */
+static uint128 power_of_five(unsigned exponent)
+{
+    static const uint64_t small[] = {1, 5, 25, 125, 625, 3125, 15625, 78125, 390625};
+    static const uint64_t ninths[] = {1, 1953125, 3814697265625, 7450580596923828125};
+    return (uint128)small[exponent % 9] * ninths[exponent / 9];
 }
 
 /* The shortest decimal, digits / 10^places, that rounds to x; of several, the nearest. The ends of
  * x's rounding interval are scaled exactly to 18 or 19 digits, and digits are dropped while an
- * integer remains between them. It is several times faster than printf() and a check by strtod().
- */
+ * integer remains between them. It spares printf() and a check by strtod() for each length. */
 static uint64_t shortest_digits(double x, int *places)
 {
-    int exponent;
-    uint64_t mantissa = (uint64_t)(frexp(x, &exponent) * 0x1p53);
-    *places = 17 - (int)floor((exponent - 1) * (M_LN2 / M_LN10));
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    int exponent = (int)(bits >> 52) - 1023;
+    uint64_t fraction = bits & ((1ULL << 52) - 1), mantissa = fraction | 1ULL << 52;
+    *places = 17 - (exponent * 1233 >> 12); /* 1233 / 2^12 is log10(2) */
     uint128 quarter_ulp = power_of_five(*places), scaled = 4 * mantissa * quarter_ulp;
-    int shift = 55 - exponent - *places;
-    uint128 gap_below = mantissa == 1ULL << 52 ? quarter_ulp : 2 * quarter_ulp;
-    uint64_t below = (scaled - gap_below) >> shift, high = (scaled + 2 * quarter_ulp - 1) >> shift;
-    uint64_t digits = scaled >> shift;
+    int shift = 54 - exponent - *places;
 
-    /* The candidates are the integers in (below, high]. */
-    unsigned dropped = 0;
-    bool more_dropped = (uint128)digits << shift != scaled;
-    for (; high / 10 > below / 10; --*places, digits /= 10, high /= 10, below /= 10) {
-        more_dropped |= dropped != 0;
-        dropped = digits % 10;
+    /* The candidates are the integers in (below, high], times `unit`. */
+    uint64_t below = (scaled - (fraction ? 2 : 1) * quarter_ulp) >> shift;
+    uint64_t high = (scaled + 2 * quarter_ulp - 1) >> shift, unit = 1;
+    static const uint64_t powers[] = {10, 100, 10000, 100000000, 10000000000000000};
+#pragma GCC unroll 5
+    for (int i = 4; i >= 0; i--) {
+        if (high / powers[i] > below / powers[i]) {
+            high /= powers[i];
+            below /= powers[i];
+            unit *= powers[i];
+            *places -= 1 << i;
+        }
     }
-    bool round_up = dropped > 5 || (dropped == 5 && (more_dropped || digits % 2));
+    uint64_t whole = scaled >> shift, digits = whole / unit, twice_rest = 2 * (whole % unit);
+    bool round_up = twice_rest > unit ||
+                    (twice_rest == unit && (digits % 2 || (uint128)whole << shift != scaled));
     return CLAMP(digits + round_up, below + 1, high);
 }
 
+/* Copies have a fixed length, which is faster; what they put past the end is ignored. */
 static char *format_fraction(char *text, double x)
 {
     int places;
-    char digits[HUBTAIL_NUMBER_BYTES];
+    char digits[HUBTAIL_NUMBER_BYTES] = "";
     int length = (int)(hubtail_format_count(digits, shortest_digits(x, &places)) - digits);
     int whole = length - places;
     if (whole <= 0 && whole > -4) {
-        memcpy(text, "0.000", 2 - whole);
-        memcpy(text + 2 - whole, digits, length);
+        memcpy(stpcpy(text, "0.000") - 3 - whole, digits, DBL_DECIMAL_DIG);
         return text + 2 + places;
     }
     int before_point = MAX(whole, 1);
-    memcpy(text, digits, before_point);
+    memcpy(text, digits, DBL_DECIMAL_DIG);
     text[before_point] = '.';
-    memcpy(text + before_point + 1, digits + before_point, length - before_point);
+    memcpy(text + before_point + 1, digits + before_point, DBL_DECIMAL_DIG - 1);
     text += length + (length > before_point);
     if (whole > 0)
         return text;

@@ -6,7 +6,7 @@
 
 enum { HUBTAIL_NUMBER_BYTES = 40 };
 
-/* Each writes under HUBTAIL_NUMBER_BYTES bytes, with no terminator, and returns their end. */
+/* Each needs HUBTAIL_NUMBER_BYTES of room, writes no terminator, and returns the number's end. */
 
 char *hubtail_format_count(char *text, uint64_t count);
 

@@ -74,6 +74,7 @@ void hubtail_print_paragraph(FILE *stream, const json_t *tree, const char *patte
 {
     g_autoptr(GString) text = g_string_new(NULL);
     fill(text, tree, pattern);
+    g_string_replace(text, " = ", "\t=\t", 0); /* keeps "p = 0.5" on one line */
     g_auto(GStrv) words = g_strsplit(text->str, " ", -1);
     long column = 0;
     for (char **word = words; *word; word++) {
@@ -83,7 +84,7 @@ void hubtail_print_paragraph(FILE *stream, const json_t *tree, const char *patte
             column = 0;
         }
         int space = column ? 1 : INDENT;
-        fprintf(stream, "%*s%s", space, "", *word);
+        fprintf(stream, "%*s%s", space, "", g_strdelimit(*word, "\t", ' '));
         column += space + width;
     }
     fputc('\n', stream);

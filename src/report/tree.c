@@ -8,9 +8,10 @@
 json_t *hubtail_put(json_t *tree, const char *path, json_t *value)
 {
     for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
-        if (!json_object_getn(tree, path, dot - path))
-            json_object_setn_new(tree, path, dot - path, json_object());
-        tree = json_object_getn(tree, path, dot - path);
+        g_autofree char *key = g_strndup(path, dot - path);
+        if (!json_object_get(tree, key))
+            json_object_set_new(tree, key, json_object());
+        tree = json_object_get(tree, key);
     }
     return json_object_set_new(tree, path, value) == 0 ? value : NULL;
 }
@@ -49,8 +50,10 @@ void hubtail_put_string(json_t *tree, const char *path, const char *string)
 
 json_t *hubtail_get(const json_t *tree, const char *path)
 {
-    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1)
-        tree = json_object_getn(tree, path, dot - path);
+    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
+        g_autofree char *key = g_strndup(path, dot - path);
+        tree = json_object_get(tree, key);
+    }
     return json_object_get(tree, path);
 }
 

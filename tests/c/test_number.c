@@ -57,6 +57,17 @@ static void exact_numbers_are_the_shortest_that_read_back(void **state)
     }
 }
 
+static void counts_match_printf(void **state)
+{
+    (void)state;
+    for (uint64_t count = 0; count < UINT64_MAX / 2; count += 1 + count / 5000) {
+        char text[HUBTAIL_NUMBER_BYTES], twin[HUBTAIL_NUMBER_BYTES];
+        *hubtail_format_count(text, count) = '\0';
+        snprintf(twin, sizeof twin, "%llu", (unsigned long long)count);
+        assert_string_equal(text, twin);
+    }
+}
+
 static void exact_numbers_read_cleanly(void **state)
 {
     (void)state;
@@ -99,6 +110,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exact_numbers_are_the_shortest_that_read_back),
+        cmocka_unit_test(counts_match_printf),
         cmocka_unit_test(exact_numbers_read_cleanly),
         cmocka_unit_test(rounded_numbers_keep_their_digits),
     };

@@ -172,6 +172,19 @@ def test_too_few_samples_are_reported(hubtail):
     assert not warns(fit(hubtail, EXPONENTIAL, "--xmin", 1), "another seed")
 
 
+@pytest.mark.parametrize(
+    ("runs", "member", "warning"),
+    [
+        ("1e-300 1.5 1e300", "span", "the span"),
+        ("1e300*2 1.7e308", "ratio", "the test against the Poisson is undefined"),
+    ],
+)
+def test_a_number_too_large_to_hold_is_null_and_explained(hubtail, runs, member, warning):
+    report = fit(hubtail, column(runs), "--xmin", runs.split()[0].removesuffix("*2"), *QUICK[:4])
+    assert (report["power_law"] | report["alternatives"].get("poisson", {}))[member] is None
+    assert warns(report, warning)
+
+
 def poisson_draw(rng, mean=10):
     count, time = 0, rng.expovariate(1)
     while time < mean:
