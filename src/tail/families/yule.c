@@ -1,5 +1,4 @@
 /* The masses Gamma(k) / Gamma(k + alpha) telescope, so their sum has a closed form. */
-#include "core/decay.h"
 #include "core/special.h"
 #include "tail/families/family.h"
 #include "tail/families/fitting.h"
@@ -8,9 +7,11 @@
  * four factors, gathered so that no large terms cancel. */
 static double log_change(double x, double t, double a)
 {
-    double end = x + t;
-    return (x - 0.5) * log1p(a / x * (t / (end + a))) - t * log1p(a / end) -
-           a * log1p(t / (x + a)) + (hubtail_stirling_error(x + a) - hubtail_stirling_error(x)) -
+    double end = x + t, cross = a / x * (t / (end + a));
+    double log_cross = cross > -0.5 ? log1p(cross) : log((x + a) / x * (end / (end + a)));
+    double log_end = a > -end / 2 ? log1p(a / end) : log((end + a) / end);
+    return (x - 0.5) * log_cross - t * log_end - a * log1p(t / (x + a)) +
+           (hubtail_stirling_error(x + a) - hubtail_stirling_error(x)) -
            (hubtail_stirling_error(end + a) - hubtail_stirling_error(end));
 }
 
@@ -20,8 +21,7 @@ static double log_total(const hubtail_distribution *law, double a)
     if (isinf(law->xmax))
         return log(law->xmin + a) - log(a);
     double fall = -log_change(law->xmin + 1, law->xmax - law->xmin, a);
-    double rest = log(law->xmin * (fall / a)) + hubtail_decay_log_total(fall, 1);
-    return rest > 40 ? rest : log1p(exp(rest));
+    return log1p(law->xmin * (-expm1(-fall) / a));
 }
 
 /* Below a finite xmax the closed form is 0 / 0 at a = 0, so a cubic bridges that point. */
@@ -36,6 +36,13 @@ static double bridged_log_total(const hubtail_distribution *law, double a)
     return inner * (4 - u * u) / 6 - outer * (1 - u * u) / 12;
 }
 
+/* For alpha < 0 the masses rise, so their sum is taken relative to the last. */
+static double rising_log_total(const hubtail_distribution *law, double alpha)
+{
+    double span = law->xmax - law->xmin, log_first = -log_change(law->xmin, span, alpha);
+    return log(exp(log_first) + (span - law->xmin * expm1(log_first)) / (1 - alpha));
+}
+
 static double least_alpha(const hubtail_distribution *law)
 {
     return isinf(law->xmax) ? 1 : -law->xmin;
@@ -48,14 +55,20 @@ static bool prepare(hubtail_model *model)
     if (alpha <= least_alpha(law))
         return false;
     model->mode = alpha >= 0 ? law->xmin : law->xmax;
-    model->log_total = law->xmin < law->xmax ? bridged_log_total(law, alpha - 1) : 0;
+    if (alpha < 0)
+        model->log_total = rising_log_total(law, alpha);
+    else if (law->xmin < law->xmax)
+        model->log_total = bridged_log_total(law, alpha - 1);
     return true;
 }
 
 static double log_density(const hubtail_model *model, double x)
 {
-    double xmin = model->law.xmin;
-    return log_change(xmin, x - xmin, model->law.parameters[0]) - model->log_total;
+    const hubtail_distribution *law = &model->law;
+    double alpha = law->parameters[0];
+    if (alpha < 0)
+        return -log_change(x, law->xmax - x, alpha) - model->log_total;
+    return log_change(law->xmin, x - law->xmin, alpha) - model->log_total;
 }
 
 /* The unknown is the log of alpha's distance from its bound, relative to a guess and in units that
@@ -65,9 +78,10 @@ typedef struct {
     double guess, room, unit;
 } search;
 
+/* Counts heaped against xmax fit best at the bound itself; 1e-12 of the room short of it will do. */
 static double alpha_at(const search *at, double unknown)
 {
-    return at->guess + at->room * expm1(unknown * at->unit);
+    return at->guess + at->room * fmax(expm1(unknown * at->unit), 1e-12 - 1);
 }
 
 static double mean_loglik(double unknown, void *context)
