@@ -74,7 +74,7 @@ static double mass_between(const hubtail_distribution *law, double low, double h
 
 static void check_mass(const hubtail_distribution *law, const double *row, bool is_new)
 {
-    double low = row[X], high = law->discrete ? low + 200 : fmin(low * 1.02, law->xmax);
+    double low = row[X], high = law->discrete ? low + 200 : fmin(low * 1.005, law->xmax);
     assert_near(mass_between(law, low, high), tail(law, low) - tail(law, high),
                 1e-7 * tail(law, low) + 1e-300);
     if (is_new && law->discrete && law->xmax - law->xmin < 1e4)

@@ -20,11 +20,12 @@ typedef struct {
 static double score_used(double log_bend, void *context, double *slope)
 {
     bend_search *search = context;
-    if (!search->started)
-        *slope = 1;
-    search->started = true;
     double score = search->score(log_bend, search->context);
-    return fabs(score) < 1e-14 ? 0 : log1p(fmax(-score / search->at_limit, -1));
+    double used = fabs(score) < 1e-14 ? 0 : log1p(fmax(-score / search->at_limit, -1));
+    if (!search->started) /* a first step of at least 0.1, which cannot pass for convergence */
+        *slope = fmin(1, 10 * fabs(used));
+    search->started = true;
+    return used;
 }
 
 void hubtail_fit_bend(hubtail_objective *score, void *context, double at_limit, double most)
