@@ -14,13 +14,16 @@ typedef struct {
     double z;     /* Vuong's statistic */
     double p; /* two-sided from z; for the nested cutoff, chi-squared on one degree of freedom */
     /* The likelihood is greatest at the edge where the family becomes a power law, of exponent
-     * limit_exponent. The parameters of a lognormal or Weibull are then NaN. */
+     * limit_exponent (otherwise NaN). The parameters of a lognormal or Weibull are then NaN. For
+     * counts their limit is the binned continuous power law, so the ratio need not be 0. */
     bool at_power_law_limit;
     double limit_exponent;
 } hubtail_alternative;
 
 /* Fits `family` to the tail of `fit`, which must come from the same histogram. HUBTAIL_EINVAL for
- * a discrete-only family on a continuous fit. O(distinct values of the tail). */
+ * a discrete-only family on a continuous fit. Where the likelihood has no maximum, as for two
+ * neighbouring counts, the fit comes within rounding error of the supremum. HUBTAIL_ELIMIT if a
+ * parameter would overflow. One pass over the distinct values of the tail. */
 hubtail_status hubtail_alternative_fit(const hubtail_histogram *histogram,
                                        const hubtail_power_law *fit, hubtail_family family,
                                        hubtail_binning binning, const hubtail_run *run,

@@ -26,7 +26,9 @@ typedef enum {
 
 #define HUBTAIL_MAX_PARAMETERS 2
 
-/* A family restricted to xmin <= x <= xmax and normalised there. xmax may be infinite. */
+/* A family restricted to xmin <= x <= xmax and normalised there, with xmin > 0. xmax may be
+ * infinite. If it is not, the parameters may also make the density rise: any exponent, any lam of
+ * the exponential, and a Yule alpha above -xmin. The cutoff takes any alpha, and lam >= 0. */
 typedef struct {
     hubtail_family family;
     bool discrete;
@@ -40,7 +42,8 @@ const char *hubtail_family_name(hubtail_family family);
 /* The name of a parameter, as above; NULL past the family's last. */
 const char *hubtail_family_parameter(hubtail_family family, size_t index);
 
-/* These three return HUBTAIL_EINVAL for a distribution that does not exist, and cost O(n). */
+/* These three return HUBTAIL_EINVAL for a distribution that does not exist, and cost O(n).
+ * An x of NaN gives NaN. */
 
 /* The log of the density, or of the mass if discrete; -infinity outside the support. */
 hubtail_status hubtail_distribution_log_density(const hubtail_distribution *distribution,
@@ -52,7 +55,8 @@ hubtail_status hubtail_distribution_tail_probability(const hubtail_distribution 
                                                      const double *x, size_t n, double *probability,
                                                      hubtail_error *err);
 
-/* n independent draws. A longer sample begins with the shorter one of the same seed. */
+/* n independent draws. A longer sample begins with the shorter one of the same seed. A draw past
+ * the largest double is infinity. */
 hubtail_status hubtail_distribution_sample(const hubtail_distribution *distribution, size_t n,
                                            uint64_t seed, const hubtail_run *run, double *x,
                                            hubtail_error *err);

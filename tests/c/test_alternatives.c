@@ -60,7 +60,8 @@ static double *log_densities(const sample *s, const hubtail_distribution *law)
 {
     double *result = malloc(s->histogram->size * sizeof *result);
     assert_non_null(result);
-    if (!hubtail_distribution_log_density(law, s->histogram->values, s->histogram->size, result, NULL))
+    if (!hubtail_distribution_log_density(law, s->histogram->values, s->histogram->size, result,
+                                          NULL))
         return result;
     free(result);
     return NULL;
@@ -228,6 +229,18 @@ static void a_tail_heavier_than_a_power_law_is_at_the_limit(void **state)
     hubtail_histogram_free(s.histogram);
 }
 
+/* Below xmax, a rising power law is a lower peak of the same likelihood. */
+static void the_weibull_finds_the_higher_of_two_peaks(void **state)
+{
+    (void)state;
+    sample s = make_sample((double[]){1, 49, 50, 52}, (uint64_t[]){1, 15, 20, 15}, 4, false, 1, 58);
+    hubtail_alternative found = fit(&s, HUBTAIL_WEIBULL, ROUND);
+    assert_false(found.at_power_law_limit);
+    assert_true(found.ratio < -0.1);
+    assert_true(found.loglik >= grid_and_polish(&s, &found.distribution) - 1e-7);
+    hubtail_histogram_free(s.histogram);
+}
+
 /* The supremum is the likelihood of the observed shares themselves. */
 static void two_neighbouring_counts_reach_the_supremum(void **state)
 {
@@ -340,6 +353,7 @@ int main(void)
         cmocka_unit_test(fits_recover_planted_parameters),
         cmocka_unit_test(no_slow_search_beats_a_fit),
         cmocka_unit_test(a_tail_heavier_than_a_power_law_is_at_the_limit),
+        cmocka_unit_test(the_weibull_finds_the_higher_of_two_peaks),
         cmocka_unit_test(two_neighbouring_counts_reach_the_supremum),
         cmocka_unit_test(laws_that_all_fit_exactly_are_not_told_apart),
         cmocka_unit_test(units_change_no_comparison),

@@ -30,9 +30,12 @@ static void for_each_row(void (*check)(const hubtail_distribution *, const doubl
     size_t num_rows;
     double *table = read_number_table("families.tsv", NUM_COLUMNS, &num_rows);
     for (const double *row = table; row < table + num_rows * NUM_COLUMNS; row += NUM_COLUMNS) {
-        hubtail_distribution law = {
-            (hubtail_family)row[FAMILY], row[DISCRETE] > 0, (hubtail_binning)row[BINNING], row[XMIN],
-            row[XMAX], {row[FIRST], row[SECOND]}};
+        hubtail_distribution law = {(hubtail_family)row[FAMILY],
+                                    row[DISCRETE] > 0,
+                                    (hubtail_binning)row[BINNING],
+                                    row[XMIN],
+                                    row[XMAX],
+                                    {row[FIRST], row[SECOND]}};
         bool is_new = row == table;
         for (int column = 0; column < X && !is_new; column++)
             is_new = row[column] != row[column - NUM_COLUMNS];
@@ -184,8 +187,10 @@ static void a_seed_fixes_the_sample(void **state)
     enum { LONG = 70000, SHORT = 40001 };
     static double longer[LONG], shorter[SHORT];
     hubtail_distribution law = {HUBTAIL_CUTOFF, true, ROUND, 2, INFINITY, {1.5, 1e-4}};
-    assert_ok(hubtail_distribution_sample(&law, LONG, 7, &(hubtail_run){.threads = 3}, longer, NULL));
-    assert_ok(hubtail_distribution_sample(&law, SHORT, 7, &(hubtail_run){.threads = 1}, shorter, NULL));
+    assert_ok(
+        hubtail_distribution_sample(&law, LONG, 7, &(hubtail_run){.threads = 3}, longer, NULL));
+    assert_ok(
+        hubtail_distribution_sample(&law, SHORT, 7, &(hubtail_run){.threads = 1}, shorter, NULL));
     assert_memory_equal(longer, shorter, sizeof shorter);
     assert_ok(hubtail_distribution_sample(&law, SHORT, 8, NULL, shorter, NULL));
     assert_memory_not_equal(longer, shorter, sizeof shorter);

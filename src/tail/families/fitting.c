@@ -11,7 +11,7 @@ static const double LEAST_LOG_BEND = -40;
 typedef struct {
     hubtail_objective *score;
     void *context;
-    double at_limit;
+    double score_at_low;
     bool started;
 } bend_search;
 
@@ -21,17 +21,19 @@ static double score_used(double log_bend, void *context, double *slope)
 {
     bend_search *search = context;
     double score = search->score(log_bend, search->context);
-    double used = fabs(score) < 1e-14 ? 0 : log1p(fmax(-score / search->at_limit, -1));
+    double used = fabs(score) < 1e-14 ? 0 : log1p(fmax(-score / search->score_at_low, -1));
     if (!search->started) /* a first step of at least 0.1, which cannot pass for convergence */
         *slope = fmin(1, 10 * fabs(used));
     search->started = true;
     return used;
 }
 
-void hubtail_fit_bend(hubtail_objective *score, void *context, double at_limit, double most)
+void hubtail_fit_bend(hubtail_objective *score, void *context, double low, double score_at_low,
+                      double high)
 {
-    hubtail_solve_increasing(score_used, &(bend_search){score, context, at_limit, false},
-                             LEAST_LOG_BEND, most, fmin(-2, most - 1), 1e-9);
+    double guess = isinf(low) ? fmin(-2, high - 1) : (low + high) / 2;
+    hubtail_solve_increasing(score_used, &(bend_search){score, context, score_at_low, false},
+                             fmax(low, LEAST_LOG_BEND), high, guess, 1e-9);
 }
 
 typedef struct {
@@ -155,7 +157,7 @@ bool hubtail_fit_arc(const hubtail_condensed_tail *tail, bool cutoff, hubtail_ar
     /* Counts in two neighbouring bins fit ever better as the arc narrows. At this bound it is a
      * hundredth of a bin wide, and the likelihood has reached its supremum. */
     double most = log(1e3) - 2 * log(tail->spread) - fit.log_unit;
-    hubtail_fit_bend(bend_score, &fit, at_limit, most);
+    hubtail_fit_bend(bend_score, &fit, -INFINITY, at_limit, most);
     *arc = fit.arc;
     return true;
 }

@@ -11,9 +11,10 @@
 
 typedef double hubtail_objective(double x, void *context);
 
-/* Finds the log of the bend, below `most`, at which a profile likelihood's score vanishes, and
- * leaves that as the last call. The score at no bend is at_limit, and is positive. */
-void hubtail_fit_bend(hubtail_objective *score, void *context, double at_limit, double most);
+/* Finds the log of the bend at which a profile likelihood's score vanishes, and leaves that as the
+ * last call. The score is positive at `low`, which is -infinity for the power-law limit. */
+void hubtail_fit_bend(hubtail_objective *score, void *context, double low, double score_at_low,
+                      double high);
 
 /* Observations of t in [0, span], each known to lie in [start, start + width]. */
 typedef struct {

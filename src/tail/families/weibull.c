@@ -114,30 +114,74 @@ static double bend_score(double log_bend, void *context)
     return profile_score(at, exp(log_bend) / at->tail->spread) / at->tail->spread;
 }
 
-/* A falling power law is the limit beta = 0. One that rises in y, below a finite xmax, is the limit
- * rate = 0 with beta as its power: the best fit unless the rate lifts off there. */
-static bool leaves_rising_limit(profile *at)
+/* The log of the mass that exp(-rate t) gives to a stretch of y, relative to its height at the
+ * start; for no stretch, the log of dt/dy. In parts, since the gain may underflow or overflow. */
+static double log_mass(const profile *at, double end, double stretch)
 {
-    profile_score(at, -hubtail_fit_limit_slope(at->tail));
-    return at->rate * gain(at, at->top, at->top - at->tail->from) > HUBTAIL_LEAST_SCORE;
+    double z = at->rate > 0 ? at->rate * gain(at, end, stretch) : 0;
+    double log_rise = at->beta * (end - at->top);
+    if (z > 40)
+        return -log(at->rate);
+    if (stretch == 0)
+        return log_rise;
+    return log_rise + hubtail_decay_log_total(at->beta, stretch) + hubtail_decay_log_total(z, 1);
+}
+
+/* The mean log-likelihood, up to a constant. */
+static double profile_height(const profile *at)
+{
+    const hubtail_condensed_tail *tail = at->tail;
+    double height = -log_mass(at, tail->to, tail->to - tail->from);
+    for (size_t i = 0; i < tail->size; i++) {
+        double y = tail->y[i], stretch = tail->width[i];
+        height += tail->weight[i] *
+                  (log_mass(at, y + stretch, stretch) - at->rate * gain(at, y, y - tail->from));
+    }
+    return height;
+}
+
+/* Past the first bound, the largest value alone counts and the score is negative. At the second,
+ * the law fits within the edges of a bin or two, and the likelihood has reached its supremum. Past
+ * the third, rounding ln_scale would move the law. */
+static double most_log_bend(const profile *at)
+{
+    const hubtail_condensed_tail *tail = at->tail;
+    double below_top = 0;
+    for (size_t i = 0; i < tail->size; i++)
+        below_top += tail->weight[i] * (at->top - tail->y[i]);
+    double beta = fmin(100 / below_top, 200 / tail->width[tail->size - 1]);
+    return log(fmin(beta, 1e14 / (1 + fabs(log(tail->origin)))) * tail->spread);
+}
+
+/* Below a finite xmax the profile can have several peaks: a rising power law is the limit rate = 0
+ * at a positive beta. So scan for every fall of the score through 0, and keep the highest. */
+static profile highest_peak(profile at)
+{
+    double most = most_log_bend(&at), low = -INFINITY, score_at_low = bend_score(low, &at);
+    profile best = at;
+    while (low < most) {
+        double high = isinf(at.tail->to) ? most : fmin(fmax(low + 0.25, -3), most);
+        double score_at_high = high < most ? bend_score(high, &at) : 0;
+        if (score_at_low > HUBTAIL_LEAST_SCORE && score_at_high <= HUBTAIL_LEAST_SCORE) {
+            hubtail_fit_bend(bend_score, &at, low, score_at_low, high);
+            if (isinf(low) || profile_height(&at) > profile_height(&best))
+                best = at;
+        }
+        low = high;
+        score_at_low = score_at_high;
+    }
+    return best;
 }
 
 static bool fit(const hubtail_condensed_tail *tail, double *parameters)
 {
-    profile at = {.tail = tail, .top = tail->y[tail->size - 1]};
-    double at_limit = bend_score(-INFINITY, &at);
-    if (at.rate > 0 ? !(at_limit > HUBTAIL_LEAST_SCORE) : !leaves_rising_limit(&at))
+    profile at = highest_peak((profile){.tail = tail, .top = tail->y[tail->size - 1]});
+    double hazard = at.rate * gain(&at, tail->to, tail->to - tail->from);
+    if (!(at.beta > 0 && hazard > HUBTAIL_LEAST_SCORE))
         return false;
-
-    /* Past the first bound, rounding ln_scale would move the law. At the second, it fits within the
-     * edges of a bin or two, and the likelihood has reached its supremum. */
-    double log_origin = log(tail->origin);
-    double most = fmin(1e14 / (1 + fabs(log_origin)), 200 / tail->width[tail->size - 1]);
-    hubtail_fit_bend(bend_score, &at, fmax(at_limit, HUBTAIL_LEAST_SCORE),
-                     log(most * tail->spread));
     parameters[0] = at.beta;
-    parameters[1] = log_origin + (at.top - log(at.rate / at.beta) / at.beta);
-    return at.rate > 0;
+    parameters[1] = log(tail->origin) + (at.top - log(at.rate / at.beta) / at.beta);
+    return true;
 }
 
 const hubtail_family_row hubtail_weibull_row = {

@@ -78,7 +78,8 @@ typedef struct {
     double guess, room, unit;
 } search;
 
-/* Counts heaped against xmax fit best at the bound itself; 1e-12 of the room short of it will do. */
+/* Counts heaped against xmax fit best at the bound itself; 1e-12 of the room short of it will do.
+ */
 static double alpha_at(const search *at, double unknown)
 {
     return at->guess + at->room * fmax(expm1(unknown * at->unit), 1e-12 - 1);
