@@ -1,6 +1,6 @@
 /* One exact sampler for every family: rejection under a staircase. Each density has one peak, so on
  * either side of it a step's ends bound the density from above and below. The steps are so narrow
- * that about 97% of draws fall under the lower bound and never evaluate it. */
+ * that most draws fall under the lower bound and never evaluate it. */
 #include <stdlib.h>
 #include <string.h>
 
