@@ -3,6 +3,7 @@
 #include "tail/distance.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/special.h"
 #include "core/vector_math.h"
@@ -38,9 +39,13 @@ hubtail_candidate hubtail_candidate_fit(const hubtail_procedure *procedure,
 }
 
 typedef struct {
-    size_t step[PROBES];
-    double law_from[PROBES], law_past[PROBES], data_from[PROBES], data_past[PROBES];
+    size_t step[PROBES + 1];
+    double law_from[PROBES + 1], law_past[PROBES], data_from[PROBES + 1], data_past[PROBES];
     double gap[PROBES];
+    double hidden[PROBES]; /* bounds the gaps between this probe and the next */
+    size_t worst;          /* the probe with the largest gap */
+    uint64_t open;         /* a bit for each probe whose `hidden` is above the level */
+    size_t likeliest;      /* the one of those with the largest, or about */
 } probes;
 
 typedef struct {
@@ -79,13 +84,46 @@ static void evaluate_exactly(const hubtail_power_model *model, const double *x, 
     }
 }
 
+/* Numbers that are not negative order as their bits do, so with the index in the last four bits one
+ * integer maximum finds the largest, to within a few ulps. */
+HUBTAIL_INLINE size_t index_of_largest(const double x[PROBES])
+{
+    int64_t largest = 0;
+    for (int64_t i = 0; i < PROBES; i++) {
+        int64_t bits;
+        memcpy(&bits, &x[i], sizeof bits);
+        bits = (bits & -PROBES) | i;
+        largest = bits > largest ? bits : largest;
+    }
+    return (size_t)(largest % PROBES);
+}
+
+HUBTAIL_INLINE void compare(double level, probes *restrict at)
+{
+    at->step[PROBES] = at->step[PROBES - 1];
+    at->law_from[PROBES] = at->data_from[PROBES] = 0;
+    uint64_t open = 0;
+    for (uint64_t i = 0; i < PROBES; i++) {
+        at->gap[i] = hubtail_gap((hubtail_step_tail){at->law_from[i], at->law_past[i]},
+                                 (hubtail_step_tail){at->data_from[i], at->data_past[i]});
+        double hidden = hubtail_max(at->law_past[i] - at->data_from[i + 1],
+                                    at->data_past[i] - at->law_from[i + 1]);
+        uint64_t is_open = (at->step[i + 1] - at->step[i] > 1) & (hidden > level);
+        at->hidden[i] = is_open ? hidden : 0;
+        open |= is_open << i;
+    }
+    at->open = open;
+    at->worst = index_of_largest(at->gap);
+    at->likeliest = index_of_largest(at->hidden);
+}
+
 /* Spreads the probes over the steps low..high. Most of a discrete tail's mass is on its first few
  * steps, so there they start close together. */
 HUBTAIL_KERNEL(static, probe,
                (const gap_search *search, size_t low, size_t high, probes *restrict at),
                (search, low, high, at))
 {
-    const hubtail_steps *steps = search->steps;
+    const hubtail_steps steps = *search->steps;
     const hubtail_candidate *candidate = search->candidate;
     const hubtail_procedure *procedure = search->procedure;
     bool skewed = procedure->discrete && low == candidate->first;
@@ -98,10 +136,16 @@ HUBTAIL_KERNEL(static, probe,
     }
     for (size_t i = 0; i < PROBES; i++) {
         size_t step = at->step[i];
-        x[i] = steps->value[step];
-        decay[i] = -candidate->rate * (steps->log[step] - candidate->log);
-        at->data_from[i] = steps->at_least[step] * candidate->share;
-        at->data_past[i] = (steps->at_least[step + 1] + procedure->rank) * candidate->share;
+        x[i] = steps.value[step];
+        decay[i] = steps.log[step];
+        at->data_from[i] = steps.at_least[step];
+        at->data_past[i] = steps.at_least[step + 1];
+    }
+    double rank = procedure->rank, share = candidate->share;
+    for (size_t i = 0; i < PROBES; i++) {
+        decay[i] = -candidate->rate * (decay[i] - candidate->log);
+        at->data_from[i] *= share;
+        at->data_past[i] = (at->data_past[i] + rank) * share;
     }
     hubtail_exp_array(decay, PROBES);
     if (procedure->discrete)
@@ -110,20 +154,7 @@ HUBTAIL_KERNEL(static, probe,
         evaluate_law(false, candidate, decay, x, at);
     if (candidate->scalar_below > 0)
         evaluate_exactly(&candidate->model, x, candidate->scalar_below, at);
-    for (size_t i = 0; i < PROBES; i++)
-        at->gap[i] = hubtail_gap((hubtail_step_tail){at->law_from[i], at->law_past[i]},
-                                 (hubtail_step_tail){at->data_from[i], at->data_past[i]});
-}
-
-static size_t index_of_largest(const double *x, size_t n)
-{
-    size_t best = 0;
-    double largest = x[0];
-    for (size_t i = 1; i < n; i++) {
-        best = x[i] > largest ? i : best;
-        largest = hubtail_max(x[i], largest);
-    }
-    return best;
+    compare(search->level, at);
 }
 
 /* Returns true to stop. Each level is at most a seventh as long as the last. */
@@ -131,7 +162,7 @@ static bool search_block(gap_search *search, size_t low, size_t high)
 {
     probes at;
     probe(search, low, high, &at);
-    size_t worst = index_of_largest(at.gap, PROBES);
+    size_t worst = at.worst;
     if (at.gap[worst] > search->level) {
         if (search->witnesses) {
             search->witnesses->step[at.law_past[worst] > at.data_past[worst]] = at.step[worst];
@@ -139,16 +170,10 @@ static bool search_block(gap_search *search, size_t low, size_t high)
         }
         search->level = at.gap[worst];
     }
-
-    double hidden[PROBES - 1];
-    for (size_t i = 0; i + 1 < PROBES; i++)
-        hidden[i] = at.step[i + 1] - at.step[i] < 2
-                        ? -INFINITY
-                        : hubtail_max(at.law_past[i] - at.data_from[i + 1],
-                                      at.data_past[i] - at.law_from[i + 1]);
-    for (size_t i; hidden[i = index_of_largest(hidden, PROBES - 1)] > search->level;) {
-        hidden[i] = -INFINITY;
-        if (search_block(search, at.step[i] + 1, at.step[i + 1] - 1))
+    for (size_t i = at.likeliest; at.open; i = (size_t)__builtin_ctzll(at.open | 1U << PROBES)) {
+        at.open &= ~(UINT64_C(1) << i);
+        if (at.hidden[i] > search->level &&
+            search_block(search, at.step[i] + 1, at.step[i + 1] - 1))
             return true;
     }
     return false;

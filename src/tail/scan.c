@@ -78,6 +78,14 @@ static void consider_lane(xmin_search *search, const hubtail_batch *batch, size_
         consider(search, rough.first, search->steps->value[rough.first], rough.log);
 }
 
+/* The middle of the live lanes. Distances change smoothly along a batch, so taking lanes in order
+ * would make each one the best so far, and each such one is measured in full. */
+static size_t next_lane(uint32_t live)
+{
+    int middle = (__builtin_ctz(live) + 31 - __builtin_clz(live)) / 2;
+    return (size_t)middle + (size_t)__builtin_ctz(live >> middle);
+}
+
 static void consider_batch(xmin_search *search, size_t top, size_t stride)
 {
     hubtail_batch batch;
@@ -91,8 +99,8 @@ static void consider_batch(xmin_search *search, size_t top, size_t stride)
         tried = search->witnesses;
         if (!batch.live)
             break;
-        size_t lane = (size_t)__builtin_ctz(batch.live);
-        batch.live &= batch.live - 1;
+        size_t lane = next_lane(batch.live);
+        batch.live &= ~(UINT32_C(1) << lane);
         consider_lane(search, &batch, lane);
     }
 }
