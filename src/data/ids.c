@@ -140,7 +140,7 @@ static bool reserve(hubtail_ids *ids, const hubtail_id *batch, size_t n)
         survey(batch, n, &ids->largest);
     if (ids->largest == UINT64_MAX)
         for (size_t i = 0; i < n; i++)
-            text += batch[i].length + sizeof batch[i].length;
+            text += batch[i].length ? batch[i].length + sizeof batch[i].length : 0;
     if (!hubtail_reserve(&ids->keys, &ids->keys_capacity, count, sizeof *ids->keys) ||
         !hubtail_reserve(&ids->kinds, &ids->kinds_capacity, count / 4 + 1, 1) ||
         !hubtail_reserve(&ids->texts, &ids->texts_capacity, text, 1))
@@ -211,39 +211,43 @@ HUBTAIL_INLINE uint32_t find_or_add(hubtail_ids *ids, slot_table table, hubtail_
     return node;
 }
 
-/* A look-up misses the cache at the slot, the key and the text. Each is fetched a stage ahead. */
-static void number_hashed(hubtail_ids *ids, const hubtail_id *batch, size_t n, uint32_t *nodes)
+HUBTAIL_INLINE void fetch_text(const hubtail_ids *ids, slot_table table, size_t at, size_t length)
 {
-    slot_table table = hashed_slots(ids);
-    uint64_t hashes[HUBTAIL_ID_BATCH];
+    if (table.slots[at] >> KIND_SHIFT != HUBTAIL_ID_LONG_TEXT)
+        return;
+    const char *stored = ids->texts + ids->keys[(table.slots[at] & table.node_mask) - 1];
+    __builtin_prefetch(stored);
+    __builtin_prefetch(stored + length + 3);
+}
+
+/* A look-up misses the cache at the slot, the key and any long text. Each is fetched some look-ups
+ * before it is needed, so that the misses overlap. */
+static void number_hashed(hubtail_ids *shared, const hubtail_id *batch, size_t n, uint32_t *nodes)
+{
+    hubtail_ids ids = *shared; /* a copy, which can stay in registers */
+    slot_table table = hashed_slots(&ids);
+    uint64_t hashes[HUBTAIL_ID_BATCH + AHEAD];
+    for (size_t i = 0; i < n; i++)
+        hashes[i] = hash_id(batch[i]);
+    memset(hashes + n, 0, AHEAD * sizeof *hashes);
+    for (size_t i = 0; i < AHEAD; i++)
+        __builtin_prefetch(&table.slots[home(table, hashes[i])]);
+
     uint32_t *positions = nodes;
-    for (size_t step = 0; step < n + 3 * AHEAD; step++) {
-        size_t i = step; /* it wraps below 0, which fails the same test as passing n */
-        if (i < n) {
-            hashes[i] = hash_id(batch[i]);
-            __builtin_prefetch(&table.slots[home(table, hashes[i])]);
-        }
-        i -= AHEAD;
-        if (i < n) {
-            positions[i] = probe(table, home(table, hashes[i]), hashes[i]);
-            uint32_t entry = table.slots[positions[i]] & table.node_mask;
-            __builtin_prefetch(&ids->keys[entry - (entry > 0)]);
-        }
-        i -= AHEAD;
-        if (i < n && batch[i].kind == HUBTAIL_ID_LONG_TEXT) {
-            uint32_t slot = table.slots[positions[i]];
-            if (slot >> KIND_SHIFT == HUBTAIL_ID_LONG_TEXT) {
-                const char *stored = ids->texts + ids->keys[(slot & table.node_mask) - 1];
-                __builtin_prefetch(stored);
-                __builtin_prefetch(stored + batch[i].length + 3);
-            }
-        }
-        i -= AHEAD;
-        if (i < n)
-            nodes[i] = batch[i].kind == HUBTAIL_ID_MISSING
-                           ? HUBTAIL_NO_NODE
-                           : find_or_add(ids, table, batch[i], hashes[i], positions[i]);
+    for (size_t i = 0; i < n; i++) {
+        __builtin_prefetch(&table.slots[home(table, hashes[i + AHEAD])]);
+        positions[i] = probe(table, home(table, hashes[i]), hashes[i]);
+        uint32_t entry = table.slots[positions[i]] & table.node_mask;
+        __builtin_prefetch(&ids.keys[entry - (entry > 0)]);
     }
+    for (size_t i = 0; i < n; i++) {
+        if (ids.texts_size && i + AHEAD < n)
+            fetch_text(&ids, table, positions[i + AHEAD], batch[i + AHEAD].length);
+        nodes[i] = batch[i].kind == HUBTAIL_ID_MISSING
+                       ? HUBTAIL_NO_NODE
+                       : find_or_add(&ids, table, batch[i], hashes[i], positions[i]);
+    }
+    *shared = ids;
 }
 
 hubtail_status hubtail_ids_number(hubtail_ids *ids, const hubtail_id *batch, size_t n,

@@ -26,17 +26,17 @@ typedef struct {
 #define HUBTAIL_NO_NODE UINT32_MAX
 enum { HUBTAIL_ID_BATCH = 2048 };
 
-/* Start it as all zeros. Only `count` is for callers. */
+/* Start it as all zeros. Only the first two fields are for callers. */
 typedef struct {
     size_t count;
-    uint64_t *keys; /* a node's bits, or where its long text starts in `texts` */
-    uint8_t *kinds; /* two bits a node */
-    char *texts;    /* each follows its 32-bit length */
+    uint64_t largest; /* id, or UINT64_MAX once any is not a plain integer */
+    uint64_t *keys;   /* a node's bits, or where its long text starts in `texts` */
+    uint8_t *kinds;   /* two bits a node */
+    char *texts;      /* each follows its 32-bit length */
     size_t keys_capacity, kinds_capacity, texts_capacity, texts_size;
     uint32_t *slots; /* 0, or a node + 1 below some bits of its hash */
     size_t num_slots;
-    bool direct;      /* an id is its own slot */
-    uint64_t largest; /* id, or UINT64_MAX once any is not a plain integer */
+    bool direct; /* an id is its own slot */
 } hubtail_ids;
 
 /* Writes the node of each of n <= HUBTAIL_ID_BATCH ids, or HUBTAIL_NO_NODE for a missing one. Full

@@ -11,6 +11,7 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_VALUE] = "value values xvalue size sizes degree degrees offspring",
     [HUBTAIL_ROLE_COUNT] = "count counts frequency frequencies freq",
     [HUBTAIL_ROLE_LABEL] = "id node name label index rank case",
+    [HUBTAIL_ROLE_DETAIL] = "weight time timestamp date year",
 };
 
 typedef struct {
@@ -40,7 +41,8 @@ static bool is_id_suffix(const char *rest)
 
 static bool has_role(const folded_name *name, hubtail_role role)
 {
-    bool holds_ids = role != HUBTAIL_ROLE_VALUE && role != HUBTAIL_ROLE_COUNT;
+    bool holds_ids =
+        role == HUBTAIL_ROLE_SOURCE || role == HUBTAIL_ROLE_TARGET || role == HUBTAIL_ROLE_LABEL;
     for (const char *word = role_names[role]; *word; word += strspn(word, "* ")) {
         size_t length = strcspn(word, "* ");
         if (strncmp(name->text, word, length) == 0) {

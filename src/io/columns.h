@@ -10,7 +10,8 @@ typedef enum {
     HUBTAIL_ROLE_TARGET,
     HUBTAIL_ROLE_VALUE,
     HUBTAIL_ROLE_COUNT,
-    HUBTAIL_ROLE_LABEL, /* names a row, and measures nothing */
+    HUBTAIL_ROLE_LABEL,  /* names a row, and measures nothing */
+    HUBTAIL_ROLE_DETAIL, /* of an edge, and so not one of its ends */
     HUBTAIL_NUM_ROLES
 } hubtail_role;
 

@@ -24,8 +24,10 @@ static hubtail_status refuse(const hubtail_rows *rows, size_t row, size_t column
 
 /* Returns what is wrong with the cell, or NULL. The first number with a mark settles which one the
  * table uses. Where that number is like 1.234, the mark is decimal if it is the separator's usual
- * partner: a comma for semicolons, and otherwise a point. */
-static const char *read_any_number(hubtail_table *t, hubtail_cell cell, double *value)
+ * partner: a comma for semicolons, and otherwise a point. If not, it sets thousands apart in a
+ * count, and is in doubt elsewhere. */
+static const char *read_any_number(hubtail_table *t, hubtail_cell cell, bool is_count,
+                                   double *value)
 {
     *value = NAN;
     if (!cell.absent && hubtail_cell_is_missing(cell))
@@ -39,7 +41,7 @@ static const char *read_any_number(hubtail_table *t, hubtail_cell cell, double *
         t->decimal_mark = point ? '.' : ',';
     } else if (!t->decimal_mark && with_point != with_comma) {
         char usual = t->separator == ';' ? ',' : '.';
-        if (!memchr(cell.text, usual, cell.length))
+        if (!is_count && !memchr(cell.text, usual, cell.length))
             return "may have a thousands separator or a decimal mark; save the numbers without "
                    "thousands separators, with decimal points between commas or decimal commas "
                    "below the line sep=;";
@@ -52,7 +54,8 @@ static const char *read_any_number(hubtail_table *t, hubtail_cell cell, double *
     return isinf(*value) ? "is outside the range of a double, 5e-324 to 1.8e308 in size" : NULL;
 }
 
-HUBTAIL_INLINE const char *read_number(hubtail_table *t, hubtail_cell cell, double *value)
+HUBTAIL_INLINE const char *read_number(hubtail_table *t, hubtail_cell cell, bool is_count,
+                                       double *value)
 {
     uint64_t whole;
     if (cell.length <= 15 && hubtail_parse_digits(cell.text, cell.length, &whole)) {
@@ -61,7 +64,7 @@ HUBTAIL_INLINE const char *read_number(hubtail_table *t, hubtail_cell cell, doub
     }
     if (hubtail_parse_decimal(cell, t->decimal_mark, value) && !isinf(*value))
         return NULL;
-    return read_any_number(t, cell, value);
+    return read_any_number(t, cell, is_count, value);
 }
 
 hubtail_status hubtail_rows_numbers(const hubtail_rows *rows, size_t column, double *values,
@@ -69,7 +72,7 @@ hubtail_status hubtail_rows_numbers(const hubtail_rows *rows, size_t column, dou
 {
     for (size_t i = 0; i < rows->count; i++) {
         const char *fault =
-            read_number(rows->table, hubtail_rows_cell(rows, i, column), &values[i]);
+            read_number(rows->table, hubtail_rows_cell(rows, i, column), false, &values[i]);
         if (fault)
             return refuse(rows, i, column, fault, err);
     }
@@ -82,7 +85,7 @@ hubtail_status hubtail_rows_counts(const hubtail_rows *rows, size_t column, uint
     for (size_t i = 0; i < rows->count; i++) {
         hubtail_cell cell = hubtail_rows_cell(rows, i, column);
         double value;
-        const char *fault = read_number(rows->table, cell, &value);
+        const char *fault = read_number(rows->table, cell, true, &value);
         if (!fault && !isnan(value) && (value < 0 || value != floor(value)))
             fault = "is not a count, which is a whole number from 0 up";
         if (fault)
@@ -157,29 +160,37 @@ static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
     return NULL;
 }
 
-HUBTAIL_INLINE const char *read_id(hubtail_cell cell, hubtail_id *id)
+/* Takes cells while they are plainly integers or text, in a loop that calls nothing. */
+__attribute__((noinline)) static size_t read_plain_ids(const hubtail_cell *cells, size_t width,
+                                                       size_t count, hubtail_id *ids,
+                                                       size_t num_columns)
 {
-    uint64_t bits;
-    if ((unsigned char)*cell.text > '9' && cell.length > 4)
-        *id = text_id(cell);
-    else if (read_plain_integer(cell.text, cell.length, &bits))
-        *id = (hubtail_id){.bits = bits};
-    else
-        return read_other_id(cell, id);
-    return NULL;
+    for (size_t i = 0; i < count; i++, cells += width, ids += num_columns) {
+        uint64_t bits;
+        if (read_plain_integer(cells->text, cells->length, &bits))
+            *ids = (hubtail_id){.bits = bits};
+        else if ((unsigned char)*cells->text > '<' && cells->length > 4)
+            *ids = text_id(*cells);
+        else
+            return i;
+    }
+    return count;
 }
 
 hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns, size_t num_columns,
                                 hubtail_id *ids, hubtail_error *err)
 {
-    const size_t count = rows->count, width = rows->table->width;
-    for (size_t k = 0; k < num_columns; k++) {
-        const hubtail_cell *cells = rows->cells + columns[k];
-        for (size_t i = 0; i < count; i++) {
-            const char *fault = read_id(cells[i * width], &ids[i * num_columns + k]);
+    const size_t width = rows->table->width;
+    for (size_t k = 0; k < num_columns; k++)
+        for (size_t i = 0; i < rows->count; i++) {
+            i += read_plain_ids(&rows->cells[i * width + columns[k]], width, rows->count - i,
+                                &ids[i * num_columns + k], num_columns);
+            if (i == rows->count)
+                break;
+            const char *fault =
+                read_other_id(hubtail_rows_cell(rows, i, columns[k]), &ids[i * num_columns + k]);
             if (fault)
                 return refuse(rows, i, columns[k], fault, err);
         }
-    }
     return HUBTAIL_OK;
 }

@@ -8,6 +8,8 @@
 #include "io/layout.h"
 #include "io/number.h"
 
+enum { MAX_TITLES = 20 }; /* where numbers do not show how far they go */
+
 static hubtail_cell cell_of(const hubtail_head *head, const hubtail_head_row *row, size_t column)
 {
     if (column < MIN(row->split.count, head->max_cells))
@@ -28,6 +30,25 @@ static bool has_digit(hubtail_cell cell)
     return false;
 }
 
+static bool has_letter(hubtail_cell cell)
+{
+    for (size_t i = 0; i < cell.length; i++)
+        if (g_ascii_isalpha(cell.text[i]) || cell.text[i] & 0x80)
+            return true;
+    return false;
+}
+
+/* Such as inf, <5, 12x or #REF!: a fault to report, which must not pass for a title or a name. */
+static bool is_failed_number(hubtail_cell cell)
+{
+    size_t sign = *cell.text == '-';
+    hubtail_cell size = {.text = cell.text + sign, .length = cell.length - sign};
+    return hubtail_cell_is(size, "inf") || hubtail_cell_is(size, "infinity") ||
+           (*cell.text == '#' && !hubtail_is_comment(cell)) ||
+           (has_digit(cell) && !has_letter(cell)) ||
+           (g_ascii_isdigit(*cell.text) && !memchr(cell.text, ' ', cell.length));
+}
+
 typedef struct {
     size_t numbers, texts, names;
 } census;
@@ -36,10 +57,15 @@ static census census_of(const hubtail_head *head, const hubtail_head_row *row)
 {
     census found = {0};
     for (size_t i = 0; i < MIN(row->split.count, head->max_cells); i++) {
-        bool text = is_text(row->cells[i]);
+        hubtail_cell cell = row->cells[i];
+        if (hubtail_cell_is_missing(cell))
+            continue;
+        bool text = !hubtail_cell_is_number(cell);
+        bool name = text && hubtail_is_column_name(cell, head->options);
+        text &= name || !is_failed_number(cell);
         found.texts += text;
-        found.numbers += !text && !hubtail_cell_is_missing(row->cells[i]);
-        found.names += text && hubtail_is_column_name(row->cells[i], head->options);
+        found.numbers += !text;
+        found.names += name;
     }
     return found;
 }
@@ -64,17 +90,21 @@ static bool classify_columns(const hubtail_head *head)
     return any;
 }
 
-/* Has a number, or is missing, in each numeric column. */
+static bool has_text_above_numbers(const hubtail_head *head, const hubtail_head_row *row)
+{
+    for (size_t column = 0; column < head->table->width; column++)
+        if (head->table->columns[column].numeric && is_text(cell_of(head, row, column)))
+            return true;
+    return false;
+}
+
+/* Fills a numeric column, and has text in none. */
 static bool is_data(const hubtail_head *head, const hubtail_head_row *row)
 {
     bool any = false;
-    for (size_t column = 0; column < head->table->width; column++) {
-        hubtail_cell cell = cell_of(head, row, column);
-        if (head->table->columns[column].numeric && is_text(cell))
-            return false;
-        any |= head->table->columns[column].numeric && cell.length;
-    }
-    return any;
+    for (size_t column = 0; column < head->table->width; column++)
+        any |= head->table->columns[column].numeric && cell_of(head, row, column).length;
+    return any && !has_text_above_numbers(head, row);
 }
 
 /* A title leaves most of its row empty, or between blanks has its own number of words. */
@@ -144,7 +174,8 @@ static size_t header_above(const hubtail_head *head, size_t first_data)
     size_t best = head->count, most = 0;
     for (size_t i = 0; i < first_data; i++) {
         census found = census_of(head, &head->rows[i]);
-        if (could_be_header(head, i, found) && found.names >= most) {
+        if (could_be_header(head, i, found) && found.names >= most &&
+            (found.names || has_text_above_numbers(head, &head->rows[i]))) {
             best = i;
             most = found.names;
         }
@@ -165,7 +196,7 @@ static bool is_numbered_pair(const hubtail_head *head, size_t i)
 
 /* Whether a row of text stands out from the text below it. A word such as "to" or "node1" may be a
  * name or an id, and is an id if the like of it comes again. */
-static bool stands_out(const hubtail_head *head, size_t i, census found)
+static bool stands_out(const hubtail_head *head, size_t i, census found, bool first)
 {
     hubtail_cell a = cell_of(head, &head->rows[i], 0), b = cell_of(head, &head->rows[i], 1);
     bool pair = is_numbered_pair(head, i), recurs = false, digits_below = i + 1 < head->count;
@@ -178,23 +209,25 @@ static bool stands_out(const hubtail_head *head, size_t i, census found)
             recurs |= cell.length == b.length && memcmp(cell.text, b.text, b.length) == 0;
             digits_below &= has_digit(cell) || hubtail_cell_is_missing(cell);
         }
-    if (!pair && found.names > 1)
+    if (first && !pair && found.names > 1)
         return true;
     return !recurs && (pair || found.names || (digits_below && !has_digit(a) && !has_digit(b)));
 }
 
-/* Where all is text, the header is the first full row, or one that follows a blank line. */
+/* Where all is text, the header is the first full row, unless a later one has more known names and
+ * either has several or follows a blank line. */
 static size_t header_among_text(const hubtail_head *head)
 {
     size_t best = head->count, most = 0;
     bool first = true;
-    for (size_t i = 0; i < MIN(head->count, 20); i++) {
+    for (size_t i = 0; i < MIN(head->count, MAX_TITLES); i++) {
         const hubtail_head_row *row = &head->rows[i];
         census found = census_of(head, row);
         if (!could_be_header(head, i, found))
             continue;
-        bool placed = first || (row->line > row[-1].line + 1 && found.names > most);
-        if (placed && stands_out(head, i, found)) {
+        bool placed =
+            first || (found.names > most && (found.names > 1 || row->line > row[-1].line + 1));
+        if (placed && stands_out(head, i, found, first)) {
             best = i;
             most = found.names;
         }
@@ -216,16 +249,20 @@ static size_t first_below_titles(const hubtail_head *head, size_t first_data)
     return i;
 }
 
+/* No digits, and each cell that is not above numbers is empty, a dash or in brackets. A lone word
+ * above numbers could be a slip, so at least one cell must be such a dash or bracket. */
 static bool is_units_row(const hubtail_head *head, const hubtail_head_row *row)
 {
-    for (size_t column = 0; column < row->split.count; column++) {
+    bool any = false;
+    for (size_t column = 0; column < head->table->width; column++) {
         hubtail_cell cell = cell_of(head, row, column);
-        if (cell.length &&
-            (!strchr("([", *cell.text) || !strchr(")]", cell.text[cell.length - 1]) ||
-             has_digit((hubtail_cell){.text = cell.text, .length = 2})))
+        bool unit = hubtail_cell_is(cell, "-") || (cell.length > 1 && strchr("([", *cell.text) &&
+                                                   strchr(")]", cell.text[cell.length - 1]));
+        if (has_digit(cell) || (cell.length && !unit && !head->table->columns[column].numeric))
             return false;
+        any |= unit;
     }
-    return true;
+    return any;
 }
 
 static void take_names(const hubtail_head *head, const hubtail_head_row *row, bool shifted)
@@ -270,6 +307,28 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
                                                         : !filled && !column->name;
 }
 
+/* The header's row, or head->count. *shifted says that its names start at the second column. */
+static size_t locate_header(const hubtail_head *head, bool numeric, size_t first_data,
+                            bool *shifted)
+{
+    if (head->table->format.ragged)
+        return head->count;
+    for (size_t i = 0; i <= MIN(first_data, MAX_TITLES) && i < head->count; i++) {
+        *shifted = omits_row_names(head, i);
+        if (*shifted || heads_an_index(head, i))
+            return i;
+    }
+    return numeric ? header_above(head, first_data) : header_among_text(head);
+}
+
+/* SNAP and NumPy put the header in a comment. */
+static bool comment_names_columns(const hubtail_head *head)
+{
+    size_t width = head->table->width;
+    return head->comment.start && head->comment.split.count == width &&
+           census_of(head, &head->comment).names >= MIN(width, 2);
+}
+
 hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, hubtail_error *err)
 {
     hubtail_table *t = head->table;
@@ -277,32 +336,22 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
     if (!t->columns)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to read %s", t->name);
     bool numeric = classify_columns(head), shifted = false;
-    size_t first_data = 0, header = head->count;
+    size_t first_data = 0;
     while (first_data < head->count && !is_data(head, &head->rows[first_data]))
         first_data++;
-    for (size_t i = 0; i <= MIN(first_data, 20) && i < head->count && header == head->count; i++) {
-        shifted = omits_row_names(head, i);
-        if (shifted || heads_an_index(head, i))
-            header = i;
-    }
-    if (header == head->count && !t->format.ragged)
-        header = numeric ? header_above(head, first_data) : header_among_text(head);
-
+    size_t header = locate_header(head, numeric, first_data, &shifted);
     bool headed = header < head->count;
     size_t first = headed ? header + 1 : first_below_titles(head, first_data);
-    if (headed && numeric && first < MIN(first_data, head->count) &&
-        is_units_row(head, &head->rows[first]))
+    if (headed && numeric && first < first_data && is_units_row(head, &head->rows[first]))
         first++;
+
     const hubtail_head_row *above = first ? &head->rows[first - 1] : NULL;
-    if (headed) {
+    if (headed)
         take_names(head, &head->rows[header], shifted);
-    } else if (!above && head->comment.start && head->comment.split.count == t->width &&
-               census_of(head, &head->comment).names >= MIN(t->width, 2)) {
-        above = &head->comment;
-        take_names(head, above, false);
-    } else {
+    else if (!above && comment_names_columns(head))
+        take_names(head, above = &head->comment, false);
+    else
         t->first_line = head->rows[first].line;
-    }
     for (size_t column = 0; column < t->width; column++)
         describe_column(head, first, column, headed);
     bool below_start = above && above->split.next > head->start;

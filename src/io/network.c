@@ -133,6 +133,10 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
         return hubtail_table_fail(r->table, r->table->first_line, err,
                                   "the first of two unnamed columns only increases, as in a "
                                   "histogram; say what they are with --as counts or --as edges");
+    if (r->rows && !edges->count)
+        return hubtail_table_fail(r->table, 0, err,
+                                  "no row has both ends of an edge, in columns %zu and %zu",
+                                  r->columns[0] + 1, r->columns[1] + 1);
     edges->nodes = r->ids[0].count + r->ids[1].count;
     for (size_t i = 0; r->table->format.bipartite && i < edges->count; i++)
         edges->ends[2 * i + 1] += r->ids[0].count;

@@ -66,22 +66,29 @@ static double scale_exactly(uint64_t digits, int exponent)
     return (double)(int64_t)(kept | dropped) * power_of_two(exponent);
 }
 
-/* Appends a run of digits to *value, which wraps if there are too many. Returns the run's end. */
+/* These append a run of digits to *value, which wraps if there are too many, and return its end. */
 HUBTAIL_INLINE const char *take_digits(const char *at, const char *end, uint64_t *value)
 {
-    for (;;) {
-        uint64_t digits = hubtail_load_word(at) ^ 0x3030303030303030, unused = 0;
-        uint64_t others = (digits | (digits + 0x0606060606060606)) & 0xF0F0F0F0F0F0F0F0;
-        size_t count = others ? (size_t)__builtin_ctzll(others) / 8 : 8;
-        count = MIN(count, (size_t)(end - at));
-        if (count == 0)
-            return at;
-        *value =
-            *value * (powers_of_five[count] << count) + hubtail_digits_value(at, count, &unused);
-        at += count;
-        if (count < 8)
-            return at;
+    for (; at < end && (unsigned char)(*at - '0') < 10; at++)
+        *value = *value * 10 + (unsigned char)(*at - '0');
+    return at;
+}
+
+HUBTAIL_INLINE const char *take_many_digits(const char *at, const char *end, uint64_t *value)
+{
+    uint64_t bad = 0;
+    for (; end - at > 8; at += 8) {
+        uint64_t eight = hubtail_digits_value(at, 8, &bad);
+        if (bad)
+            return take_digits(at, end, value);
+        *value = *value * 100000000 + eight;
     }
+    size_t count = end - at;
+    uint64_t rest = count ? hubtail_digits_value(at, count, &bad) : 0;
+    if (bad)
+        return take_digits(at, end, value);
+    *value = *value * (powers_of_five[count] << count) + rest;
+    return end;
 }
 
 /* Returns the end of the exponent, which is `at` if none is there. A huge one is capped. */
@@ -104,7 +111,7 @@ static size_t significant_digits(const char *at, const char *end, char mark)
     return end - at - (memchr(at, mark, end - at) != NULL);
 }
 
-static double convert_slowly(const char *text, size_t length, char mark)
+__attribute__((noinline)) static double convert_slowly(const char *text, size_t length, char mark)
 {
     char copy[MAX_LENGTH + 1];
     for (size_t i = 0; i < length; i++)
@@ -126,7 +133,7 @@ bool hubtail_parse_decimal(hubtail_cell cell, char mark, double *value)
     int exponent = 0;
     if (last < end && *last == mark) {
         const char *fraction = last + 1;
-        last = take_digits(fraction, end, &digits);
+        last = take_many_digits(fraction, end, &digits);
         exponent = fraction - last;
         count += last - fraction;
     }

@@ -32,11 +32,11 @@ HUBTAIL_INLINE uint64_t hubtail_digits_value(const char *text, unsigned count, u
 HUBTAIL_INLINE bool hubtail_parse_digits(const char *text, size_t length, uint64_t *value)
 {
     uint64_t bad = 0;
-    if (length - 1 < 8) {
+    if (__builtin_expect(length - 1 < 8, 1)) {
         *value = hubtail_digits_value(text, length, &bad);
         return !bad;
     }
-    if (length - 1 >= 20)
+    if (length - 1 >= 20 || *text > '9')
         return false;
     size_t first = (length - 1) % 8 + 1;
     uint64_t sum = hubtail_digits_value(text, first, &bad);

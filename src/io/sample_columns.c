@@ -1,6 +1,8 @@
 #include "io/sample_columns.h"
 
-#define NONE HUBTAIL_NO_COLUMN
+#include <glib.h>
+
+#define NONE HUBTAIL_NO_COLUMN /* above every column, so MIN() picks one that was found */
 
 hubtail_status hubtail_sample_kind_asked(const hubtail_sample_options *o, hubtail_sample_kind *kind,
                                          hubtail_error *err)
@@ -37,52 +39,53 @@ typedef struct {
     size_t source, target, value, count;
 } known_columns;
 
-/* Two columns, one of them perhaps a count. Beside labels, counts are themselves the sample. */
-static hubtail_sample_kind guess_from_two(const hubtail_table *t, known_columns *known)
+static bool is_detail(const hubtail_table *t, size_t column)
 {
-    size_t named = known->count != NONE ? known->count : known->value;
-    size_t other = hubtail_column_other_than(t, named);
-    bool text =
-        !t->columns[other].numeric && !hubtail_column_has_role(t, other, HUBTAIL_ROLE_VALUE);
-    bool labels = text || hubtail_column_has_role(t, other, HUBTAIL_ROLE_LABEL);
-    if (named == known->value && labels)
-        return HUBTAIL_SAMPLE_VALUES;
-    if (named == known->value)
-        return t->columns[named].increasing ? HUBTAIL_SAMPLE_COUNTS : HUBTAIL_SAMPLE_AUTO;
-    return labels ? HUBTAIL_SAMPLE_AUTO : HUBTAIL_SAMPLE_COUNTS;
+    return t->columns[column].fractional || hubtail_column_has_role(t, column, HUBTAIL_ROLE_DETAIL);
+}
+
+/* Two columns, of which at most one has a known name. */
+static hubtail_sample_kind guess_from_two(const hubtail_table *t, const known_columns *known)
+{
+    size_t end = MIN(known->source, known->target), measure = MIN(known->value, known->count);
+    if (measure == NONE) {
+        size_t first = hubtail_column_other_than(t, NONE),
+               second = hubtail_column_other_than(t, first);
+        bool ids = (end != NONE || !t->named) && !is_detail(t, first) && !is_detail(t, second);
+        return ids ? HUBTAIL_SAMPLE_EDGES : HUBTAIL_SAMPLE_AUTO;
+    }
+    size_t other = hubtail_column_other_than(t, measure);
+    bool labels = end != NONE || !t->columns[other].numeric ||
+                  hubtail_column_has_role(t, other, HUBTAIL_ROLE_LABEL);
+    if (measure == known->count)
+        return labels ? HUBTAIL_SAMPLE_AUTO : HUBTAIL_SAMPLE_COUNTS;
+    if (labels)
+        return end == NONE ? HUBTAIL_SAMPLE_VALUES : HUBTAIL_SAMPLE_AUTO;
+    return t->columns[measure].increasing && !is_detail(t, other) ? HUBTAIL_SAMPLE_COUNTS
+                                                                  : HUBTAIL_SAMPLE_AUTO;
 }
 
 static hubtail_sample_kind guess_kind(const hubtail_table *t, const hubtail_sample_options *options,
-                                      known_columns *known)
+                                      const known_columns *known)
 {
     size_t in_use = hubtail_columns_in_use(t);
     if (options->column) {
         bool counted =
-            known->count != NONE && known->count != known->value &&
+            known->count != NONE &&
             (in_use == 2 || hubtail_column_has_role(t, known->value, HUBTAIL_ROLE_VALUE));
         return counted ? HUBTAIL_SAMPLE_COUNTS : HUBTAIL_SAMPLE_VALUES;
     }
-    if (t->format.edges && in_use > 1 && !t->named)
-        return HUBTAIL_SAMPLE_EDGES;
-    if (known->source != NONE && known->target != NONE)
+    if ((known->source != NONE && known->target != NONE) || (t->format.edges && !t->named))
         return HUBTAIL_SAMPLE_EDGES;
     if (known->value != NONE && known->count != NONE)
         return HUBTAIL_SAMPLE_COUNTS;
-    bool one_end = known->source != NONE || known->target != NONE;
-    bool measured = known->value != NONE || known->count != NONE;
-    if (in_use == 1)
-        return one_end ? HUBTAIL_SAMPLE_AUTO : HUBTAIL_SAMPLE_VALUES;
-    if (in_use != 2)
-        return known->value != NONE && !one_end && !t->columns[known->value].increasing
-                   ? HUBTAIL_SAMPLE_VALUES
-                   : HUBTAIL_SAMPLE_AUTO;
-    if (one_end || measured)
-        return !measured ? HUBTAIL_SAMPLE_EDGES
-               : one_end ? HUBTAIL_SAMPLE_AUTO
-                         : guess_from_two(t, known);
-    size_t first = hubtail_column_other_than(t, NONE), second = hubtail_column_other_than(t, first);
-    bool measurements = t->columns[first].fractional || t->columns[second].fractional;
-    return t->named || measurements ? HUBTAIL_SAMPLE_AUTO : HUBTAIL_SAMPLE_EDGES;
+    if (in_use == 2)
+        return guess_from_two(t, known);
+    if (known->source != NONE || known->target != NONE)
+        return HUBTAIL_SAMPLE_AUTO;
+    /* Values that only increase may be a histogram whose counts go by another name. */
+    bool values = in_use == 1 || (known->value != NONE && !t->columns[known->value].increasing);
+    return values ? HUBTAIL_SAMPLE_VALUES : HUBTAIL_SAMPLE_AUTO;
 }
 
 /* Of two columns, one name is enough. With none, they come in the usual order. */

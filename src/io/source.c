@@ -106,6 +106,11 @@ hubtail_status hubtail_source_read(hubtail_source *s, char *block, size_t *size,
     return HUBTAIL_OK;
 }
 
+bool hubtail_source_ended(const hubtail_source *source)
+{
+    return gzeof(source->file) && source->num_waiting == 0;
+}
+
 void hubtail_source_close(hubtail_source *source)
 {
     if (!source)

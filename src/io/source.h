@@ -13,9 +13,11 @@ enum { HUBTAIL_SOURCE_BLOCK = 1 << 16 };
 hubtail_status hubtail_source_open(const char *path, const char *name, const hubtail_run *run,
                                    hubtail_source **source, hubtail_error *err);
 
-/* Reads up to HUBTAIL_SOURCE_BLOCK bytes and reports progress. *size is 0 only at the end. */
+/* Reads up to HUBTAIL_SOURCE_BLOCK bytes and reports progress. */
 hubtail_status hubtail_source_read(hubtail_source *source, char *block, size_t *size,
                                    hubtail_error *err);
+
+bool hubtail_source_ended(const hubtail_source *source);
 
 void hubtail_source_close(hubtail_source *source);
 

@@ -91,7 +91,8 @@ HUBTAIL_INLINE void trim(const char **first, const char **end)
 /* Strips blanks and quotes. False if the cell needs libcsv or may start a comment. */
 HUBTAIL_INLINE bool tidy(const char **first, const char **end, bool starts_row)
 {
-    trim(first, end);
+    if (**first != '"' || (*end)[-1] != '"')
+        trim(first, end);
     if (*first == *end)
         return true;
     if (**first != '"')
@@ -109,6 +110,8 @@ HUBTAIL_INLINE bool take_cells(const char *text, const char *first, const uint32
                                char separator, size_t width, hubtail_cell *cells)
 {
     size_t empty = 0;
+
+#pragma GCC unroll 3
     for (size_t column = 0; column < width; column++) {
         const char *end = text + ends[column], *next = end + 1;
         if (column + 1 < width && (unsigned char)*end <= '\r' && *end != '\t')
@@ -154,6 +157,8 @@ size_t hubtail_split_plain(hubtail_scan *scan, char separator, size_t width, siz
         return take_rows(scan, separator, 1, max_rows, cells);
     if (width == 2)
         return take_rows(scan, separator, 2, max_rows, cells);
+    if (width == 3)
+        return take_rows(scan, separator, 3, max_rows, cells);
     return take_rows(scan, separator, width, max_rows, cells);
 }
 

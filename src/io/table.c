@@ -64,7 +64,7 @@ static hubtail_status append_block(hubtail_table *t, hubtail_error *err)
     if (status != HUBTAIL_OK)
         return status;
     t->size += got;
-    t->finished = got == 0;
+    t->finished = hubtail_source_ended(t->source);
     find_last_line_end(t);
     const char *foreign = first ? hubtail_foreign_format(t->text, t->size) : NULL;
     if (foreign)
@@ -205,7 +205,7 @@ static hubtail_status take_odd_line(hubtail_table *t, size_t *count, hubtail_err
         return status;
     for (size_t column = split.count; column < t->width; column++)
         cells[column] = (hubtail_cell){.text = line.text, .absent = true};
-    if (split.used)
+    if (split.used || (t->width == 1 && *line.text == '"')) /* pandas writes "" for a lone NaN */
         t->lines[(*count)++] = t->line;
     move_on(t, split.next, split.lines);
     return HUBTAIL_OK;
@@ -230,19 +230,34 @@ static hubtail_status take_batch(hubtail_table *t, size_t *count, hubtail_error 
     }
 }
 
+/* A spreadsheet's total, in the last row, would pass for the largest value or for one more node. */
+static void watch_for_total(hubtail_table *t, size_t last)
+{
+    hubtail_cell label = t->cells[last * t->width];
+    bool total = hubtail_cell_is(label, "total") || hubtail_cell_is(label, "totals") ||
+                 hubtail_cell_is(label, "grand total") || hubtail_cell_is(label, "sum");
+    t->total_line = total ? t->lines[last] : 0;
+}
+
 hubtail_status hubtail_table_next(hubtail_table *t, hubtail_rows *rows, hubtail_error *err)
 {
     *rows = (hubtail_rows){t, 0, t->cells, t->lines};
-    for (;;) {
-        hubtail_status status = take_batch(t, &rows->count, err);
-        if (rows->count) /* a fault in these rows comes first; the line that failed fails again */
+    hubtail_status status;
+    do {
+        status = take_batch(t, &rows->count, err);
+        if (rows->count) { /* a fault in these rows comes first; the line that failed fails again */
+            watch_for_total(t, rows->count - 1);
             return HUBTAIL_OK;
+        }
+        if (status == HUBTAIL_OK && t->finished && t->total_line)
+            return hubtail_table_fail(t, t->total_line, err,
+                                      "the last row looks like a total; remove it, or move it up "
+                                      "if it is data");
         if (status != HUBTAIL_OK || t->finished)
             return status;
         status = restart_at(t, t->scan.at, true, err);
-        if (status != HUBTAIL_OK)
-            return status;
-    }
+    } while (status == HUBTAIL_OK);
+    return status;
 }
 
 void hubtail_table_close(hubtail_table *table)

@@ -46,7 +46,8 @@ typedef struct {
     /* The rest is for table.c and layout.c. The text is whole lines up to `end`, and then the start
      * of one more up to `size`. */
     hubtail_source *source;
-    uint64_t line; /* where the scan stands */
+    uint64_t line;       /* where the scan stands */
+    uint64_t total_line; /* of the latest row, if it is labelled as a total */
     bool finished;
     char *buffer, *text, *scratch;
     size_t end, size, buffer_capacity, scratch_capacity;
