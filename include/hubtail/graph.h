@@ -27,7 +27,7 @@ typedef struct {
 
 /* The degrees of the graph whose edge i runs from ends[2 * i] to ends[2 * i + 1]. An id is any 64
  * bits, so an array of int64_t serves too. Loops and repeats are dropped. The caller frees the
- * histogram. Takes O(edges) time, and at most 16 bytes an edge and 22 a node. */
+ * histogram. Takes O(edges) time, about 16 bytes an edge and up to 21 a node. */
 hubtail_status hubtail_graph_degrees(const uint64_t *ends, size_t num_edges,
                                      const hubtail_graph_options *options, const hubtail_run *run,
                                      hubtail_histogram **histogram, hubtail_graph_summary *summary,

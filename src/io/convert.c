@@ -160,6 +160,33 @@ static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
     return NULL;
 }
 
+/* The commonest batch, in vectors: *done says whether all were integers of up to 8 digits. */
+HUBTAIL_KERNEL(static, read_short_integers,
+               (const hubtail_rows *rows, const size_t *columns, size_t num_columns,
+                hubtail_id *ids, bool *done),
+               (rows, columns, num_columns, ids, done))
+{
+    uint64_t words[HUBTAIL_ID_BATCH], lengths[HUBTAIL_ID_BATCH], bad = 0;
+    const size_t count = rows->count, width = rows->table->width;
+    for (size_t k = 0; k < num_columns; k++) {
+        const hubtail_cell *cells = rows->cells + columns[k];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            words[i * num_columns + k] = hubtail_load_word(cells[i * width].text);
+            lengths[i * num_columns + k] = cells[i * width].length;
+        }
+    }
+    for (size_t i = 0; i < count * num_columns; i++) {
+        uint64_t rest = lengths[i] - 1, padded = (words[i] & 0xFF) == '0' ? rest : 0;
+        bad |= rest >> 3 | padded;
+        words[i] = hubtail_digits_value(words[i], (rest & 7) + 1, &bad);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count * num_columns; i++)
+        ids[i] = (hubtail_id){.bits = words[i]};
+    *done = !bad;
+}
+
 /* Takes cells while they are plainly integers or text, in a loop that calls nothing. */
 __attribute__((noinline)) static size_t read_plain_ids(const hubtail_cell *cells, size_t width,
                                                        size_t count, hubtail_id *ids,
@@ -181,7 +208,11 @@ hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns,
                                 hubtail_id *ids, hubtail_error *err)
 {
     const size_t width = rows->table->width;
-    for (size_t k = 0; k < num_columns; k++)
+    hubtail_cell first = hubtail_rows_cell(rows, 0, columns[0]);
+    bool done = false;
+    if (first.length <= 8 && g_ascii_isdigit(*first.text))
+        read_short_integers(rows, columns, num_columns, ids, &done);
+    for (size_t k = 0; k < num_columns && !done; k++)
         for (size_t i = 0; i < rows->count; i++) {
             i += read_plain_ids(&rows->cells[i * width + columns[k]], width, rows->count - i,
                                 &ids[i * num_columns + k], num_columns);

@@ -63,7 +63,8 @@ static const char *text_format(const char *line, const char *whole)
         return "this is GML" EXPORT_EDGES;
     if (after(line, "*vertices") || after(line, "*network"))
         return "this is a Pajek file" EXPORT_EDGES;
-    if (after(line, "digraph") && line[strcspn(line, "{\n")] == '{')
+    if ((after(line, "digraph") || after(line, "graph") || after(line, "strict")) &&
+        line[strcspn(line, "{\n")] == '{')
         return "this is a Graphviz file" EXPORT_EDGES;
     if (after(line, "{ \"") || after(line, "[ {") || after(line, "[ ["))
         return "this is JSON" SAVE_AS_CSV;

@@ -152,7 +152,9 @@ static bool heads_an_index(const hubtail_head *head, size_t i)
         return false;
     if (counts_rows(head, i + 1, 0) || counts_rows(head, i + 1, 1))
         return !census_of(head, row).numbers || hubtail_cell_is(row->cells[1], "0");
-    return *row->text.text == '"' && !census_of(head, row).numbers;
+    bool above_data =
+        i + 1 < head->count && is_data(head, row + 1) && has_text_above_numbers(head, row);
+    return (above_data || *row->text.text == '"') && !census_of(head, row).numbers;
 }
 
 static bool could_be_header(const hubtail_head *head, size_t i, census found)

@@ -78,13 +78,13 @@ HUBTAIL_INLINE const char *take_many_digits(const char *at, const char *end, uin
 {
     uint64_t bad = 0;
     for (; end - at > 8; at += 8) {
-        uint64_t eight = hubtail_digits_value(at, 8, &bad);
+        uint64_t eight = hubtail_digits_value(hubtail_load_word(at), 8, &bad);
         if (bad)
             return take_digits(at, end, value);
         *value = *value * 100000000 + eight;
     }
     size_t count = end - at;
-    uint64_t rest = count ? hubtail_digits_value(at, count, &bad) : 0;
+    uint64_t rest = count ? hubtail_digits_value(hubtail_load_word(at), count, &bad) : 0;
     if (bad)
         return take_digits(at, end, value);
     *value = *value * (powers_of_five[count] << count) + rest;

@@ -18,10 +18,10 @@ HUBTAIL_INLINE uint64_t hubtail_load_word(const char *text)
     return word;
 }
 
-/* The value of 1 to 8 digits, all at once. Makes *bad non-zero if any is not a digit. */
-HUBTAIL_INLINE uint64_t hubtail_digits_value(const char *text, unsigned count, uint64_t *bad)
+/* The value of a word's first 1 to 8 bytes as digits. Makes *bad non-zero if any is not one. */
+HUBTAIL_INLINE uint64_t hubtail_digits_value(uint64_t word, uint64_t count, uint64_t *bad)
 {
-    uint64_t digits = (hubtail_load_word(text) ^ 0x3030303030303030) << (64 - 8 * count);
+    uint64_t digits = (word ^ 0x3030303030303030) << (64 - 8 * count);
     *bad |= (digits | (digits + 0x0606060606060606)) & 0xF0F0F0F0F0F0F0F0;
     uint64_t pairs = (digits * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
     uint64_t fours = (pairs * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
@@ -33,16 +33,16 @@ HUBTAIL_INLINE bool hubtail_parse_digits(const char *text, size_t length, uint64
 {
     uint64_t bad = 0;
     if (__builtin_expect(length - 1 < 8, 1)) {
-        *value = hubtail_digits_value(text, length, &bad);
+        *value = hubtail_digits_value(hubtail_load_word(text), length, &bad);
         return !bad;
     }
     if (length - 1 >= 20 || *text > '9')
         return false;
     size_t first = (length - 1) % 8 + 1;
-    uint64_t sum = hubtail_digits_value(text, first, &bad);
+    uint64_t sum = hubtail_digits_value(hubtail_load_word(text), first, &bad);
     if (length > 16)
-        sum = sum * 100000000 + hubtail_digits_value(text + first, 8, &bad);
-    uint64_t last = hubtail_digits_value(text + length - 8, 8, &bad);
+        sum = sum * 100000000 + hubtail_digits_value(hubtail_load_word(text + first), 8, &bad);
+    uint64_t last = hubtail_digits_value(hubtail_load_word(text + length - 8), 8, &bad);
     return !bad && !__builtin_mul_overflow(sum, 100000000, &sum) &&
            !__builtin_add_overflow(sum, last, value);
 }

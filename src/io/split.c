@@ -209,6 +209,18 @@ void hubtail_splitter_init(struct csv_parser *parser)
     csv_set_blk_size(parser, 4096);
 }
 
+/* In a line where none opens a cell, as in 5" disk, quotes are only text. */
+static bool opens_quote(const char *at, char separator)
+{
+    for (bool at_start = true; !hubtail_is_line_end(*at); at++) {
+        if (at_start && *at == '"')
+            return true;
+        at_start = hubtail_is_blank(*at) && *at != separator ? at_start || separator == ' '
+                                                             : *at == separator;
+    }
+    return false;
+}
+
 /* Each line is copied to the scratch space, where the cells then overwrite what libcsv has read. */
 hubtail_split hubtail_split_row(struct csv_parser *parser, const char *at, const char *end,
                                 char separator, char *scratch, hubtail_cell *cells,
@@ -216,7 +228,8 @@ hubtail_split hubtail_split_row(struct csv_parser *parser, const char *at, const
 {
     row_builder row = {
         {.state = HUBTAIL_ROW_OPEN_QUOTE}, cells, max_cells, scratch, separator, false};
-    csv_set_delim(parser, separator == '\n' ? '\0' : separator);
+    csv_set_delim(parser, separator == '\n' ? '\0' : separator); /* text has no zero bytes */
+    csv_set_quote(parser, opens_quote(at, separator) ? '"' : '\0');
     while (at < end && row.split.state == HUBTAIL_ROW_OPEN_QUOTE) {
         size_t length = 0;
         for (; !hubtail_is_line_end(at[length]); length++)
