@@ -319,6 +319,8 @@ static size_t locate_header(const hubtail_head *head, bool numeric, size_t first
         *shifted = omits_row_names(head, i);
         if (*shifted || heads_an_index(head, i))
             return i;
+        if (!is_title(head, &head->rows[i]))
+            break;
     }
     return numeric ? header_above(head, first_data) : header_among_text(head);
 }
