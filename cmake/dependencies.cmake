@@ -1,5 +1,5 @@
 # The statistics need only STATISTICS_LIBRARIES; src/io and src/report add FILE_LIBRARIES.
-set(STATISTICS_MODULES gsl nlopt sleef)
+set(STATISTICS_MODULES gsl sleef)
 set(FILE_MODULES glib-2.0 jansson zlib)
 
 find_package(PkgConfig REQUIRED)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/decay.h"
 #include "core/special.h"
 
 /* Sums of w, w y and w y^2, where y = log(x / peak), w = exp(-s y), and the peak is the end with
@@ -15,19 +16,16 @@ static const double NEGLIGIBLE = 1e-19;
 /* Moments of the density exp(-rate y) on [0, width], for rate >= 0. */
 static raw_moments truncated_exponential(double rate, double width)
 {
-    double z = rate * width, mean, variance;
+    double z = rate * width, variance;
     if (z > 50)
         return (raw_moments){1 / rate, 1 / (rate * rate), 2 / (rate * rate * rate)};
     double rise = expm1(z), z2 = z * z;
-    if (z < 0.2) { /* the closed forms cancel; these are their Bernoulli series */
-        mean =
-            0.5 - z * (1. / 12 -
-                       z2 * (1. / 720 - z2 * (1. / 30240 - z2 * (1. / 1209600 - z2 / 47900160.))));
+    if (z < 0.2) { /* the closed form cancels; this is its Bernoulli series */
         variance = 1. / 12 - z2 * (1. / 240 - z2 * (1. / 6048 - z2 * (1. / 172800 - z2 / 5322240)));
     } else {
-        mean = 1 / z - 1 / rise;
         variance = 1 / z2 - (rise + 1) / (rise * rise);
     }
+    double mean = hubtail_decay_mean(z, 1);
     double total = z > 0 ? width * rise / (z * (rise + 1)) : width;
     return (raw_moments){total, total * width * mean,
                          total * width * width * (variance + mean * mean)};

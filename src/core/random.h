@@ -25,11 +25,7 @@ typedef struct {
 static inline void hubtail_rng_init(hubtail_rng *rng, uint64_t seed, hubtail_stream purpose,
                                     uint64_t item)
 {
-    rng->key[0] = seed;
-    rng->key[1] = purpose;
-    rng->key[2] = item;
-    rng->next_block = 0;
-    rng->used = HUBTAIL_RNG_BLOCK;
+    *rng = (hubtail_rng){.key = {seed, purpose, item}, .used = HUBTAIL_RNG_BLOCK};
 }
 
 /* Block number `block` of the stream with this key, by Threefry4x64-20. */

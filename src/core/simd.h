@@ -34,6 +34,7 @@ hubtail_simd hubtail_simd_level(void);
 #define HUBTAIL_TARGET_AVX512
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parameter lists
 #define HUBTAIL_KERNEL(linkage, name, parameters, arguments)                                       \
     HUBTAIL_INLINE void name##_body parameters;                                                    \
     HUBTAIL_TARGET_AVX512 static void name##_avx512 parameters                                     \
@@ -55,6 +56,7 @@ hubtail_simd hubtail_simd_level(void);
         variants[hubtail_simd_level()] arguments;                                                  \
     }                                                                                              \
     HUBTAIL_INLINE void name##_body parameters
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Adds the lanes in a fixed order. */
 HUBTAIL_INLINE double hubtail_sum_lanes(const double lane[HUBTAIL_LANES])

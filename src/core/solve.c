@@ -1,6 +1,7 @@
 #include "core/solve.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 /* Enough to double a step to the largest double and halve a bracket back down. */
 enum { MAX_STEPS = 4400 };
@@ -18,12 +19,15 @@ double hubtail_solve_increasing(hubtail_function *function, void *context, doubl
             low = x;
         else
             high = x;
+        bool local = !isnan(slope) || fabs(x - last_x) <= 1e-2 * (1 + fabs(x));
         if (isnan(slope))
             slope = (value - last_value) / (x - last_x);
 
         /* Take Newton's step if it stays inside and the steps are shrinking fast enough. */
         double next = isfinite(slope) ? x - value / slope : NAN;
-        double reach = 2 * (1 + fabs(x));
+        double reach = 2 * (1 + fabs(x)), least = tolerance * (1 + fabs(x));
+        if (!local && fabs(next - x) <= least) /* a long secant may be far steeper than the curve */
+            next = value < 0 ? x + 2 * least : x - 2 * least;
         if (isfinite(high - low)) {
             if (!(next == x || (next > low && next < high && fabs(next - x) < earlier_step / 2)))
                 next = low + (high - low) / 2;
@@ -32,7 +36,7 @@ double hubtail_solve_increasing(hubtail_function *function, void *context, doubl
         }
         earlier_step = step;
         step = fabs(next - x);
-        if (step <= tolerance * (1 + fabs(x)))
+        if (step <= least)
             return next;
         last_x = x;
         last_value = value;

@@ -71,6 +71,13 @@ static double without_slope(double x, void *root, double *slope)
     return shifted_arctangent(x, root, &(double){0});
 }
 
+/* From above the root, the first secant is steep enough to look like convergence. */
+static double cliff(double x, void *context, double *slope)
+{
+    (void)context, (void)slope;
+    return x + 5 + exp(100 * x - 40);
+}
+
 static void the_solver_finds_distant_roots(void **state)
 {
     (void)state;
@@ -83,6 +90,7 @@ static void the_solver_finds_distant_roots(void **state)
         assert_close(hubtail_solve_increasing(without_slope, root, -INFINITY, INFINITY, 1, 1e-13),
                      *root, 1e-11);
     }
+    assert_close(hubtail_solve_increasing(cliff, NULL, -INFINITY, INFINITY, 1, 1e-13), -5, 1e-12);
     assert_near(hubtail_solve_increasing(shifted_arctangent, &roots[1], 0, 5, 1, 1e-13), 0, 1e-12);
 }
 

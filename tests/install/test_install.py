@@ -88,7 +88,7 @@ def test_pkg_config_static(prefix, libdir, tmp_path):
 
 
 def test_statistics_link_without_the_file_libraries(prefix, libdir, tmp_path):
-    flags = pkg_config(libdir, "--cflags", "--libs", "hubtail", "gsl", "nlopt", "sleef")
+    flags = pkg_config(libdir, "--cflags", "--libs", "hubtail", "gsl", "sleef")
     headers = set(HEADERS) - HEADERS_WITH_FILES
     link_static(prefix, headers, [*flags, "-lm", "-pthread"], tmp_path / "a")
 

@@ -22,7 +22,7 @@ static double score_used(double log_bend, void *context, double *slope)
     bend_search *search = context;
     double score = search->score(log_bend, search->context);
     double used = fabs(score) < 1e-14 ? 0 : log1p(fmax(-score / search->score_at_low, -1));
-    if (!search->started) /* a first step of at least 0.1, which cannot pass for convergence */
+    if (!search->started) /* a first step of at least 0.1, to give the secant a base */
         *slope = fmin(1, 10 * fabs(used));
     search->started = true;
     return used;
