@@ -23,6 +23,14 @@ bool hubtail_cell_is_missing(hubtail_cell cell)
     return false;
 }
 
+bool hubtail_cell_has_digit(hubtail_cell cell)
+{
+    for (size_t i = 0; i < cell.length; i++)
+        if (g_ascii_isdigit(cell.text[i]))
+            return true;
+    return false;
+}
+
 hubtail_excerpt hubtail_cell_excerpt(hubtail_cell cell)
 {
     enum { SHOWN = 40 }; /* a bad byte grows to three */

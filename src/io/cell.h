@@ -17,6 +17,8 @@ bool hubtail_cell_is(hubtail_cell cell, const char *word);
 /* Empty, NA, NaN or the like. */
 bool hubtail_cell_is_missing(hubtail_cell cell);
 
+bool hubtail_cell_has_digit(hubtail_cell cell);
+
 /* Text fit for a message: valid UTF-8, without control characters, and cut short if long. */
 typedef struct {
     char text[128];

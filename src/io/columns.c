@@ -6,8 +6,8 @@
 /* As folded by fold(). A name that ends in * matches any that starts so. */
 static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_SOURCE] = "from source src citing sender parent* infector* node1 nodea id1",
-    [HUBTAIL_ROLE_TARGET] = "to target dst destination cited receiver recipient child* infectee* "
-                            "node2 nodeb id2",
+    [HUBTAIL_ROLE_TARGET] =
+        "to target dst destination cited receiver recipient child* infectee* node2 nodeb id2",
     [HUBTAIL_ROLE_VALUE] = "value values xvalue size sizes degree degrees offspring",
     [HUBTAIL_ROLE_COUNT] = "count counts frequency frequencies freq",
     [HUBTAIL_ROLE_LABEL] = "id node name label index rank case",

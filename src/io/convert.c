@@ -141,6 +141,20 @@ HUBTAIL_INLINE hubtail_id text_id(hubtail_cell cell)
     return (hubtail_id){.bits = GUINT64_TO_LE(bytes), .kind = HUBTAIL_ID_SHORT_TEXT};
 }
 
+HUBTAIL_INLINE hubtail_id integer_id(uint64_t bits, bool negative)
+{
+    return (hubtail_id){.bits = bits,
+                        .kind = negative & (bits > 0) ? HUBTAIL_ID_NEGATIVE : HUBTAIL_ID_INTEGER};
+}
+
+/* For a cell that is not a plain integer: too long to be missing, and not an integer's other forms,
+ * which end in a zero or an exponent. */
+HUBTAIL_INLINE bool is_plain_text(hubtail_cell cell)
+{
+    return cell.length > 4 && cell.text[cell.length - 3] != '+' &&
+           ((unsigned char)*cell.text > '9' || cell.text[cell.length - 1] != '0');
+}
+
 static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
 {
     if (hubtail_cell_is_missing(cell)) {
@@ -153,8 +167,7 @@ static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
     uint64_t bits;
     if (read_integer((hubtail_cell){.text = cell.text + negative, .length = cell.length - negative},
                      &bits))
-        *id = (hubtail_id){.bits = bits,
-                           .kind = negative && bits ? HUBTAIL_ID_NEGATIVE : HUBTAIL_ID_INTEGER};
+        *id = integer_id(bits, negative);
     else
         *id = text_id(cell);
     return NULL;
@@ -194,9 +207,10 @@ __attribute__((noinline)) static size_t read_plain_ids(const hubtail_cell *cells
 {
     for (size_t i = 0; i < count; i++, cells += width, ids += num_columns) {
         uint64_t bits;
-        if (read_plain_integer(cells->text, cells->length, &bits))
-            *ids = (hubtail_id){.bits = bits};
-        else if ((unsigned char)*cells->text > '<' && cells->length > 4)
+        bool negative = *cells->text == '-';
+        if (read_plain_integer(cells->text + negative, (size_t)cells->length - negative, &bits))
+            *ids = integer_id(bits, negative);
+        else if (is_plain_text(*cells))
             *ids = text_id(*cells);
         else
             return i;

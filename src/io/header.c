@@ -4,127 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/columns.h"
 #include "io/layout.h"
 #include "io/number.h"
 
 enum { MAX_TITLES = 20 }; /* where numbers do not show how far they go */
 
-static hubtail_cell cell_of(const hubtail_head *head, const hubtail_head_row *row, size_t column)
-{
-    if (column < MIN(row->split.count, head->max_cells))
-        return row->cells[column];
-    return (hubtail_cell){.text = row->start};
-}
-
-static bool is_text(hubtail_cell cell)
-{
-    return !hubtail_cell_is_missing(cell) && !hubtail_cell_is_number(cell);
-}
-
-static bool has_digit(hubtail_cell cell)
-{
-    for (size_t i = 0; i < cell.length; i++)
-        if (g_ascii_isdigit(cell.text[i]))
-            return true;
-    return false;
-}
-
-static bool has_letter(hubtail_cell cell)
-{
-    for (size_t i = 0; i < cell.length; i++)
-        if (g_ascii_isalpha(cell.text[i]) || cell.text[i] & 0x80)
-            return true;
-    return false;
-}
-
-/* Such as inf, <5, 12x or #REF!: a fault to report, which must not pass for a title or a name. */
-static bool is_failed_number(hubtail_cell cell)
-{
-    size_t sign = *cell.text == '-';
-    hubtail_cell size = {.text = cell.text + sign, .length = cell.length - sign};
-    return hubtail_cell_is(size, "inf") || hubtail_cell_is(size, "infinity") ||
-           (*cell.text == '#' && !hubtail_is_comment(cell)) ||
-           (has_digit(cell) && !has_letter(cell)) ||
-           (g_ascii_isdigit(*cell.text) && !memchr(cell.text, ' ', cell.length));
-}
-
-typedef struct {
-    size_t numbers, texts, names;
-} census;
-
-static census census_of(const hubtail_head *head, const hubtail_head_row *row)
-{
-    census found = {0};
-    for (size_t i = 0; i < MIN(row->split.count, head->max_cells); i++) {
-        hubtail_cell cell = row->cells[i];
-        if (hubtail_cell_is_missing(cell))
-            continue;
-        bool text = !hubtail_cell_is_number(cell);
-        bool name = text && hubtail_is_column_name(cell, head->options);
-        text &= name || !is_failed_number(cell);
-        found.texts += text;
-        found.numbers += !text;
-        found.names += name;
-    }
-    return found;
-}
-
-/* Marks the numeric and the empty columns by the later rows. Returns whether any is numeric. */
-static bool classify_columns(const hubtail_head *head)
-{
-    bool any = false;
-    for (size_t column = 0; column < head->table->width; column++) {
-        size_t numbers = 0, texts = 0, filled = 0;
-        for (size_t i = head->count / 2; i < head->count; i++) {
-            hubtail_cell cell = cell_of(head, &head->rows[i], column);
-            bool number = hubtail_cell_is_number(cell);
-            numbers += number;
-            texts += !number && !hubtail_cell_is_missing(cell);
-            filled += cell.length > 0;
-        }
-        head->table->columns[column].numeric = numbers && numbers >= texts;
-        head->table->columns[column].idle = !filled;
-        any |= head->table->columns[column].numeric;
-    }
-    return any;
-}
-
-static bool has_text_above_numbers(const hubtail_head *head, const hubtail_head_row *row)
-{
-    for (size_t column = 0; column < head->table->width; column++)
-        if (head->table->columns[column].numeric && is_text(cell_of(head, row, column)))
-            return true;
-    return false;
-}
-
-/* Fills a numeric column, and has text in none. */
-static bool is_data(const hubtail_head *head, const hubtail_head_row *row)
-{
-    bool any = false;
-    for (size_t column = 0; column < head->table->width; column++)
-        any |= head->table->columns[column].numeric && cell_of(head, row, column).length;
-    return any && !has_text_above_numbers(head, row);
-}
-
-/* A title leaves most of its row empty, or between blanks has its own number of words. */
-static bool is_title(const hubtail_head *head, const hubtail_head_row *row)
-{
-    const hubtail_table *t = head->table;
-    census found = census_of(head, row);
-    if (t->separator == ' ' || row->split.count > t->width)
-        return found.texts && row->split.count != t->width && !is_data(head, row);
-    size_t filled = 0;
-    for (size_t column = 0; column < t->width; column++)
-        filled += cell_of(head, row, column).length > 0;
-    return found.texts && filled == 1 && hubtail_columns_in_use(t) > 1;
-}
-
 /* The first column goes up by one, in whole numbers, from row `first` on. */
 static bool counts_rows(const hubtail_head *head, size_t first, uint64_t start)
 {
     for (size_t i = first; i < head->count; i++) {
-        hubtail_cell cell = cell_of(head, &head->rows[i], 0);
+        hubtail_cell cell = hubtail_head_cell(head, &head->rows[i], 0);
         uint64_t index;
         if (!hubtail_parse_digits(cell.text, cell.length, &index) || index != start + i - first)
             return false;
@@ -137,7 +26,7 @@ static bool omits_row_names(const hubtail_head *head, size_t i)
 {
     const hubtail_head_row *row = &head->rows[i];
     if (i + 1 == head->count || row->split.count + 1 != head->table->width ||
-        census_of(head, row).numbers)
+        hubtail_head_census(head, row).numbers)
         return false;
     return (*row->text.text == '"' && *row[1].text.text == '"') ||
            (row->split.count > 1 && counts_rows(head, i + 1, 1));
@@ -151,13 +40,13 @@ static bool heads_an_index(const hubtail_head *head, size_t i)
         head->table->columns[0].idle)
         return false;
     if (counts_rows(head, i + 1, 0) || counts_rows(head, i + 1, 1))
-        return !census_of(head, row).numbers || hubtail_cell_is(row->cells[1], "0");
-    bool above_data =
-        i + 1 < head->count && is_data(head, row + 1) && has_text_above_numbers(head, row);
-    return (above_data || *row->text.text == '"') && !census_of(head, row).numbers;
+        return !hubtail_head_census(head, row).numbers || hubtail_cell_is(row->cells[1], "0");
+    bool above_data = i + 1 < head->count && hubtail_head_is_data(head, row + 1) &&
+                      hubtail_head_text_above_numbers(head, row);
+    return (above_data || *row->text.text == '"') && !hubtail_head_census(head, row).numbers;
 }
 
-static bool could_be_header(const hubtail_head *head, size_t i, census found)
+static bool could_be_header(const hubtail_head *head, size_t i, hubtail_census found)
 {
     const hubtail_head_row *row = &head->rows[i];
     const hubtail_table *t = head->table;
@@ -167,7 +56,7 @@ static bool could_be_header(const hubtail_head *head, size_t i, census found)
         return found.names > 1;
     if (row->split.count < t->width)
         return t->separator != ' ' && found.names > 1;
-    return !is_title(head, row) || (found.names && !row->cells[0].length);
+    return !hubtail_head_is_title(head, row) || (found.names && !row->cells[0].length);
 }
 
 /* Above numbers, the header is the row of text with the most known names, or else the last. */
@@ -175,9 +64,9 @@ static size_t header_above(const hubtail_head *head, size_t first_data)
 {
     size_t best = head->count, most = 0;
     for (size_t i = 0; i < first_data; i++) {
-        census found = census_of(head, &head->rows[i]);
+        hubtail_census found = hubtail_head_census(head, &head->rows[i]);
         if (could_be_header(head, i, found) && found.names >= most &&
-            (found.names || has_text_above_numbers(head, &head->rows[i]))) {
+            (found.names || hubtail_head_text_above_numbers(head, &head->rows[i]))) {
             best = i;
             most = found.names;
         }
@@ -188,7 +77,8 @@ static size_t header_above(const hubtail_head *head, size_t first_data)
 /* Two cells such as gene1 and gene2, unless the rows below share their stem. */
 static bool is_numbered_pair(const hubtail_head *head, size_t i)
 {
-    hubtail_cell a = cell_of(head, &head->rows[i], 0), b = cell_of(head, &head->rows[i], 1);
+    hubtail_cell a = hubtail_head_cell(head, &head->rows[i], 0),
+                 b = hubtail_head_cell(head, &head->rows[i], 1);
     size_t stem = a.length - 1;
     if (a.length < 2 || a.length != b.length || memcmp(a.text, b.text, stem) != 0)
         return false;
@@ -198,22 +88,24 @@ static bool is_numbered_pair(const hubtail_head *head, size_t i)
 
 /* Whether a row of text stands out from the text below it. A word such as "to" or "node1" may be a
  * name or an id, and is an id if the like of it comes again. */
-static bool stands_out(const hubtail_head *head, size_t i, census found, bool first)
+static bool stands_out(const hubtail_head *head, size_t i, hubtail_census found, bool first)
 {
-    hubtail_cell a = cell_of(head, &head->rows[i], 0), b = cell_of(head, &head->rows[i], 1);
+    hubtail_cell a = hubtail_head_cell(head, &head->rows[i], 0),
+                 b = hubtail_head_cell(head, &head->rows[i], 1);
     bool pair = is_numbered_pair(head, i), recurs = false, digits_below = i + 1 < head->count;
     size_t compared = a.length - pair;
     for (size_t j = i + 1; j < head->count; j++)
         for (size_t column = 0; column < MIN(head->table->width, 2); column++) {
-            hubtail_cell cell = cell_of(head, &head->rows[j], column);
+            hubtail_cell cell = hubtail_head_cell(head, &head->rows[j], column);
             recurs |= (pair ? cell.length >= compared : cell.length == compared) &&
                       memcmp(cell.text, a.text, compared) == 0;
             recurs |= cell.length == b.length && memcmp(cell.text, b.text, b.length) == 0;
-            digits_below &= has_digit(cell) || hubtail_cell_is_missing(cell);
+            digits_below &= hubtail_cell_has_digit(cell) || hubtail_cell_is_missing(cell);
         }
     if (first && !pair && found.names > 1)
         return true;
-    return !recurs && (pair || found.names || (digits_below && !has_digit(a) && !has_digit(b)));
+    return !recurs && (pair || found.names ||
+                       (digits_below && !hubtail_cell_has_digit(a) && !hubtail_cell_has_digit(b)));
 }
 
 /* Where all is text, the header is the first full row, unless a later one has more known names and
@@ -224,7 +116,7 @@ static size_t header_among_text(const hubtail_head *head)
     bool first = true;
     for (size_t i = 0; i < MIN(head->count, MAX_TITLES); i++) {
         const hubtail_head_row *row = &head->rows[i];
-        census found = census_of(head, row);
+        hubtail_census found = hubtail_head_census(head, row);
         if (!could_be_header(head, i, found))
             continue;
         bool placed =
@@ -246,7 +138,7 @@ static size_t first_below_titles(const hubtail_head *head, size_t first_data)
         head->rows[first_data].line > head->rows[first_data - 1].line + 1)
         return first_data;
     size_t i = 0;
-    while (i + 1 < head->count && is_title(head, &head->rows[i]))
+    while (i + 1 < head->count && hubtail_head_is_title(head, &head->rows[i]))
         i++;
     return i;
 }
@@ -257,10 +149,11 @@ static bool is_units_row(const hubtail_head *head, const hubtail_head_row *row)
 {
     bool any = false;
     for (size_t column = 0; column < head->table->width; column++) {
-        hubtail_cell cell = cell_of(head, row, column);
+        hubtail_cell cell = hubtail_head_cell(head, row, column);
         bool unit = hubtail_cell_is(cell, "-") || (cell.length > 1 && strchr("([", *cell.text) &&
                                                    strchr(")]", cell.text[cell.length - 1]));
-        if (has_digit(cell) || (cell.length && !unit && !head->table->columns[column].numeric))
+        if (hubtail_cell_has_digit(cell) ||
+            (cell.length && !unit && !head->table->columns[column].numeric))
             return false;
         any |= unit;
     }
@@ -271,7 +164,7 @@ static void take_names(const hubtail_head *head, const hubtail_head_row *row, bo
 {
     hubtail_table *t = head->table;
     for (size_t column = shifted; column < t->width; column++) {
-        hubtail_cell cell = cell_of(head, row, column - shifted);
+        hubtail_cell cell = hubtail_head_cell(head, row, column - shifted);
         if (cell.length && !hubtail_cell_is_number(cell)) {
             t->columns[column].name = g_strndup(cell.text, cell.length);
             t->named = true;
@@ -294,7 +187,7 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
     bool filled = false;
     column->increasing = true;
     for (size_t i = first; i < head->count; i++) {
-        hubtail_cell cell = cell_of(head, &head->rows[i], index);
+        hubtail_cell cell = hubtail_head_cell(head, &head->rows[i], index);
         double value = NAN;
         bool point = hubtail_parse_grouped(cell, '.', &value);
         bool comma = hubtail_parse_grouped(cell, ',', point ? &(double){0} : &value);
@@ -319,7 +212,7 @@ static size_t locate_header(const hubtail_head *head, bool numeric, size_t first
         *shifted = omits_row_names(head, i);
         if (*shifted || heads_an_index(head, i))
             return i;
-        if (!is_title(head, &head->rows[i]))
+        if (!hubtail_head_is_title(head, &head->rows[i]))
             break;
     }
     return numeric ? header_above(head, first_data) : header_among_text(head);
@@ -330,7 +223,7 @@ static bool comment_names_columns(const hubtail_head *head)
 {
     size_t width = head->table->width;
     return head->comment.start && head->comment.split.count == width &&
-           census_of(head, &head->comment).names >= MIN(width, 2);
+           hubtail_head_census(head, &head->comment).names >= MIN(width, 2);
 }
 
 hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, hubtail_error *err)
@@ -339,9 +232,9 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
     t->columns = calloc(t->width, sizeof *t->columns);
     if (!t->columns)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to read %s", t->name);
-    bool numeric = classify_columns(head), shifted = false;
+    bool numeric = hubtail_head_classify_columns(head), shifted = false;
     size_t first_data = 0;
-    while (first_data < head->count && !is_data(head, &head->rows[first_data]))
+    while (first_data < head->count && !hubtail_head_is_data(head, &head->rows[first_data]))
         first_data++;
     size_t header = locate_header(head, numeric, first_data, &shifted);
     bool headed = header < head->count;

@@ -77,13 +77,13 @@ HUBTAIL_INLINE const char *take_digits(const char *at, const char *end, uint64_t
 HUBTAIL_INLINE const char *take_many_digits(const char *at, const char *end, uint64_t *value)
 {
     uint64_t bad = 0;
-    for (; end - at > 8; at += 8) {
+    size_t count = end - at;
+    for (; count > 8; count -= 8, at += 8) {
         uint64_t eight = hubtail_digits_value(hubtail_load_word(at), 8, &bad);
         if (bad)
             return take_digits(at, end, value);
         *value = *value * 100000000 + eight;
     }
-    size_t count = end - at;
     uint64_t rest = count ? hubtail_digits_value(hubtail_load_word(at), count, &bad) : 0;
     if (bad)
         return take_digits(at, end, value);

@@ -129,8 +129,8 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
 {
     static const char *const advice[] = {
         [HUBTAIL_SAMPLE_AUTO] =
-            "say which to use: --column for values, --column and --count for a "
-            "histogram (--as counts), or --source and --target for edges (--as edges)",
+            ("say which to use: --column for values, --column and --count for a "
+             "histogram (--as counts), or --source and --target for edges (--as edges)"),
         [HUBTAIL_SAMPLE_VALUES] = "say which holds the values with --column",
         [HUBTAIL_SAMPLE_COUNTS] = "a histogram takes two: give --column and --count",
         [HUBTAIL_SAMPLE_EDGES] = "an edge takes two: give --source and --target"};

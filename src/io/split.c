@@ -24,16 +24,17 @@ bool hubtail_is_comment(hubtail_cell line)
     return true;
 }
 
-/* A run of blanks ends a cell at its first byte, and CR LF at its CR. */
+/* A run of blanks ends a cell at its first byte, and CR LF at its CR. Cases that exclude each other
+ * are joined by ^, since GCC turns a chain of | into a bit test that it cannot vectorise. */
 HUBTAIL_INLINE uint64_t marks_in_64(const char *text, char separator)
 {
     char flags[64];
     if (separator == ' ')
         for (int i = 0; i < 64; i++) {
             char c = text[i], before = text[i - 1];
-            char after_text =
-                (before != ' ') & (before != '\t') & (before != '\n') & (before != '\r');
-            flags[i] = (((c == ' ') | (c == '\t')) & after_text) | (c == '\r') |
+            char after_gap =
+                (before == ' ') ^ (before == '\t') ^ (before == '\n') ^ (before == '\r');
+            flags[i] = (((c == ' ') ^ (c == '\t')) & !after_gap) ^ (c == '\r') ^
                        ((c == '\n') & (before != '\r'));
         }
     else

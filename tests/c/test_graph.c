@@ -105,7 +105,7 @@ static void check_graph(const uint64_t *ends, size_t n, hubtail_graph_options op
 /* Skewed, so that there are hubs, loops and repeats. */
 static uint64_t *random_ends(uint64_t seed, size_t n, uint64_t nodes, uint64_t spread)
 {
-    hubtail_rng rng;
+    hubtail_rng rng = {0};
     hubtail_rng_init(&rng, seed, HUBTAIL_STREAM_TEST, 0);
     uint64_t *ends = g_new(uint64_t, 2 * n + 1);
     for (size_t i = 0; i < 2 * n; i++)

@@ -32,7 +32,7 @@ static void check_against_strtod(const char *text)
 
 static hubtail_rng test_rng(uint64_t seed)
 {
-    hubtail_rng rng;
+    hubtail_rng rng = {0};
     hubtail_rng_init(&rng, seed, HUBTAIL_STREAM_TEST, 0);
     return rng;
 }
@@ -84,7 +84,7 @@ static void random_text(void **state)
 
         char room[ROOM];
         errno = 0;
-        uint64_t actual, expected = strtoull(text, NULL, 10);
+        uint64_t actual = 0, expected = strtoull(text, NULL, 10);
         bool valid = *text && !text[strspn(text, "0123456789")] && strlen(text) <= 20 && !errno;
         hubtail_cell cell = cell_in(room, text);
         assert_int_equal(hubtail_parse_digits(cell.text, cell.length, &actual), valid);

@@ -258,7 +258,7 @@ static void random_scraps(void **state)
         "\n", "\n",   "\n", "\r",    ",",    ",",  ";",   "\t", " ",    " ",    "\"",
         "\"", "#",    "%",  "1",     "1",    "20", "000", ".",  "-",    "e+01", "NA",
         "a",  "from", "to", "count", "size", "(",  ")",   "{",  "sep=", "\xFF", "% bip\n"};
-    hubtail_rng rng;
+    hubtail_rng rng = {0};
     hubtail_rng_init(&rng, 0, HUBTAIL_STREAM_TEST, 0);
     size_t samples = 0;
     for (size_t i = 0; i < 10000; i++) {
