@@ -144,7 +144,7 @@ HUBTAIL_INLINE hubtail_id text_id(hubtail_cell cell)
 HUBTAIL_INLINE hubtail_id integer_id(uint64_t bits, bool negative)
 {
     return (hubtail_id){.bits = bits,
-                        .kind = negative & (bits > 0) ? HUBTAIL_ID_NEGATIVE : HUBTAIL_ID_INTEGER};
+                        .kind = (negative & (bits > 0)) ? HUBTAIL_ID_NEGATIVE : HUBTAIL_ID_INTEGER};
 }
 
 /* For a cell that is not a plain integer: too long to be missing, and not an integer's other forms,
