@@ -16,8 +16,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # No fused multiply-adds, so that every instruction set gives the same bits. The two -fno flags
-# change no value; they let loops with sqrt() and comparisons vectorise.
-add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
+# change no value; they let loops with sqrt() and comparisons vectorise. OpenMP serves only for
+# its vector directives, and no runtime is linked.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd
                     -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     $<$<BOOL:${HUBTAIL_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE HUBTAIL_VERSION="${PROJECT_VERSION}")

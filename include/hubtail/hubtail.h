@@ -9,9 +9,12 @@
 #include <hubtail/fit.h>
 #include <hubtail/graph.h>
 #include <hubtail/histogram.h>
+#include <hubtail/offspring.h>
 #include <hubtail/output.h>
 #include <hubtail/power_law.h>
 #include <hubtail/read.h>
 #include <hubtail/report.h>
+#include <hubtail/simulate.h>
+#include <hubtail/tree.h>
 
 #endif

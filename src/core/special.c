@@ -34,17 +34,28 @@ double hubtail_log_ratio(double x, double y)
     return isnormal(ratio) ? log(ratio) : log(x) - log(y);
 }
 
-/* k log(k / mean) + mean - k. Near k = mean its terms cancel, so sum the series in
- * v = (k - mean) / (k + mean) that is left when they have. */
-static double deviance(double k, double mean)
+double hubtail_log_add(double a, double b)
 {
-    double v = (k - mean) / (k + mean);
-    if (fabs(v) >= 0.1)
-        return k * hubtail_log_ratio(k, mean) + mean - k;
-    double series = 0;
+    return a == b ? a + M_LN2 : fmax(a, b) + log1p(exp(-fabs(a - b)));
+}
+
+/* With v = x / (2 + x), log(1 + x) = 2 (v + v^3 / 3 + ...), and 2 v - x = -x v. */
+double hubtail_log1p_less_x(double x)
+{
+    double v = x / (2 + x), series = 0;
+    if (!(fabs(v) < 0.1))
+        return log1p(x) - x;
     for (int odd = 17; odd >= 3; odd -= 2)
         series = (series + 1.0 / odd) * v * v;
-    return (k - mean) * v + 2 * k * v * series;
+    return v * (2 * series - x);
+}
+
+/* k log(k / mean) + mean - k, whose terms cancel near k = mean. */
+static double deviance(double k, double mean)
+{
+    if (fabs(mean - k) < k / 2)
+        return -k * hubtail_log1p_less_x((mean - k) / k);
+    return k * hubtail_log_ratio(k, mean) + mean - k;
 }
 
 double hubtail_log_poisson(double k, double mean)

@@ -19,4 +19,10 @@ double hubtail_log_binomial(double k, double trials, double p);
  * are far apart. */
 double hubtail_log_ratio(double x, double y);
 
+/* log(e^a + e^b); either may be -infinity. */
+double hubtail_log_add(double a, double b);
+
+/* log(1 + x) - x for x >= -1, without cancelling near 0. */
+double hubtail_log1p_less_x(double x);
+
 #endif

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "core/search.h"
 
 void hubtail_power_law_options_init(hubtail_power_law_options *options)
 {

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "core/search.h"
 #include "tail/screen.h"
 
 /* Distances this close are equal: the difference is rounding. */

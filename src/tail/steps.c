@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "core/search.h"
 #include "core/simd.h"
 #include "core/special.h"
 #include "core/vector_math.h"
@@ -69,27 +70,4 @@ void hubtail_log_ratios(const double *values, size_t n, double reference, double
         logs[i] = hubtail_log_ratio(values[i], reference);
     for (size_t i = n; i-- > 0 && isinf(logs[i]);)
         logs[i] = hubtail_log_ratio(values[i], reference);
-}
-
-static size_t count_before(const double *values, size_t n, double x, bool inclusive)
-{
-    size_t low = 0, high = n;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (values[middle] < x || (inclusive && values[middle] == x))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-size_t hubtail_count_below(const double *values, size_t n, double x)
-{
-    return count_before(values, n, x, false);
-}
-
-size_t hubtail_count_up_to(const double *values, size_t n, double x)
-{
-    return count_before(values, n, x, true);
 }

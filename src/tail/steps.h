@@ -25,8 +25,4 @@ void hubtail_steps_accumulate(hubtail_steps *steps);
 /* logs[i] = log(values[i] / reference) for increasing values, accurate next to the reference. */
 void hubtail_log_ratios(const double *values, size_t n, double reference, double *logs);
 
-/* How many of the increasing values are below x; and how many are at most x. */
-size_t hubtail_count_below(const double *values, size_t n, double x);
-size_t hubtail_count_up_to(const double *values, size_t n, double x);
-
 #endif

@@ -6,6 +6,7 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 
+#include "core/search.h"
 #include "slow_power_law.h"
 #include "tail/scan.h"
 #include "tail/synthetic.h"

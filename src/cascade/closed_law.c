@@ -1,0 +1,144 @@
+/* Masses and size probabilities of the Poisson, negative binomial and binomial laws. */
+#include "cascade/law.h"
+
+#include <math.h>
+
+#include <gsl/gsl_integration.h>
+
+#include "core/special.h"
+#include "core/variates.h"
+
+/* Each is a Poisson mass times a correction that vanishes as |k| grows, so that no log-gammas of
+ * k are subtracted. */
+double hubtail_closed_log_mass(hubtail_closed_law law, double count)
+{
+    double mean = law.mean, k = law.k;
+    if (mean == 0)
+        return count == 0 ? 0 : -INFINITY;
+    if (isinf(k))
+        return hubtail_log_poisson(count, mean);
+    if (count == 0)
+        return -k * log1p(mean / k);
+    if (k > 0) {
+        double ratio = (k + count) / (k + mean), rise = (count - mean) / (k + mean);
+        return hubtail_log_poisson(count, mean * ratio) +
+               k * (rise > -0.5 ? hubtail_log1p_less_x(rise) : log(ratio) - rise) -
+               log1p(count / k) / 2 + hubtail_stirling_error(k + count) - hubtail_stirling_error(k);
+    }
+    double trials = -k, failures = trials - count;
+    if (failures <= 0 || mean == trials)
+        return failures == 0 ? trials * log(mean / trials) : -INFINITY;
+    return hubtail_log_poisson(count, mean) +
+           failures * hubtail_log1p_less_x((count - mean) / failures) -
+           hubtail_log_ratio(failures, trials) / 2 + hubtail_stirling_error(trials) -
+           hubtail_stirling_error(failures);
+}
+
+/* Dwass's formula: (index cases / n) P(X_1 + ... + X_n = n - index cases). */
+double hubtail_closed_log_size(hubtail_closed_law law, double n, double index_cases)
+{
+    if (n < index_cases)
+        return -INFINITY;
+    return log(index_cases / n) +
+           hubtail_closed_log_mass((hubtail_closed_law){n * law.mean, n * law.k}, n - index_cases);
+}
+
+typedef struct {
+    hubtail_closed_law law;
+    double index_cases;
+    double log_unit; /* of mass() */
+} cluster;
+
+static double log_mass(const cluster *sizes, double n)
+{
+    return hubtail_closed_log_size(sizes->law, n, sizes->index_cases);
+}
+
+static double mass(double n, void *sizes)
+{
+    return exp(log_mass(sizes, n) - ((const cluster *)sizes)->log_unit);
+}
+
+static const double LOG_NEGLIGIBLE = -39;
+
+/* The integral from x on, by Gauss's rule on panels over which the mass changes little. */
+static double log_integral(cluster *sizes, double x)
+{
+    gsl_integration_glfixed_table *rule = gsl_integration_glfixed_table_alloc(12);
+    double total = rule ? -INFINITY : NAN, left = log_mass(sizes, x), width = 32;
+    while (rule && x < 1e100) {
+        double middle = log_mass(sizes, x + width / 2), right = log_mass(sizes, x + width);
+        if (width > 16 && (fabs(right - left) > 6 || fabs(right - 2 * middle + left) > 1)) {
+            width /= 2;
+            continue;
+        }
+        sizes->log_unit = middle;
+        double panel =
+            middle + log(gsl_integration_glfixed(&(gsl_function){mass, sizes}, x, x + width, rule));
+        total = hubtail_log_add(total, panel);
+        if (!(right >= left || panel - total > LOG_NEGLIGIBLE))
+            break;
+        x += width;
+        left = right;
+        width = fmin(2 * width, x - sizes->index_cases);
+    }
+    gsl_integration_glfixed_table_free(rule);
+    return total;
+}
+
+/* Where the mass changes slowly, its sum from n on is the integral from n - 1/2 and a series in its
+ * central differences there (Euler-Maclaurin). */
+static double log_smooth_sum(cluster *sizes, double n)
+{
+    double integral = log_integral(sizes, n - 0.5), step[3];
+    sizes->log_unit = integral;
+    for (int i = 0; i < 3; i++)
+        step[i] = mass(n + i, sizes) - mass(n - 1 - i, sizes);
+    return integral + log1p(step[0] / 24 - (step[1] - 3 * step[0]) * 17 / 5760 +
+                            (step[2] - 5 * step[1] + 10 * step[0]) * 367 / 967680);
+}
+
+double hubtail_closed_log_finite_from(hubtail_closed_law law, double n, double index_cases)
+{
+    cluster sizes = {law, index_cases, 0};
+    n = fmax(n, index_cases);
+    double total = -INFINITY, term = log_mass(&sizes, n);
+    while (term > -INFINITY) {
+        double next = log_mass(&sizes, n + 1);
+        /* Far out, rounding swamps the difference of neighbours, but there it hardly matters. */
+        if (n - index_cases >= 40 && fabs(next - term) <= 0.1 && term > -1e12)
+            return hubtail_log_add(total, log_smooth_sum(&sizes, n));
+        total = hubtail_log_add(total, term);
+        if ((next < term && next - total < LOG_NEGLIGIBLE) || total < -1e12)
+            break;
+        term = next;
+        n++;
+    }
+    return total;
+}
+
+double hubtail_closed_log_at_least(hubtail_closed_law law, double n, double index_cases)
+{
+    if (n <= index_cases)
+        return 0;
+    if (n - index_cases <= 200) { /* the complement is quicker, unless it cancels */
+        double grows = -expm1(hubtail_closed_log_size(law, index_cases, index_cases)), left = grows;
+        for (int more = 1; index_cases + more < n; more++)
+            left -= exp(hubtail_closed_log_size(law, index_cases + more, index_cases));
+        if (left >= 1e-3 * grows)
+            return log(left);
+    }
+    double endless = -expm1(index_cases * log1p(-hubtail_closed_survival(law)));
+    return fmin(0,
+                hubtail_log_add(log(endless), hubtail_closed_log_finite_from(law, n, index_cases)));
+}
+
+double hubtail_closed_draw(hubtail_closed_law law, hubtail_rng *rng)
+{
+    if (law.mean == 0)
+        return 0;
+    if (law.k < 0)
+        return hubtail_rng_binomial(rng, -law.k, law.mean / -law.k);
+    return hubtail_rng_poisson(
+        rng, isinf(law.k) ? law.mean : hubtail_rng_gamma(rng, law.k) * law.mean / law.k);
+}

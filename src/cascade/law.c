@@ -1,0 +1,200 @@
+/* What a law is: its domain, masses and moments. */
+#include "cascade/law.h"
+
+#include <math.h>
+
+#include "core/arc.h"
+#include "core/error.h"
+#include "core/power_sum.h"
+
+static const struct {
+    const char *name, *parameters[2];
+} LAWS[HUBTAIL_NUM_LAWS] = {
+    [HUBTAIL_LAW_WEIGHTS] = {"weights", {NULL}},
+    [HUBTAIL_LAW_POISSON] = {"poisson", {"R"}},
+    [HUBTAIL_LAW_GEOMETRIC] = {"geometric", {"R"}},
+    [HUBTAIL_LAW_NBINOM] = {"nbinom", {"R", "k"}},
+    [HUBTAIL_LAW_BINOMIAL] = {"binomial", {"d", "q"}},
+    [HUBTAIL_LAW_ZIPF] = {"zipf", {"exponent"}},
+};
+
+const char *hubtail_law_name(hubtail_law_family family)
+{
+    return (unsigned)family < HUBTAIL_NUM_LAWS ? LAWS[family].name : NULL;
+}
+
+const char *hubtail_law_parameter(hubtail_law_family family, size_t index)
+{
+    return (unsigned)family < HUBTAIL_NUM_LAWS && index < 2 ? LAWS[family].parameters[index] : NULL;
+}
+
+static double total_weight(const hubtail_law *law)
+{
+    long double total = 0;
+    for (size_t k = 0; k < law->num_weights; k++)
+        total += law->weights[k];
+    return (double)total;
+}
+
+static hubtail_status check_weights(const hubtail_law *law, hubtail_error *err)
+{
+    if (law->num_weights > HUBTAIL_MAX_TREE_SIZE)
+        return hubtail_fail(err, HUBTAIL_ELIMIT, "a law may have up to 1e9 weights");
+    for (size_t k = 0; k < law->num_weights; k++)
+        if (!(law->weights[k] >= 0 && isfinite(law->weights[k])))
+            return hubtail_fail(
+                err, HUBTAIL_EINVAL,
+                "the weight of %zu children must be finite and not negative, not %g", k,
+                law->weights[k]);
+    double total = total_weight(law);
+    if (total == 0 || isinf(total))
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the law's weights add up to %g", total);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status require(const hubtail_law *law, size_t index, bool met, const char *domain,
+                              hubtail_error *err)
+{
+    if (met)
+        return HUBTAIL_OK;
+    return hubtail_fail(err, HUBTAIL_EINVAL, "the %s law's %s must be %s, not %.15g",
+                        LAWS[law->family].name, LAWS[law->family].parameters[index], domain,
+                        law->parameters[index]);
+}
+
+hubtail_status hubtail_law_check(const hubtail_law *law, hubtail_error *err)
+{
+    double first = law->parameters[0], second = law->parameters[1];
+    switch (law->family) {
+    case HUBTAIL_LAW_WEIGHTS:
+        return check_weights(law, err);
+    case HUBTAIL_LAW_NBINOM:
+        if (require(law, 1, second >= 1e-9, "at least 1e-9", err))
+            return HUBTAIL_EINVAL;
+        /* fall through */
+    case HUBTAIL_LAW_POISSON:
+    case HUBTAIL_LAW_GEOMETRIC:
+        return require(law, 0, first >= 0 && first <= 1e9, "from 0 to 1e9", err);
+    case HUBTAIL_LAW_BINOMIAL:
+        if (require(law, 1, second >= 0 && second <= 1, "from 0 to 1", err))
+            return HUBTAIL_EINVAL;
+        return require(law, 0, first >= 1 && first <= 1e9 && first == floor(first),
+                       "a whole number from 1 to 1e9", err);
+    case HUBTAIL_LAW_ZIPF:
+        return require(law, 0, first > 1 && first <= 50, "above 1 and at most 50", err);
+    default:
+        return hubtail_fail(err, HUBTAIL_EINVAL, "unknown offspring law");
+    }
+}
+
+bool hubtail_law_is_closed(const hubtail_law *law, hubtail_closed_law *closed)
+{
+    double first = law->parameters[0], second = law->parameters[1];
+    switch (law->family) {
+    case HUBTAIL_LAW_POISSON:
+        *closed = (hubtail_closed_law){first, INFINITY};
+        return true;
+    case HUBTAIL_LAW_GEOMETRIC:
+        *closed = (hubtail_closed_law){first, 1};
+        return true;
+    case HUBTAIL_LAW_NBINOM: /* from 1e100 on it is Poisson to the last bit */
+        *closed = (hubtail_closed_law){first, second < 1e100 ? second : INFINITY};
+        return true;
+    case HUBTAIL_LAW_BINOMIAL:
+        *closed = (hubtail_closed_law){first * second, -first};
+        return true;
+    case HUBTAIL_LAW_WEIGHTS:
+        for (size_t k = 2; k < law->num_weights; k++)
+            if (law->weights[k] > 0)
+                return false;
+        *closed = (hubtail_closed_law){
+            law->num_weights > 1 ? law->weights[1] / total_weight(law) : 0, -1};
+        return true;
+    default:
+        return false;
+    }
+}
+
+static double log_zeta(double s)
+{
+    return hubtail_power_sum(s, 1, INFINITY).log_total;
+}
+
+void hubtail_law_log_masses(const hubtail_law *law, size_t n, double *log_masses)
+{
+    hubtail_closed_law closed;
+    if (law->family == HUBTAIL_LAW_WEIGHTS) {
+        double total = total_weight(law);
+        for (size_t k = 0; k < n; k++)
+            log_masses[k] = k < law->num_weights ? log(law->weights[k] / total) : -INFINITY;
+    } else if (hubtail_law_is_closed(law, &closed)) {
+        for (size_t k = 0; k < n; k++)
+            log_masses[k] = hubtail_closed_log_mass(closed, (double)k);
+    } else {
+        double exponent = law->parameters[0], log_total = log_zeta(exponent);
+        for (size_t k = 0; k < n; k++)
+            log_masses[k] = -exponent * log((double)k + 1) - log_total;
+    }
+}
+
+hubtail_status hubtail_law_masses(const hubtail_law *law, size_t n, double *masses,
+                                  hubtail_error *err)
+{
+    hubtail_status status = hubtail_law_check(law, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    hubtail_law_log_masses(law, n, masses);
+    for (size_t k = 0; k < n; k++)
+        masses[k] = exp(masses[k]);
+    return HUBTAIL_OK;
+}
+
+double hubtail_law_log_beyond(const hubtail_law *law, size_t from, double decay)
+{
+    if (law->family == HUBTAIL_LAW_WEIGHTS) {
+        while (from < law->num_weights && law->weights[from] == 0)
+            from++;
+        double sum = 0;
+        for (size_t k = from; k < law->num_weights; k++)
+            sum += law->weights[k] * exp(-decay * (double)(k - from));
+        return log(sum / total_weight(law)) - decay * (double)from;
+    }
+    double exponent = law->parameters[0], low = (double)from + 1, bend = decay * low;
+    hubtail_arc cutoff = {true, exponent + bend, bend, log(bend)};
+    double log_sum = decay > 0 ? hubtail_arc_sum(&cutoff, low, low, INFINITY).log_total
+                               : hubtail_power_sum(exponent, low, INFINITY).log_total;
+    return log_sum - exponent * log(low) - decay * (double)from - log_zeta(exponent);
+}
+
+static void find_moments(const hubtail_law *law, hubtail_law_summary *summary)
+{
+    hubtail_closed_law closed;
+    if (hubtail_law_is_closed(law, &closed)) {
+        summary->mean = closed.mean;
+        summary->variance = closed.mean * (1 + closed.mean / closed.k);
+    } else if (law->family == HUBTAIL_LAW_WEIGHTS) {
+        double total = total_weight(law);
+        for (size_t k = 0; k < law->num_weights; k++)
+            summary->mean += (double)k * (law->weights[k] / total);
+        for (size_t k = 0; k < law->num_weights; k++)
+            summary->variance += pow((double)k - summary->mean, 2) * (law->weights[k] / total);
+    } else {
+        double s = law->parameters[0];
+        summary->mean = s > 2 ? expm1(log_zeta(s - 1) - log_zeta(s)) : INFINITY;
+        summary->variance =
+            s > 3 ? expm1(log_zeta(s - 2) - log_zeta(s)) - summary->mean * (2 + summary->mean)
+                  : INFINITY;
+    }
+}
+
+hubtail_status hubtail_law_summarise(const hubtail_law *law, hubtail_law_summary *summary,
+                                     hubtail_error *err)
+{
+    hubtail_status status = hubtail_law_check(law, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    double escape = hubtail_law_escape(law, 0);
+    *summary = (hubtail_law_summary){.extinction = exp(-escape), .survival = -expm1(-escape)};
+    find_moments(law, summary);
+    return HUBTAIL_OK;
+}

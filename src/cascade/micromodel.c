@@ -1,0 +1,159 @@
+/* A child is seen if its subtree has a sampled node, which happens with chance r = `reach`. So the
+ * seen children are the true ones thinned by r, and a seen node without any was itself sampled.
+ * Given its seen children, a node's unseen ones number j with chance in proportion to
+ * P(seen + j) C(seen + j, j) (1 - r)^j; an unseen node has no seen children. */
+#include "cascade/micromodel.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/special.h"
+#include "core/variates.h"
+
+enum { MAX_WEIGHTS = 4096, MAX_SEEN_CHILDREN = 10000000 };
+
+typedef struct {
+    hubtail_seen_law seen;
+    double *weights;
+    double miss; /* 1 - reach */
+    bool is_closed;
+    hubtail_closed_law closed;
+    /* Otherwise stop[k * most + j] is the chance of j unseen children beside k seen ones, given at
+     * least j. A node has fewer than `most` children. */
+    size_t most;
+    double *stop;
+} micromodel;
+
+static hubtail_status thin_closed(micromodel *model, hubtail_error *err)
+{
+    hubtail_closed_law thinned = {model->closed.mean * model->seen.reach, model->closed.k};
+    size_t capacity = 0, size = 0;
+    double mass = 1, sum = 0;
+    for (; size < 3 || (double)size <= thinned.mean || mass > 1e-34 * sum; size++) {
+        if (size == MAX_SEEN_CHILDREN)
+            return hubtail_fail(err, HUBTAIL_ELIMIT,
+                                "under this law and rate, a node may have over 1e7 seen children");
+        if (!hubtail_reserve(&model->weights, &capacity, size + 1, sizeof *model->weights))
+            return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the seen law");
+        model->weights[size] = mass = exp(hubtail_closed_log_mass(thinned, (double)size));
+        sum += size > 0 ? mass : 0;
+    }
+    model->seen.law.num_weights = size;
+    return HUBTAIL_OK;
+}
+
+static hubtail_status thin_weights(const hubtail_law *law, micromodel *model, hubtail_error *err)
+{
+    size_t most = model->most = model->seen.law.num_weights = law->num_weights;
+    if (most > MAX_WEIGHTS)
+        return hubtail_fail(err, HUBTAIL_ELIMIT, "a sampled law may have up to %d weights, not %zu",
+                            MAX_WEIGHTS, most);
+    model->weights = hubtail_allocate(most, sizeof *model->weights);
+    model->stop = hubtail_allocate(most * most, sizeof *model->stop);
+    if (!model->weights || !model->stop)
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the seen law");
+
+    double log_mass[MAX_WEIGHTS];
+    hubtail_law_log_masses(law, most, log_mass);
+    for (size_t seen = 0; seen < most; seen++) {
+        double log_from = -INFINITY;
+        for (size_t all = most; all-- > seen;) {
+            double term = log_mass[all];
+            if (term > -INFINITY)
+                term += hubtail_log_binomial((double)seen, (double)all, model->seen.reach);
+            log_from = hubtail_log_add(log_from, term);
+            model->stop[seen * most + all - seen] = term > -INFINITY ? exp(term - log_from) : 0;
+        }
+        model->weights[seen] = exp(log_from);
+    }
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_seen_law_new(const hubtail_law *law, double rate, hubtail_seen_law **seen,
+                                    hubtail_error *err)
+{
+    hubtail_status status = hubtail_law_check(law, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    if (!(rate >= 1e-12 && rate <= 1))
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the sampling rate must be from 1e-12 to 1, not %.15g", rate);
+    if (law->family == HUBTAIL_LAW_ZIPF)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "a zipf law cannot be sampled; give its first weights in its place");
+    micromodel *model = calloc(1, sizeof *model);
+    if (!model)
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the seen law");
+    double escape = hubtail_law_escape(law, rate);
+    model->seen.reach = -expm1(-escape);
+    model->miss = exp(-escape);
+    model->is_closed = hubtail_law_is_closed(law, &model->closed);
+    status = model->is_closed ? thin_closed(model, err) : thin_weights(law, model, err);
+    if (status != HUBTAIL_OK) {
+        hubtail_seen_law_free(&model->seen);
+        return status;
+    }
+    for (size_t k = 0; k < model->seen.law.num_weights; k++)
+        model->weights[k] *= (k == 0 ? rate : 1) / model->seen.reach;
+    model->seen.law.weights = model->weights;
+    *seen = &model->seen;
+    return HUBTAIL_OK;
+}
+
+void hubtail_seen_law_free(hubtail_seen_law *seen)
+{
+    micromodel *model = (micromodel *)seen;
+    if (!model)
+        return;
+    free(model->weights);
+    free(model->stop);
+    free(model);
+}
+
+/* The unseen children of this many nodes that each have `seen` seen ones. */
+static double draw_from_table(const micromodel *model, size_t seen, double nodes, hubtail_rng *rng)
+{
+    double children = 0;
+    for (size_t j = 0; nodes > 0 && seen + j < model->most; j++) {
+        double stop = model->stop[seen * model->most + j];
+        nodes -= stop > 0 ? hubtail_rng_binomial(rng, nodes, stop) : 0;
+        children += nodes;
+    }
+    return children;
+}
+
+/* The unseen children of a level: the seen nodes start..end - 1, and some unseen ones. For a closed
+ * law their sum is closed too, with each seen child adding 1 to its k. */
+static double draw_level(const micromodel *model, const uint32_t *first_child, uint32_t start,
+                         uint32_t end, double unseen, hubtail_rng *rng)
+{
+    if (!model->is_closed) {
+        double children = draw_from_table(model, 0, unseen, rng);
+        for (uint32_t node = start; node < end; node++)
+            children += draw_from_table(model, first_child[node + 1] - first_child[node], 1, rng);
+        return children;
+    }
+    double nodes = unseen + (end - start), k = model->closed.k;
+    double missed = model->closed.mean * model->miss;
+    if (isinf(k) || missed == 0)
+        return hubtail_rng_poisson(rng, nodes * missed);
+    double shape = k * nodes + (first_child[end] - first_child[start]);
+    double mean = shape * missed / (k + model->closed.mean * model->seen.reach);
+    return hubtail_closed_draw((hubtail_closed_law){mean, shape}, rng);
+}
+
+hubtail_true_tree hubtail_draw_true_tree(const hubtail_seen_law *seen, hubtail_tree tree,
+                                         hubtail_rng *rng)
+{
+    hubtail_true_tree whole = {0, 0};
+    double unseen = 0;
+    for (uint32_t start = 0, end = 1; start < end || unseen > 0;
+         start = end, end = tree.first_child[end]) {
+        double width = unseen + (end - start);
+        whole = (hubtail_true_tree){whole.size + width, fmax(whole.width, width)};
+        unseen = draw_level((const micromodel *)seen, tree.first_child, start, end, unseen, rng);
+    }
+    return whole;
+}

@@ -1,0 +1,56 @@
+/* The law of a tree's size, for any offspring law. */
+#ifndef HUBTAIL_CASCADE_SIZES_H
+#define HUBTAIL_CASCADE_SIZES_H
+
+#include "cascade/sum_table.h"
+#include "core/parallel.h"
+
+typedef struct {
+    const hubtail_law *law;
+    bool is_closed;
+    hubtail_closed_law closed;
+    double escape; /* -log of the extinction probability */
+    hubtail_progress progress;
+
+    hubtail_size_probability probability; /* of the window */
+    double log_finite;                    /* of its finite trees */
+
+    /* For a law that is not closed. */
+    double *children, *log_mass; /* the cells with fewer than `tabled` children */
+    size_t num_cells, tabled;
+    uint64_t span;            /* divides every number of children, and so size - 1 */
+    uint64_t smallest_parent; /* the least size above 1 */
+    hubtail_sum_table *sums;  /* set if the window needs it */
+} hubtail_sizes;
+
+/* Checks the law, which it borrows, and the window, and works out the window's probability. Release
+ * the sizes even after a failure. */
+hubtail_status hubtail_sizes_init(hubtail_sizes *sizes, const hubtail_law *law,
+                                  hubtail_interval window, const hubtail_run *run,
+                                  hubtail_error *err);
+void hubtail_sizes_release(hubtail_sizes *sizes);
+
+/* A run of consecutive sizes. Runs of a tabled law come in blocks of sizes that share a tilt. */
+typedef struct {
+    uint64_t first;
+    size_t count;
+    const double *log_mass;
+    double log_uncancelled; /* what their sum would be if no terms cancelled, or -infinity */
+    uint64_t block;         /* its first size, or 0 if there is no tilt */
+    hubtail_cells cells;
+    hubtail_tilt tilt;
+} hubtail_size_run;
+
+/* Returns false to end the walk. */
+typedef bool hubtail_size_visitor(void *context, const hubtail_size_run *run);
+
+/* Visits the sizes low..high in order; it may skip some that cannot occur. */
+hubtail_status hubtail_sizes_walk(hubtail_sizes *sizes, uint64_t low, uint64_t high,
+                                  hubtail_size_visitor *visit, void *context, hubtail_error *err);
+
+/* Tables the law as far as is needed, and gives its cells with fewer than `limit` children. They
+ * last until the next call. */
+hubtail_status hubtail_sizes_cells(hubtail_sizes *sizes, uint64_t limit, hubtail_cells *cells,
+                                   hubtail_error *err);
+
+#endif

@@ -1,0 +1,65 @@
+#include "cascade/tilt.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/search.h"
+#include "core/simd.h"
+#include "core/solve.h"
+#include "core/vector_math.h"
+
+hubtail_cells hubtail_cells_below(hubtail_cells cells, double children)
+{
+    cells.size = hubtail_count_below(cells.children, cells.size, children);
+    return cells;
+}
+
+hubtail_tilt hubtail_tilt_by(hubtail_cells cells, double t, double *masses)
+{
+    enum { CHUNK = 512 };
+    double peak = -INFINITY, total = 0, first = 0, second = 0, weight[CHUNK];
+    for (size_t i = 0; i < cells.size; i++)
+        peak = hubtail_max(cells.log_mass[i] + t * cells.children[i], peak);
+    /* From the far end, so that a long tail is not lost beside the head. Moments are about 1. */
+    for (size_t end = cells.size, start; end > 0; end = start) {
+        start = end > CHUNK ? end - CHUNK : 0;
+        for (size_t i = start; i < end; i++)
+            weight[i - start] = hubtail_max(cells.log_mass[i] + t * cells.children[i] - peak, -700);
+        hubtail_exp_array(weight, end - start);
+        for (size_t i = end; i-- > start;) {
+            double more = cells.children[i] - 1;
+            total += weight[i - start];
+            first += weight[i - start] * more;
+            second += weight[i - start] * more * more;
+        }
+        if (masses)
+            memcpy(masses + start, weight, (end - start) * sizeof *masses);
+    }
+    for (size_t i = 0; masses && i < cells.size; i++)
+        masses[i] /= total;
+    double excess = first / total;
+    return (hubtail_tilt){t, peak + log(total), 1 + excess,
+                          fmax(0, second / total - excess * excess)};
+}
+
+typedef struct {
+    hubtail_cells cells;
+    double mean, unit; /* the solver's x is t / unit */
+} mean_equation;
+
+static double log_mean_gap(double x, void *context, double *slope)
+{
+    const mean_equation *equation = context;
+    hubtail_tilt tilt = hubtail_tilt_by(equation->cells, x * equation->unit, NULL);
+    if (tilt.mean < 1e-9) /* too close to 0 for a log, as it is taken about 1 */
+        return -1;
+    *slope = equation->unit * tilt.variance / tilt.mean;
+    return log(tilt.mean / equation->mean);
+}
+
+hubtail_tilt hubtail_tilt_for_size(hubtail_cells cells, double size)
+{
+    mean_equation equation = {cells, 1 - 1 / size, 1 / cells.children[cells.size - 1]};
+    double x = hubtail_solve_increasing(log_mean_gap, &equation, -INFINITY, INFINITY, 0, 1e-6);
+    return hubtail_tilt_by(cells, x * equation.unit, NULL);
+}
