@@ -1,0 +1,67 @@
+/* Observed cascades: whole trees, or only their offspring counts or final sizes. */
+#ifndef HUBTAIL_FOREST_H
+#define HUBTAIL_FOREST_H
+
+#include <hubtail/histogram.h>
+#include <hubtail/tree.h>
+
+HUBTAIL_BEGIN_API
+
+typedef struct hubtail_forest hubtail_forest;
+
+#define HUBTAIL_NO_PARENT UINT32_MAX
+
+/* The forest in which node i's parent is parents[i], with `unlinked` lone nodes after it. Trees are
+ * in the order of their roots. A cycle is HUBTAIL_EDATA. O(n), without recursion. */
+hubtail_status hubtail_forest_new(const uint32_t *parents, size_t n, uint64_t unlinked,
+                                  const hubtail_run *run, hubtail_forest **forest,
+                                  hubtail_error *err);
+void hubtail_forest_free(hubtail_forest *forest);
+
+uint64_t hubtail_forest_num_trees(const hubtail_forest *forest);
+uint64_t hubtail_forest_num_nodes(const hubtail_forest *forest);
+/* Both last as long as the forest. */
+hubtail_tree hubtail_forest_tree(const hubtail_forest *forest, uint64_t index);
+/* One of a tree's statistics, for every tree in order. */
+const double *hubtail_forest_statistic(const hubtail_forest *forest, hubtail_statistic statistic);
+
+typedef enum {
+    HUBTAIL_CASCADE_AUTO,
+    HUBTAIL_CASCADE_TREES,     /* who infected whom */
+    HUBTAIL_CASCADE_OFFSPRING, /* how many each case infected */
+    HUBTAIL_CASCADE_SIZES      /* how large each cluster grew */
+} hubtail_cascade_kind;
+
+/* `count` clusters that each reached this size from this many index cases. */
+typedef struct {
+    uint64_t size, index_cases, count;
+} hubtail_cluster_class;
+
+/* What a cascade analysis takes. Trees have every member, offspring counts only `offspring`, and
+ * sizes only `clusters`. Read its fields freely; make it only with the functions below. */
+typedef struct {
+    hubtail_cascade_kind kind; /* never HUBTAIL_CASCADE_AUTO */
+    hubtail_forest *forest;
+    hubtail_histogram *offspring;      /* of all nodes */
+    hubtail_histogram *root_offspring; /* of the roots alone */
+    hubtail_cluster_class *clusters;   /* distinct, in order of size and then of index cases */
+    size_t num_clusters;
+} hubtail_cascades;
+
+/* Takes over the forest, even if it fails. */
+hubtail_status hubtail_cascades_from_forest(hubtail_forest *forest, hubtail_cascades **cascades,
+                                            hubtail_error *err);
+
+/* counts may be NULL for once each, and index_cases for one each. A number that is not whole, or a
+ * size below its index cases, is HUBTAIL_EDATA. */
+hubtail_status hubtail_cascades_from_offspring(const double *offspring, const uint64_t *counts,
+                                               size_t n, hubtail_cascades **cascades,
+                                               hubtail_error *err);
+hubtail_status hubtail_cascades_from_sizes(const double *sizes, const double *index_cases,
+                                           const uint64_t *counts, size_t n,
+                                           hubtail_cascades **cascades, hubtail_error *err);
+
+void hubtail_cascades_free(hubtail_cascades *cascades);
+
+HUBTAIL_END_API
+#endif
