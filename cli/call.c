@@ -33,15 +33,57 @@ static hubtail_status parse(cli_call *call, const cli_option *const *tables)
     return cli_parse(call->argv, tables, &help, &call->arguments, &call->err);
 }
 
+static void release_signals(const cli_call *call)
+{
+    const hubtail_output *outputs[CLI_MAX_OUTPUTS] = {call->output, call->rows, call->trees};
+    const char *drafts[CLI_MAX_OUTPUTS];
+    for (size_t i = 0; i < CLI_MAX_OUTPUTS; i++)
+        drafts[i] = outputs[i] ? hubtail_output_draft(outputs[i]) : NULL;
+    cli_release_signals(drafts);
+}
+
+static hubtail_status open_output(cli_call *call, const char *path, hubtail_output **output)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    for (char **operand = call->arguments.operands; operand && *operand; operand++)
+        g_ptr_array_add(inputs, *operand);
+    g_ptr_array_add(inputs, (char *)call->other_input);
+    g_ptr_array_add(inputs, NULL);
+    cli_hold_signals();
+    hubtail_output_free(g_steal_pointer(output));
+    hubtail_status status =
+        hubtail_output_open(path, (const char *const *)inputs->pdata, output, &call->err);
+    release_signals(call);
+    return status;
+}
+
+hubtail_status cli_open_table(cli_call *call, const char *path, hubtail_output **table)
+{
+    hubtail_status status = path ? open_output(call, path, table) : HUBTAIL_OK;
+    if (!path || status != HUBTAIL_OK)
+        return status;
+    if (call->rows && call->trees && hubtail_output_same(call->rows, call->trees))
+        return cli_usage_error(&call->err, "two tables cannot both go to '%s'", path);
+    if (hubtail_output_same(*table, call->output))
+        return open_output(call, "/dev/stderr", &call->output);
+    return HUBTAIL_OK;
+}
+
 hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more)
 {
     const char *path = NULL;
     uint64_t threads = 0;
     bool version = false;
+    if (call->draws_seed)
+        call->seed = g_random_int();
     const cli_option common[] = {
         {"json", cli_choice, &call->format, NULL, "Write JSON", HUBTAIL_FORMAT_JSON},
-        {"output", cli_string, &path, "FILE", "Write to this file", .letter = 'o'},
-        {"seed", cli_count, &call->seed, "N", "Seed of the random numbers (0)"},
+        {"output", cli_string, &path, "FILE",
+         call->writes_rows ? "Write one row a tree to this file" : "Write to this file",
+         .letter = 'o'},
+        {"seed", cli_count, &call->seed, "N",
+         call->draws_seed ? "Seed of the random numbers (drawn)"
+                          : "Seed of the random numbers (0)"},
         {"threads", cli_count, &threads, "N", "Threads to use (all allowed cores)"},
         {"quiet", cli_flag, &call->quiet, NULL, "Show no warnings or progress", .letter = 'q'},
         {"version", cli_flag, &version, NULL, "Show the version"},
@@ -59,12 +101,10 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
     call->run.threads = MIN(threads, UINT_MAX);
     call->run.progress = call->quiet ? NULL : cli_progress_start();
     status = check_operands(call);
-    if (status != HUBTAIL_OK)
-        return status;
-    cli_hold_signals();
-    status = hubtail_output_open(path, (const char *const *)call->arguments.operands, &call->output,
-                                 &call->err);
-    cli_release_signals(call->output ? hubtail_output_draft(call->output) : NULL);
+    if (status == HUBTAIL_OK)
+        status = open_output(call, call->writes_rows ? NULL : path, &call->output);
+    if (status == HUBTAIL_OK && call->writes_rows)
+        status = cli_open_table(call, path, &call->rows);
     return status;
 }
 
@@ -104,13 +144,16 @@ static void print_failure(const cli_call *call, hubtail_status status)
 int cli_end(cli_call *call, hubtail_status status)
 {
     cli_progress_clear();
-    if (status == HUBTAIL_OK)
-        status = hubtail_output_commit(call->output, &call->err);
+    hubtail_output **outputs[CLI_MAX_OUTPUTS] = {&call->trees, &call->rows, &call->output};
+    for (size_t i = 0; i < CLI_MAX_OUTPUTS && status == HUBTAIL_OK; i++)
+        if (*outputs[i])
+            status = hubtail_output_commit(*outputs[i], &call->err);
     if (status != HUBTAIL_OK)
         print_failure(call, status);
     cli_hold_signals();
-    hubtail_output_free(call->output);
-    cli_release_signals(NULL);
+    for (size_t i = 0; i < CLI_MAX_OUTPUTS; i++)
+        hubtail_output_free(g_steal_pointer(outputs[i]));
+    release_signals(call);
     cli_arguments_free(&call->arguments);
     return status == HUBTAIL_OK       ? EXIT_SUCCESS
            : status == HUBTAIL_EINVAL ? EXIT_USAGE

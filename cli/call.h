@@ -22,10 +22,16 @@ struct cli_call {
     char **argv; /* from the last word of the command's name */
     hubtail_error err;
 
+    /* A subcommand may set these before cli_begin(). */
+    bool draws_seed;         /* unless --seed gives one */
+    bool writes_rows;        /* -o takes one row a tree, and the report stays on standard output */
+    const char *other_input; /* an option's target: may name a file, which no output may replace */
+
     /* Set by cli_begin(). */
     cli_arguments arguments;
     hubtail_run run;
     hubtail_output *output;
+    hubtail_output *rows, *trees; /* NULL unless asked for */
     uint64_t seed;
     hubtail_format format;
     bool quiet;
@@ -36,6 +42,10 @@ cli_function cli_fit, cli_degrees, cli_demo;
 /* Parses the subcommand's options (either table may be NULL) with the common ones, checks the
  * operands and opens the output. After --help or --version it ends the process. */
 hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more);
+
+/* Opens call->rows or call->trees, unless path is NULL. If that is standard output, the report
+ * moves to standard error. */
+hubtail_status cli_open_table(cli_call *call, const char *path, hubtail_output **table);
 
 /* As cli_begin(), with the reader's options, which go into a cleared `sample`. */
 hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
@@ -51,7 +61,7 @@ hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
 /* Writes the report and its warnings, and frees it. */
 hubtail_status cli_print(cli_call *call, hubtail_report *report);
 
-/* Commits the output or reports the failure, frees the call and returns the exit status. */
+/* Commits the outputs or reports the failure, frees the call and returns the exit status. */
 int cli_end(cli_call *call, hubtail_status status);
 
 /* These write to standard output. */

@@ -13,15 +13,32 @@ static const cli_command COMMANDS[] = {
     {"demo", cli_demo, "", "Draw a sample from a power law and fit it", "hubtail demo --seed 1"},
 };
 
-static hubtail_status print_overview(cli_call *call)
+/* The first of the commands whose names are this word and one more; NULL if there are none. */
+static const cli_command *first_of_group(const char *word)
+{
+    g_autofree char *prefix = g_strconcat(word, " ", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        if (g_str_has_prefix(COMMANDS[i].name, prefix))
+            return &COMMANDS[i];
+    return NULL;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word);
+}
+
+/* Lists the commands whose names start with `group`. */
+static hubtail_status print_overview(cli_call *call, const char *group, const char *example)
 {
     g_autoptr(GString) text = g_string_new("Usage:\n  hubtail COMMAND [OPTION...]\n\nCommands:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        g_string_append_printf(text, "  %-10s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+        if (g_str_has_prefix(COMMANDS[i].name, group))
+            g_string_append_printf(text, "  %-18s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
     g_string_append_printf(text,
                            "\n'hubtail COMMAND --help' lists a command's options, and "
                            "'hubtail --version'\nshows the version.\n\nExample:\n  %s\n",
-                           COMMANDS[0].example);
+                           example);
     return cli_print_text(call, text->str);
 }
 
@@ -39,8 +56,8 @@ static hubtail_status dispatch(cli_call *call, char **words)
 {
     if (!*words)
         return cli_usage_error(&call->err, "a command is missing, as in: %s", COMMANDS[0].example);
-    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, *words))
-        return print_overview(call);
+    if (asks_for_help(*words))
+        return print_overview(call, "", COMMANDS[0].example);
     if (strcmp(*words, "--version") == 0)
         return cli_print_version(call);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
@@ -50,7 +67,12 @@ static hubtail_status dispatch(cli_call *call, char **words)
             return call->command->run(call);
         }
     }
-    return cli_usage_error(&call->err, "unknown command '%s'", *words);
+    const cli_command *first = first_of_group(*words);
+    if (!first)
+        return cli_usage_error(&call->err, "unknown command '%s'", *words);
+    if (!words[1] || asks_for_help(words[1]))
+        return print_overview(call, *words, first->example);
+    return cli_usage_error(&call->err, "unknown command '%s %s'", *words, words[1]);
 }
 
 int main(int argc, char **argv)

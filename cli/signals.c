@@ -9,7 +9,7 @@
 
 enum { EXIT_INTERRUPTED = 130 };
 
-static const char *_Atomic current_draft;
+static const char *_Atomic current_drafts[CLI_MAX_OUTPUTS];
 static atomic_bool held;
 static atomic_int waiting;
 
@@ -19,9 +19,11 @@ static void end_process(int number)
         waiting = number;
         return;
     }
-    const char *draft = current_draft;
-    if (draft)
-        unlink(draft);
+    for (size_t i = 0; i < CLI_MAX_OUTPUTS; i++) {
+        const char *draft = current_drafts[i];
+        if (draft)
+            unlink(draft);
+    }
     cli_progress_clear();
     if (number == SIGINT)
         _exit(EXIT_INTERRUPTED);
@@ -47,9 +49,10 @@ void cli_hold_signals(void)
     held = true;
 }
 
-void cli_release_signals(const char *draft)
+void cli_release_signals(const char *const drafts[CLI_MAX_OUTPUTS])
 {
-    current_draft = draft;
+    for (size_t i = 0; i < CLI_MAX_OUTPUTS; i++)
+        current_drafts[i] = drafts[i];
     held = false;
     if (waiting)
         end_process(waiting);

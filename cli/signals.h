@@ -1,12 +1,14 @@
-/* A signal ends the process at once, wherever it is, after deleting the draft of the output. */
+/* A signal ends the process at once, wherever it is, after deleting the outputs' drafts. */
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
+
+enum { CLI_MAX_OUTPUTS = 3 };
 
 void cli_catch_signals(void);
 
 /* Between these two, while a draft is made or freed, a signal waits. It still interrupts a call
- * that blocks, such as opening a pipe that has no reader. `draft` may be NULL. */
+ * that blocks, such as opening a pipe that has no reader. Any draft may be NULL. */
 void cli_hold_signals(void);
-void cli_release_signals(const char *draft);
+void cli_release_signals(const char *const drafts[CLI_MAX_OUTPUTS]);
 
 #endif

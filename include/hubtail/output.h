@@ -16,6 +16,9 @@ typedef struct hubtail_output hubtail_output;
 hubtail_status hubtail_output_open(const char *path, const char *const *inputs,
                                    hubtail_output **output, hubtail_error *err);
 
+/* Whether two open outputs would end up in one file or stream. */
+bool hubtail_output_same(const hubtail_output *a, const hubtail_output *b);
+
 /* Buffered. After a failure, every later write and the commit fail too. */
 hubtail_status hubtail_output_write(hubtail_output *output, const void *bytes, size_t size,
                                     hubtail_error *err);

@@ -136,6 +136,27 @@ hubtail_status hubtail_output_open(const char *path, const char *const *inputs,
     return status;
 }
 
+/* A file that does not exist yet is known by its folder and its name there. */
+static bool locate(const hubtail_output *output, struct stat *place)
+{
+    if (!output->target)
+        return fstat(fileno(output->stream), place) == 0;
+    g_autofree char *folder = g_path_get_dirname(output->target);
+    return stat(folder, place) == 0;
+}
+
+bool hubtail_output_same(const hubtail_output *a, const hubtail_output *b)
+{
+    struct stat a_place, b_place;
+    if (!locate(a, &a_place) || !locate(b, &b_place) || !same_file(&a_place, &b_place))
+        return false;
+    if (!a->target || !b->target)
+        return true;
+    g_autofree char *a_name = g_path_get_basename(a->target);
+    g_autofree char *b_name = g_path_get_basename(b->target);
+    return strcmp(a_name, b_name) == 0;
+}
+
 FILE *hubtail_output_stream(hubtail_output *output)
 {
     return output->stream;
