@@ -53,8 +53,8 @@ typedef struct {
 } hubtail_size_probability;
 
 /* For whole numbers 1 <= low <= high, each at most HUBTAIL_MAX_TREE_SIZE unless high is infinite.
- * Exact, to about 1e-10 relative. About O(sqrt(size)) for most laws, and O(size log size) for
- * heavy tails. */
+ * Exact, but for a relative rounding error of about 1e-14 times the size. About O(sqrt(size)) for
+ * most laws, and O(size log size) for heavy tails. */
 hubtail_status hubtail_law_size_probability(const hubtail_law *law, hubtail_interval size,
                                             const hubtail_run *run,
                                             hubtail_size_probability *probability,

@@ -63,10 +63,12 @@ static double excess_over_t(double log_t, void *context, double *slope)
     return (excess + equation->log_missed) / t;
 }
 
-static double solve(fixed_point *equation)
+/* Below e^LEAST_LOG_T, 1 - q is 0 for every purpose, and the excess over t is 1 - mean. */
+static const double LEAST_LOG_T = -300;
+
+static double solve(fixed_point *equation, double least)
 {
-    /* Past these ends, 1 - q or q is 0 for every purpose. The slope at the first is 1 - mean. */
-    const double least = -300, most = log(700);
+    const double most = log(700); /* past which q underflows */
     if (!(excess_over_t(most, equation, NULL) > 0))
         return INFINITY;
     if (excess_over_t(least, equation, NULL) >= (equation->law ? -4 * DBL_EPSILON : 0))
@@ -76,15 +78,17 @@ static double solve(fixed_point *equation)
 
 double hubtail_closed_survival(hubtail_closed_law law)
 {
-    return -expm1(-solve(&(fixed_point){.closed = law}));
+    return -expm1(-solve(&(fixed_point){.closed = law}, LEAST_LOG_T));
 }
 
 double hubtail_law_escape(const hubtail_law *law, double rate)
 {
-    if (law->family == HUBTAIL_LAW_ZIPF && law->parameters[0] > 2.5)
-        return 0; /* subcritical; a zipf law is never sampled */
+    /* A zipf law is never sampled. It is subcritical above 2.5, and t is over 0.01 below 2.2. */
+    bool zipf = law->family == HUBTAIL_LAW_ZIPF;
+    if (zipf && law->parameters[0] > 2.5)
+        return 0;
     fixed_point equation = {.law = law, .log_missed = log1p(-rate)};
     if (hubtail_law_is_closed(law, &equation.closed))
         equation.law = NULL;
-    return solve(&equation);
+    return solve(&equation, zipf && law->parameters[0] < 2.2 ? log(0.01) : LEAST_LOG_T);
 }

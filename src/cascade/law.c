@@ -115,9 +115,14 @@ bool hubtail_law_is_closed(const hubtail_law *law, hubtail_closed_law *closed)
     }
 }
 
+static double zeta_less_one(double s)
+{
+    return exp(hubtail_power_sum(s, 2, INFINITY).log_total - s * M_LN2);
+}
+
 static double log_zeta(double s)
 {
-    return hubtail_power_sum(s, 1, INFINITY).log_total;
+    return log1p(zeta_less_one(s));
 }
 
 void hubtail_law_log_masses(const hubtail_law *law, size_t n, double *log_masses)
@@ -179,11 +184,11 @@ static void find_moments(const hubtail_law *law, hubtail_law_summary *summary)
         for (size_t k = 0; k < law->num_weights; k++)
             summary->variance += pow((double)k - summary->mean, 2) * (law->weights[k] / total);
     } else {
-        double s = law->parameters[0];
-        summary->mean = s > 2 ? expm1(log_zeta(s - 1) - log_zeta(s)) : INFINITY;
-        summary->variance =
-            s > 3 ? expm1(log_zeta(s - 2) - log_zeta(s)) - summary->mean * (2 + summary->mean)
-                  : INFINITY;
+        double s = law->parameters[0], zeta = 1 + zeta_less_one(s);
+        summary->mean = s > 2 ? (zeta_less_one(s - 1) - zeta_less_one(s)) / zeta : INFINITY;
+        summary->variance = s > 3 ? (zeta_less_one(s - 2) - zeta_less_one(s)) / zeta -
+                                        summary->mean * (2 + summary->mean)
+                                  : INFINITY;
     }
 }
 
