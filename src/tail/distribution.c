@@ -1,7 +1,10 @@
 #include <hubtail/distribution.h>
 
 #include "core/error.h"
+#include "core/simd.h"
 #include "tail/families/family.h"
+
+enum { MAX_KNOWN = 1024 };
 
 static const hubtail_family_row *const ROWS[HUBTAIL_NUM_FAMILIES] = {
     [HUBTAIL_POWER_LAW] = &hubtail_power_law_row, [HUBTAIL_EXPONENTIAL] = &hubtail_exponential_row,
@@ -85,18 +88,28 @@ double hubtail_model_log_density(const hubtail_model *model, double x)
 }
 
 /* The law restricted to values from x on has the same density there, divided by P(X >= x). */
-double hubtail_model_tail(const hubtail_model *model, double x)
+static double tail_from_densities(const hubtail_model *model, double x)
 {
     hubtail_distribution law = model->law;
-    if (x <= law.xmin)
-        return 1;
-    law.xmin = law.discrete ? ceil(x) : x;
+    law.xmin = x;
     hubtail_model rest;
     if (hubtail_model_make(&law, &rest, NULL) != HUBTAIL_OK)
         return 0; /* past xmax, or so far out that the density's slope overflows */
     double log_tail =
         hubtail_model_log_density(model, rest.mode) - hubtail_model_log_density(&rest, rest.mode);
     return isnan(log_tail) ? 0 : fmin(exp(log_tail), 1);
+}
+
+double hubtail_model_tail(const hubtail_model *model, double x)
+{
+    const hubtail_distribution *law = &model->law;
+    if (x <= law->xmin)
+        return 1;
+    x = law->discrete ? ceil(x) : x;
+    const hubtail_family_row *row = ROWS[law->family];
+    double tail =
+        row->open_tail && isinf(law->xmax) && x < law->xmax ? row->open_tail(model, x) : NAN;
+    return isnan(tail) ? tail_from_densities(model, x) : hubtail_min(tail, 1);
 }
 
 static double log_density_anywhere(const hubtail_model *model, double x)
@@ -111,9 +124,23 @@ static hubtail_status evaluate(double (*function)(const hubtail_model *, double)
 {
     hubtail_model model;
     hubtail_status status = hubtail_model_make(law, &model, err);
-    for (size_t i = 0; status == HUBTAIL_OK && i < n; i++)
-        result[i] = isnan(x[i]) ? NAN : function(&model, x[i]);
-    return status;
+    if (status != HUBTAIL_OK)
+        return status;
+
+    /* Most counts are among the first few, so each of those is worked out once. */
+    double known[MAX_KNOWN];
+    size_t num_known = !law->discrete ? 0 : n < MAX_KNOWN ? n : MAX_KNOWN;
+    for (size_t i = 0; i < num_known; i++)
+        known[i] = NAN;
+    for (size_t i = 0; i < n; i++) {
+        double offset = x[i] - law->xmin, unknown = NAN;
+        bool common = offset >= 0 && offset < (double)num_known && offset == (int)offset;
+        double *value = common ? &known[(int)offset] : &unknown;
+        if (isnan(*value) && !isnan(x[i]))
+            *value = function(&model, x[i]);
+        result[i] = *value;
+    }
+    return HUBTAIL_OK;
 }
 
 hubtail_status hubtail_distribution_log_density(const hubtail_distribution *distribution,

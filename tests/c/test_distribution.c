@@ -109,6 +109,28 @@ static void check_edges(const hubtail_distribution *law, const double *row, bool
     }
 }
 
+static void check_array(const hubtail_distribution *law, const double *row, bool is_new)
+{
+    (void)row;
+    const double offsets[] = {0, 1, 1.5, 1, 2, NAN, 0, -1, 9, 10, 11, 2};
+    double x[COUNT(offsets)], logs[COUNT(offsets)], tails[COUNT(offsets)];
+    if (!is_new)
+        return;
+    for (size_t i = 0; i < COUNT(x); i++)
+        x[i] = law->xmin + offsets[i];
+    assert_ok(hubtail_distribution_log_density(law, x, COUNT(x), logs, NULL));
+    assert_ok(hubtail_distribution_tail_probability(law, x, COUNT(x), tails, NULL));
+    for (size_t i = 0; i < COUNT(x); i++)
+        assert_true(isnan(x[i]) ? isnan(logs[i]) && isnan(tails[i])
+                                : logs[i] == log_density(law, x[i]) && tails[i] == tail(law, x[i]));
+}
+
+static void an_array_gives_what_its_members_give(void **state)
+{
+    (void)state;
+    for_each_row(check_array);
+}
+
 static void nothing_lies_outside_the_support(void **state)
 {
     (void)state;
@@ -253,6 +275,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_match_mpmath),
         cmocka_unit_test(densities_add_up_to_tail_probabilities),
+        cmocka_unit_test(an_array_gives_what_its_members_give),
         cmocka_unit_test(nothing_lies_outside_the_support),
         cmocka_unit_test(samples_follow_the_whole_distribution),
         cmocka_unit_test(a_large_sample_is_right_within_each_step),

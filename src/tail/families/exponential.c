@@ -20,17 +20,26 @@ static double log_density(const hubtail_model *model, double x)
     return -model->law.parameters[0] * (x - model->origin) - model->log_total;
 }
 
+static double open_tail(const hubtail_model *model, double x)
+{
+    return exp(-model->law.parameters[0] * (x - model->origin));
+}
+
 static bool fit(const hubtail_condensed_tail *tail, double *parameters)
 {
     const hubtail_distribution *law = &tail->law;
-    double excess = 0, width = law->discrete, weight = 1;
+    double excess = 0;
     for (size_t i = 0; i < tail->size; i++)
         excess += tail->weight[i] * (tail->x[i] - law->xmin);
-    if (law->discrete && isinf(law->xmax))
-        parameters[0] = log1p(1 / excess);
-    else
-        parameters[0] = hubtail_fit_decay(
-            &(hubtail_grouped_data){1, &excess, &width, &weight, law->xmax - law->xmin + width});
+    if (isinf(law->xmax)) {
+        parameters[0] = law->discrete ? log1p(1 / excess) : 1 / excess;
+        return true;
+    }
+    /* In units of the mean excess, so that a lam too large to hold overflows only at the end. */
+    double one = 1, width = law->discrete / excess;
+    double span = (law->xmax - law->xmin + law->discrete) / excess;
+    parameters[0] =
+        hubtail_fit_decay(&(hubtail_grouped_data){1, &one, &width, &one, span}) / excess;
     return true;
 }
 
@@ -40,5 +49,6 @@ const hubtail_family_row hubtail_exponential_row = {
     .domain = "lam above 0 unless xmax is finite",
     .prepare = prepare,
     .log_density = log_density,
+    .open_tail = open_tail,
     .fit = fit,
 };

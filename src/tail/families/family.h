@@ -18,6 +18,7 @@ typedef struct {
     double origin;     /* a point near the bulk: densities are taken relative to it */
     double log_total;  /* the normaliser */
     hubtail_arc arc;   /* of the lognormal and the cutoff */
+    double kept;       /* of the lognormal: twice the whole law's mass from xmin on */
     double log_hazard; /* of the Weibull: its cumulative hazard at the origin */
 } hubtail_model;
 
@@ -33,6 +34,9 @@ typedef struct {
     bool (*prepare)(hubtail_model *model);
     /* At xmin <= x <= xmax. For a discrete law it is smooth between the integers too. */
     double (*log_density)(const hubtail_model *model, double x);
+    /* Optional: P(X >= x) in closed form, for x in the support and no xmax. NaN where the form
+     * would lose accuracy. */
+    double (*open_tail)(const hubtail_model *model, double x);
     /* Writes the maximum-likelihood parameters, or returns false if the likelihood is greatest
      * where the family becomes a power law. */
     bool (*fit)(const hubtail_condensed_tail *tail, double *parameters);

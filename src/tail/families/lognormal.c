@@ -3,6 +3,14 @@
 #include "tail/families/family.h"
 #include "tail/families/fitting.h"
 
+/* Of the whole law; NaN where it nears underflow. */
+static double twice_upper_tail(const hubtail_model *model, double x)
+{
+    double sigma = model->law.parameters[1];
+    double z = model->arc.slope * sigma + hubtail_log_ratio(x, model->origin) / sigma;
+    return z < 30 ? erfc(z * M_SQRT1_2) : NAN;
+}
+
 static bool prepare(hubtail_model *model)
 {
     const hubtail_distribution *law = &model->law;
@@ -18,6 +26,7 @@ static bool prepare(hubtail_model *model)
     model->log_total = hubtail_arc_integral(&model->arc, hubtail_log_ratio(low, model->origin),
                                             hubtail_log_ratio(high, model->origin))
                            .log_total;
+    model->kept = twice_upper_tail(model, low);
     return true;
 }
 
@@ -27,6 +36,11 @@ static double log_density(const hubtail_model *model, double x)
     if (model->law.discrete)
         return hubtail_arc_bin(&model->arc, y, log1p(1 / start)).log_total - model->log_total;
     return hubtail_arc_height(&model->arc, y) - log(x) - model->log_total;
+}
+
+static double open_tail(const hubtail_model *model, double x)
+{
+    return twice_upper_tail(model, hubtail_bin_start(&model->law, x)) / model->kept;
 }
 
 static bool fit(const hubtail_condensed_tail *tail, double *parameters)
@@ -46,5 +60,6 @@ const hubtail_family_row hubtail_lognormal_row = {
     .binned = true,
     .prepare = prepare,
     .log_density = log_density,
+    .open_tail = open_tail,
     .fit = fit,
 };

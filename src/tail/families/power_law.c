@@ -19,10 +19,17 @@ static double log_density(const hubtail_model *model, double x)
     return -model->law.parameters[0] * hubtail_log_ratio(x, model->law.xmin) - model->log_total;
 }
 
+static double open_tail(const hubtail_model *model, double x)
+{
+    const hubtail_distribution *law = &model->law;
+    return law->discrete ? NAN : exp((1 - law->parameters[0]) * hubtail_log_ratio(x, law->xmin));
+}
+
 const hubtail_family_row hubtail_power_law_row = {
     .name = "power_law",
     .parameters = {"exponent"},
     .domain = "an exponent above 1 unless xmax is finite",
     .prepare = prepare,
     .log_density = log_density,
+    .open_tail = open_tail,
 };

@@ -52,6 +52,15 @@ static double log_density(const hubtail_model *model, double x)
     return log_chance(log_gain(model, here + beta * width, width)) - passed - model->log_total;
 }
 
+static double open_tail(const hubtail_model *model, double x)
+{
+    const hubtail_distribution *law = &model->law;
+    double start = hubtail_bin_start(law, x), low = hubtail_bin_start(law, law->xmin);
+    double hazard = exp(log_hazard(model, start));
+    double share = -expm1(-law->parameters[0] * hubtail_log_ratio(start, low));
+    return isfinite(hazard) ? exp(-hazard * share) : NAN;
+}
+
 /* Given beta, t = (e^(beta y) - e^(beta from)) / (beta e^(beta top)) is exponential, where top is
  * the largest y. So its rate is profiled out, and beta = 0, where t = y - from, is the power law.
  */
@@ -191,5 +200,6 @@ const hubtail_family_row hubtail_weibull_row = {
     .binned = true,
     .prepare = prepare,
     .log_density = log_density,
+    .open_tail = open_tail,
     .fit = fit,
 };

@@ -71,6 +71,12 @@ static double log_density(const hubtail_model *model, double x)
     return log_change(law->xmin, x - law->xmin, alpha) - model->log_total;
 }
 
+static double open_tail(const hubtail_model *model, double x)
+{
+    const hubtail_distribution *law = &model->law;
+    return exp(log_change(law->xmin, x - law->xmin, law->parameters[0] - 1));
+}
+
 /* The unknown is the log of alpha's distance from its bound, relative to a guess and in units that
  * make the likelihood's peak about 1 wide. */
 typedef struct {
@@ -115,5 +121,6 @@ const hubtail_family_row hubtail_yule_row = {
     .discrete_only = true,
     .prepare = prepare,
     .log_density = log_density,
+    .open_tail = open_tail,
     .fit = fit,
 };
