@@ -98,9 +98,10 @@ void hubtail_append_ordered_draws(const hubtail_ordered_law *law, hubtail_rng *r
     double *values = steps->value + steps->size, *logs = steps->log + steps->size;
     size_t small = 0; /* the first draws, whose values are exact and may tie */
     if (isfinite(model->xmax)) {
-        sorted_exponentials(rng, n, 1, 0, logs);
-        for (; small < n; small++)
-            values[small] = hubtail_power_model_quantile(model, exp(-logs[small]));
+        sorted_exponentials(rng, n, -1, 0, logs); /* logs of falling uniform draws */
+        hubtail_exp_array(logs, n);
+        hubtail_power_model_quantiles(model, logs, n, values);
+        small = n;
     } else if (model->discrete) {
         sorted_exponentials(rng, n, model->exponent - 1, 0, logs);
         exponentiate(logs, n, 0, law->origin, values);

@@ -1,9 +1,11 @@
 #include "tail/power_model.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/solve.h"
 #include "core/special.h"
+#include "core/vector_math.h"
 
 hubtail_power_model hubtail_power_model_make(bool discrete, double exponent, double xmin,
                                              double xmax)
@@ -54,39 +56,29 @@ double hubtail_power_model_tail(const hubtail_power_model *model, double x)
                        model->exponent * hubtail_log_ratio(x, model->xmin)));
 }
 
-/* The quantile of the continuous law on [low, high], from the end where its log is densest. */
-static double continuous_quantile(double exponent, double low, double high, double probability)
+/* Turns probabilities into quantiles of the continuous law on [low, high], measured from the end
+ * where its log is densest. */
+static void continuous_quantiles(double exponent, double low, double high, double *x, size_t n)
 {
-    double rate = exponent - 1, width = isinf(high) ? INFINITY : hubtail_log_ratio(high, low);
-    double z = fabs(rate) * width, from_peak = width * (1 - probability);
-    if (z > 0) {
-        double beyond = rate > 0 ? probability : 1 - probability;
-        from_peak =
-            -(z < 1 ? log1p((1 - beyond) * expm1(-z)) : log(beyond + (1 - beyond) * exp(-z))) /
-            fabs(rate);
+    double width = isinf(high) ? INFINITY : hubtail_log_ratio(high, low);
+    double rate = exponent == 1 ? 1e-100 : exponent - 1; /* too slight a slope to change a digit */
+    double z = fabs(rate) * width, fall = exp(-z), fall_less_1 = expm1(-z);
+    for (size_t i = 0; i < n; i++) {
+        double beyond = rate > 0 ? x[i] : 1 - x[i];
+        x[i] = z < 1 ? (1 - beyond) * fall_less_1 : beyond + (1 - beyond) * fall;
     }
-    double half = exp(from_peak / 2); /* the whole factor may overflow where the result does not */
-    return fmin(fmax(rate < 0 ? high / half / half : low * half * half, low), high);
+    (z < 1 ? hubtail_log1p_array : hubtail_log_array)(x, n);
+    /* The whole factor may overflow where the result does not, so take it in halves. */
+    for (size_t i = 0; i < n; i++)
+        x[i] *= -0.5 / rate;
+    hubtail_exp_array(x, n);
+    double peak = rate > 0 ? low : high;
+    for (size_t i = 0; i < n; i++)
+        x[i] = hubtail_min(hubtail_max(peak * x[i] * x[i], low), high);
 }
 
-/* The continuous law on the cells [k - 1/2, k + 1/2), weighed against the discrete normaliser. */
-static double guess_quantile(const hubtail_power_model *model, double probability)
+static double search_quantile(const hubtail_power_model *model, double probability, double guess)
 {
-    double s = model->exponent, low = model->xmin - 0.5, high = model->xmax + 0.5;
-    double log_cells =
-        hubtail_power_integral(s, low, high).log_total + s * hubtail_log_ratio(model->xmin, low);
-    double beyond = fmin(1, probability * exp(model->moments.log_total - log_cells));
-    return fmin(floor(continuous_quantile(s, low, high, beyond) + 0.5), model->xmax);
-}
-
-double hubtail_power_model_quantile(const hubtail_power_model *model, double probability)
-{
-    if (!model->discrete)
-        return continuous_quantile(model->exponent, model->xmin, model->xmax, probability);
-    double guess = guess_quantile(model, probability);
-    if (guess >= 0x1p53)
-        return guess;
-
     /* Gallop away from the guess, which is nearly always right, then bisect. */
     double low = guess, high = guess + 1, step = 1;
     while (hubtail_power_model_tail(model, low) < probability) {
@@ -104,4 +96,36 @@ double hubtail_power_model_quantile(const hubtail_power_model *model, double pro
         *(hubtail_power_model_tail(model, middle) >= probability ? &low : &high) = middle;
     }
     return low;
+}
+
+/* The continuous law on the cells [k - 1/2, k + 1/2), weighed against the discrete normaliser, puts
+ * each boundary y within |s| / (8 y) of the true one. If s < -1 the error of the far end is larger,
+ * by at most 1 / P(X < y). Only a quantile that close to a boundary needs a search. */
+static void discrete_quantiles(const hubtail_power_model *model, const double *probability,
+                               size_t n, double *x)
+{
+    double s = model->exponent, low = model->xmin - 0.5, high = model->xmax + 0.5;
+    double log_cells =
+        hubtail_power_integral(s, low, high).log_total + s * hubtail_log_ratio(model->xmin, low);
+    double weight = exp(model->moments.log_total - log_cells);
+    for (size_t i = 0; i < n; i++)
+        x[i] = hubtail_min(probability[i] * weight, 1);
+    continuous_quantiles(s, low, high, x, n);
+    for (size_t i = 0; i < n; i++) {
+        double y = x[i], guess = hubtail_min(floor(y + 0.5), model->xmax);
+        double room = (0.5 - fabs(y - guess)) * (s < -1 ? 1 - probability[i] * weight : 1);
+        bool sure = guess >= 0x1p53 || 8 * y * room > fabs(s);
+        x[i] = sure ? guess : search_quantile(model, probability[i], guess);
+    }
+}
+
+void hubtail_power_model_quantiles(const hubtail_power_model *model, const double *probability,
+                                   size_t n, double *x)
+{
+    if (model->discrete) {
+        discrete_quantiles(model, probability, n, x);
+        return;
+    }
+    memcpy(x, probability, n * sizeof *x);
+    continuous_quantiles(model->exponent, model->xmin, model->xmax, x, n);
 }

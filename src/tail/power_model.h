@@ -3,6 +3,8 @@
 #ifndef HUBTAIL_TAIL_POWER_MODEL_H
 #define HUBTAIL_TAIL_POWER_MODEL_H
 
+#include <stddef.h>
+
 #include "core/power_sum.h"
 
 /* The density is exp(-exponent log(x / xmin) - moments.log_total). */
@@ -25,6 +27,15 @@ double hubtail_power_model_tail(const hubtail_power_model *model, double x);
 
 /* The largest x with P(X >= x) >= probability, which is in (0, 1]. So a uniform probability gives
  * an exact draw. Infinite where it is past the largest double. */
-double hubtail_power_model_quantile(const hubtail_power_model *model, double probability);
+void hubtail_power_model_quantiles(const hubtail_power_model *model, const double *probability,
+                                   size_t n, double *x);
+
+static inline double hubtail_power_model_quantile(const hubtail_power_model *model,
+                                                  double probability)
+{
+    double x;
+    hubtail_power_model_quantiles(model, &probability, 1, &x);
+    return x;
+}
 
 #endif

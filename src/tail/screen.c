@@ -12,6 +12,9 @@ static const double LAST_STEP = 1e-5;
 static const double FINE_SLACK = 1e-8;
 /* The zeta series moves a gap by under 4e-6 for x >= 0.6 |exponent| + 1.5. */
 static const double ROUGH_SLACK = 1e-4;
+/* With xmax, the sums cancel as z = rate * width nears 0, which moves a gap by under NOISE / z^2.
+ */
+static const double NOISE = 3e-14, LEAST_FALL = 1e-4;
 
 /* What the likelihood equation needs of each lane. */
 typedef struct {
@@ -58,13 +61,14 @@ HUBTAIL_INLINE bool refine(bool discrete, bool bounded, const equations *restric
         batch->rate[i] = rate + step;
         batch->scale[i] = scale * (1 + step * (mean + step * (mean * mean - variance) / 2));
 
-        /* With xmax, the sums cancel as the rate nears 0. Every test here fails on NaN. */
-        double exponent = __builtin_fabs(rate + 1);
-        bool usable = (u * (0.6 * exponent + 1.5) <= 1) &
-                      (bounded ? __builtin_fabs(rate * width) > 0.05 : rate > 0);
-        bool settled = __builtin_fabs(step) <= LAST_STEP * __builtin_fabs(rate);
-        double slack = u * hubtail_series_start(exponent) <= 1 ? FINE_SLACK : ROUGH_SLACK;
-        batch->slack[i] = usable & settled ? slack : INFINITY;
+        /* Every test here fails on NaN. */
+        double exponent = __builtin_fabs(rate + 1), z = __builtin_fabs(rate * width);
+        bool usable = (u * (0.6 * exponent + 1.5) <= 1) & (bounded ? z > LEAST_FALL : rate > 0);
+        bool settled = (__builtin_fabs(step) <= LAST_STEP * __builtin_fabs(rate)) |
+                       (bounded & (__builtin_fabs(step * width) <= LAST_STEP));
+        double slack = (u * hubtail_series_start(exponent) <= 1 ? FINE_SLACK : ROUGH_SLACK) +
+                       (bounded ? NOISE / (z * z) : 0);
+        batch->slack[i] = (usable & settled) ? slack : INFINITY;
         unsettled += usable & !settled;
     }
     return unsettled > 0;

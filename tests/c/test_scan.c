@@ -90,6 +90,16 @@ static void it_picks_the_brute_force_xmin(void **state)
     compare_scans(2, 60, 300, 1500);
 }
 
+static void assert_within_slack(const hubtail_procedure *procedure, const hubtail_steps *steps,
+                                const hubtail_batch *batch, size_t lane)
+{
+    hubtail_candidate rough = hubtail_batch_candidate(batch, lane);
+    hubtail_candidate exact =
+        hubtail_candidate_fit(procedure, steps, rough.first, steps->value[rough.first], rough.log);
+    assert_near(hubtail_distance(procedure, steps, &rough),
+                hubtail_distance(procedure, steps, &exact), batch->slack[lane] / 4);
+}
+
 /* Screening is sound only if its slack covers the error of its rough fits. */
 static void rough_gaps_are_within_their_slack(void **state)
 {
@@ -116,16 +126,39 @@ static void rough_gaps_are_within_their_slack(void **state)
         for (size_t lane = 0; lane < HUBTAIL_BATCH; lane++) {
             if (isinf(batch.slack[lane]))
                 continue;
-            hubtail_candidate rough = hubtail_batch_candidate(&batch, lane);
-            hubtail_candidate exact = hubtail_candidate_fit(&procedure, &steps, rough.first,
-                                                            steps.value[rough.first], rough.log);
-            assert_near(hubtail_distance(&procedure, &steps, &rough),
-                        hubtail_distance(&procedure, &steps, &exact), batch.slack[lane] / 4);
+            assert_within_slack(&procedure, &steps, &batch, lane);
             rough_lanes += batch.slack[lane] > 1e-6;
         }
         hubtail_steps_release(&steps);
     }
     assert_true(rough_lanes > 5000);
+}
+
+/* Below xmax the sums cancel as the exponent nears 1, yet such lanes must still be screened. */
+static void rough_gaps_hold_near_an_exponent_of_one(void **state)
+{
+    (void)state;
+    hubtail_steps steps = {0};
+    assert_true(hubtail_steps_reserve(&steps, 200));
+    for (int trial = 0; trial < 1000; trial++) {
+        hubtail_procedure procedure = {.discrete = trial % 2, .xmax = 229};
+        double fall = (trial % 4 < 2 ? 2e-4 : -2e-4) * pow(500, trial / 1000.0);
+        steps.size = 200;
+        steps.reference = 1;
+        for (size_t i = 0; i < steps.size; i++) {
+            steps.value[i] = procedure.discrete ? 30.0 + i : 30 * pow(229.0 / 30, i / 199.0);
+            steps.log[i] = log(steps.value[i]);
+            steps.at_least[i] = pow(steps.value[i], -fall / 2 - procedure.discrete);
+        }
+        hubtail_steps_accumulate(&steps);
+        hubtail_batch batch;
+        hubtail_batch_fit(&procedure, &steps, HUBTAIL_BATCH - 1, 1, &batch);
+        for (size_t lane = 0; lane < HUBTAIL_BATCH; lane++) {
+            assert_true(batch.slack[lane] < 1e-5);
+            assert_within_slack(&procedure, &steps, &batch, lane);
+        }
+    }
+    hubtail_steps_release(&steps);
 }
 
 static hubtail_power_law fit_values(const double *values, const uint64_t *counts, size_t n,
@@ -223,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_picks_the_brute_force_xmin),
         cmocka_unit_test(rough_gaps_are_within_their_slack),
+        cmocka_unit_test(rough_gaps_hold_near_an_exponent_of_one),
         cmocka_unit_test(units_change_only_xmin),
         cmocka_unit_test(extremes_have_their_closed_forms),
         cmocka_unit_test(the_closed_form_sums_over_the_tail_alone),
