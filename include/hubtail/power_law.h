@@ -1,5 +1,6 @@
 /* The power law p(x) ~ x^-exponent on a tail xmin <= x <= xmax: its fit and two bootstraps.
- * Below, d is the number of distinct values; no cost depends on their counts. */
+ * Below, d is the number of distinct values. Costs follow d, and for the test also the number of
+ * distinct values in a sample from the fitted law. */
 #ifndef HUBTAIL_POWER_LAW_H
 #define HUBTAIL_POWER_LAW_H
 

@@ -9,6 +9,8 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/search.h"
+#include "core/special.h"
 #include "tail/scan.h"
 #include "tail/synthetic.h"
 
@@ -41,6 +43,20 @@ static void record_estimates(const bootstrap *job, const hubtail_steps *steps, u
     job->estimates[N_TAIL][index] = steps->at_least[best.candidate.first];
 }
 
+/* A replicate's least draw of the law stands for the fitted xmin, so it is tried even where it
+ * falls past the range of xmin. Otherwise a fit at the end of the range would meet only worse
+ * tails. */
+static hubtail_procedure procedure_for(const bootstrap *job, const hubtail_steps *steps)
+{
+    hubtail_procedure procedure = job->procedure;
+    if (!job->fit || procedure.fixed || isinf(procedure.high))
+        return procedure;
+    size_t least = hubtail_count_below(steps->value, steps->size, job->fit->xmin);
+    if (least < steps->size)
+        procedure.high = fmax(procedure.high, steps->value[least]);
+    return procedure;
+}
+
 static hubtail_status run_samples(void *context, unsigned worker, uint64_t task, hubtail_error *err)
 {
     const bootstrap *job = context;
@@ -54,11 +70,12 @@ static hubtail_status run_samples(void *context, unsigned worker, uint64_t task,
                          job->fit ? HUBTAIL_STREAM_REPLICATE : HUBTAIL_STREAM_RESAMPLE, index);
         if (!hubtail_synthetic_draw(job->source, &rng, &state->sample))
             return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a bootstrap sample");
-        if (!hubtail_scan_possible(&job->procedure, steps))
+        hubtail_procedure procedure = procedure_for(job, steps);
+        if (!hubtail_scan_possible(&procedure, steps))
             continue;
         state->fitted++;
         if (job->fit)
-            state->as_far += !hubtail_scan_beats(&job->procedure, steps, job->fit->ks);
+            state->as_far += !hubtail_scan_beats(&procedure, steps, job->fit->ks);
         else
             record_estimates(job, steps, index);
     }
@@ -101,20 +118,26 @@ static hubtail_status prepare(const hubtail_histogram *histogram,
     return hubtail_procedure_make(histogram, options, &job->procedure, slice, err);
 }
 
-/* A replicate's distance is at most that of its true xmin, whose tail of m draws is within d/2 of
- * the true law except with chance 2 exp(-m d^2 / 2) (Dvoretzky-Kiefer-Wolfowitz). So is the
- * refitted law, by Chernoff's bound and Pinsker's inequality. With m >= n_tail / 2, the limits
- * below put the chance of reaching the observed distance under 1e-20. */
+/* A replicate's distance is at most that of the tail from its least draw of the law. Those m draws
+ * are within d/2 of the true law from there on, except with chance 2 exp(-m d^2 / 2)
+ * (Dvoretzky-Kiefer-Wolfowitz). So is the refitted law, by Chernoff's bound and Pinsker's
+ * inequality. With m >= n_tail / 2, the limits below put the chance of reaching the observed
+ * distance under 1e-20. */
 static bool surely_rejected(const hubtail_procedure *procedure, const hubtail_power_law *fit)
 {
     double n = (double)fit->n_tail;
     if (n < 1000 || n * fit->ks * fit->ks < 250)
         return false;
-    /* The true xmin must be tried, or if continuous the first draw above it. */
     if (!fit->discrete)
-        return procedure->fixed || procedure->high >= procedure->xmax;
-    double at_xmin = exp(-hubtail_power_sum(fit->exponent, fit->xmin, fit->xmax).log_total);
-    return n * (1 - at_xmin) >= 50 && (procedure->fixed || n * at_xmin >= 50);
+        return true;
+    /* The draws must not all be equal, and a search needs one that is up to xmax - 2. */
+    hubtail_power_model law = hubtail_power_model_make(true, fit->exponent, fit->xmin, fit->xmax);
+    if (!procedure->fixed && n * (1 - hubtail_power_model_tail(&law, fit->xmax - 1)) < 50)
+        return false;
+    double mode = fit->exponent < 0 ? fit->xmax : fit->xmin;
+    double log_at_mode =
+        -fit->exponent * hubtail_log_ratio(mode, fit->xmin) - law.moments.log_total;
+    return n * -expm1(log_at_mode) >= 50;
 }
 
 hubtail_status hubtail_power_law_test(const hubtail_histogram *histogram,

@@ -223,16 +223,48 @@ static void hopeless_fits_need_no_replicates_and_huge_ones_are_refused(void **st
     assert_ok(hubtail_power_law_test(&data, &options, &fit, 2500, 0, NULL, &test, NULL));
     assert_true(test.by_bound && test.p == 0);
 
-    hubtail_error err;
+    /* So too with a range of xmin, and where each integer is rare under the law. */
     options.xmin.high = 3;
-    assert_fails(hubtail_power_law_test(&data, &options, &fit, 2500, 0, NULL, &test, &err),
+    assert_ok(hubtail_power_law_test(&data, &options, &fit, 2500, 0, NULL, &test, NULL));
+    assert_true(test.by_bound);
+    data.values = (double[]){1e12, 2e12, 9e12};
+    assert_ok(hubtail_power_law_fit(&data, NULL, NULL, &fit, NULL));
+    assert_ok(hubtail_power_law_test(&data, NULL, &fit, 2500, 0, NULL, &test, NULL));
+    assert_true(test.by_bound);
+
+    hubtail_error err;
+    fit.ks = 1e-6;
+    assert_fails(hubtail_power_law_test(&data, NULL, &fit, 2500, 0, NULL, &test, &err),
                  HUBTAIL_ENOMEM, &err, "the bootstrap needs");
+}
+
+static void quantiles_invert_the_tail_probability(void **state)
+{
+    (void)state;
+    enum { DRAWS = 3000 };
+    const double exponents[] = {-900, -40, -3, -1, -0.5, 0, 0.5, 1, 1 + 1e-9, 2.5, 30};
+    const hubtail_interval supports[] = {{1, 4}, {1, 60}, {7, 2000}, {900, 1000}, {3, 1e7}};
+    static double u[DRAWS], x[DRAWS];
+    hubtail_rng rng = test_stream(20);
+    for (size_t i = 0; i < DRAWS; i++)
+        u[i] = i % 2 ? hubtail_rng_uniform(&rng) : 1 - pow(1e-6, hubtail_rng_uniform(&rng));
+    for (size_t trial = 0; trial < 2 * COUNT(exponents) * COUNT(supports); trial++) {
+        hubtail_interval ends = supports[trial / 2 % COUNT(supports)];
+        hubtail_power_model law = hubtail_power_model_make(
+            trial % 2, exponents[trial / 2 / COUNT(supports)], ends.low, ends.high);
+        hubtail_power_model_quantiles(&law, u, DRAWS, x);
+        for (size_t i = 0; i < DRAWS; i++) {
+            assert_true(hubtail_power_model_tail(&law, x[i]) > u[i] - 1e-11);
+            assert_true(hubtail_power_model_tail(&law, x[i] + law.discrete) < u[i] + 1e-11);
+        }
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replicates_follow_the_fitted_law),
+        cmocka_unit_test(quantiles_invert_the_tail_probability),
         cmocka_unit_test(both_bootstraps_match_their_slow_twins),
         cmocka_unit_test(null_p_values_are_uniform_and_intervals_cover),
         cmocka_unit_test(samples_that_cannot_be_fitted_are_counted),
