@@ -23,7 +23,8 @@ typedef struct {
 /* Fits `family` to the tail of `fit`, which must come from the same histogram. HUBTAIL_EINVAL for
  * a discrete-only family on a continuous fit. Where the likelihood has no maximum, as for two
  * neighbouring counts, the fit comes within rounding error of the supremum. HUBTAIL_ELIMIT if a
- * parameter would overflow. One pass over the distinct values of the tail. */
+ * parameter or a log density would overflow; the ratio, their sum, may be infinite. One pass over
+ * the distinct values of the tail. */
 hubtail_status hubtail_alternative_fit(const hubtail_histogram *histogram,
                                        const hubtail_power_law *fit, hubtail_family family,
                                        hubtail_binning binning, const hubtail_run *run,

@@ -42,7 +42,8 @@ typedef enum {
     HUBTAIL_STANDING_NO_RIVAL, /* it has a power-law tail itself: Yule, or a fit at the limit */
     HUBTAIL_STANDING_BETTER,
     HUBTAIL_STANDING_UNDECIDED,
-    HUBTAIL_STANDING_WORSE
+    HUBTAIL_STANDING_WORSE,
+    HUBTAIL_STANDING_FAILED /* its fit or test is beyond double precision, so it is not ruled out */
 } hubtail_standing;
 
 typedef struct {
@@ -56,7 +57,7 @@ typedef struct {
     hubtail_goodness_of_fit goodness_of_fit;                /* p is NaN if skipped */
     hubtail_power_law_intervals intervals;                  /* NaN if skipped */
     hubtail_standing standing[HUBTAIL_NUM_FAMILIES];        /* by family */
-    hubtail_alternative alternatives[HUBTAIL_NUM_FAMILIES]; /* set where tested */
+    hubtail_alternative alternatives[HUBTAIL_NUM_FAMILIES]; /* NaN where failed; 0 if untested */
     hubtail_verdict verdict;
 } hubtail_fit_result;
 

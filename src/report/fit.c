@@ -5,10 +5,9 @@
 #include "report/sample.h"
 
 static const char *const STANDINGS[] = {
-    [HUBTAIL_STANDING_NO_RIVAL] = "no_rival",
-    [HUBTAIL_STANDING_BETTER] = "better",
-    [HUBTAIL_STANDING_UNDECIDED] = "undecided",
-    [HUBTAIL_STANDING_WORSE] = "worse",
+    [HUBTAIL_STANDING_NO_RIVAL] = "no_rival",   [HUBTAIL_STANDING_BETTER] = "better",
+    [HUBTAIL_STANDING_UNDECIDED] = "undecided", [HUBTAIL_STANDING_WORSE] = "worse",
+    [HUBTAIL_STANDING_FAILED] = "failed",
 };
 
 static void describe_options(json_t *tree, const hubtail_fit_options *options)

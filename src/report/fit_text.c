@@ -67,6 +67,10 @@ static void print_test(FILE *stream, const json_t *tree)
 
 static void add_alternative(GString *table, const char *name, const json_t *fit)
 {
+    if (hubtail_is(fit, "standing", "failed")) {
+        g_string_append_printf(table, "\n%s\t\t\t\tfailed", name);
+        return;
+    }
     g_autoptr(GString) row = g_string_new(name);
     g_string_append_printf(row, "\t{ratio:3}\t{z:3}\t{p:2}\t%s\t",
                            hubtail_is(fit, "standing", "no_rival") ? "no rival" : "{standing}");

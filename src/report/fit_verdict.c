@@ -54,20 +54,32 @@ static const char *test_in_words(const json_t *test)
                : "The goodness-of-fit test does not reject the power law (p = {p:2}).";
 }
 
-/* The families in words, listed under their standings, "needless_cutoff" or "untested". */
+/* A family's standing, or a case that needs words of its own. */
+static const char *group_of(hubtail_family family, const json_t *fit, double n_tail)
+{
+    if (!fit || hubtail_is(fit, "standing", "failed"))
+        return "untested";
+    if (family == HUBTAIL_CUTOFF && !hubtail_is(fit, "standing", "better"))
+        return "needless_cutoff";
+    /* Losing over one nat a value with a small z takes a spread that only outliers give. */
+    double ratio = hubtail_number_of(hubtail_get(fit, "ratio"));
+    if (hubtail_is(fit, "standing", "undecided") && !(ratio < fmax(n_tail, HUBTAIL_MIN_TAIL)))
+        return "swamped";
+    return json_string_value(hubtail_get(fit, "standing"));
+}
+
+/* The families in words, listed under their groups. */
 static json_t *group_families(const json_t *tree)
 {
     json_t *groups = json_object();
     bool discrete = hubtail_has(tree, "power_law.discrete");
+    double n_tail = hubtail_number_of(hubtail_get(tree, "power_law.n_tail"));
     for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++) {
         if (family == HUBTAIL_YULE || (family == HUBTAIL_POISSON && !discrete))
             continue;
         const json_t *fit =
             hubtail_get(hubtail_get(tree, "alternatives"), hubtail_family_name(family));
-        const char *group = fit ? json_string_value(hubtail_get(fit, "standing")) : "untested";
-        if (family == HUBTAIL_CUTOFF && fit && !hubtail_is(fit, "standing", "better"))
-            group = "needless_cutoff";
-        hubtail_list_family(groups, group, family);
+        hubtail_list_family(groups, group_of(family, fit, n_tail), family);
     }
     return groups;
 }
@@ -78,6 +90,8 @@ static void say_alternatives(GString *text, const json_t *tree)
         {"better", "A pure power law fits worse than {better}."},
         {"worse", "The power law fits better than {worse}."},
         {"undecided", "The data cannot tell it from {undecided}."},
+        {"swamped", "It has a far higher likelihood than {swamped}, but a few extreme values leave "
+                    "that test undecided."},
         {"no_rival", "For {no_rival}, the best fit is itself a power law."},
         {"needless_cutoff", "A cutoff brings no significant gain."},
         {"untested", "It was not tested against {untested}."},
@@ -126,5 +140,7 @@ void hubtail_word_verdict(json_t *tree, hubtail_verdict verdict)
     hubtail_say(text, test, test_in_words(test));
     say_alternatives(text, tree);
     say_moments(text, tree);
+    if (verdict < HUBTAIL_VERDICT_PLAUSIBLE && !hubtail_has(tree, "power_law.xmax"))
+        hubtail_say(text, tree, "That holds for the fitted law, and need not for these data.");
     hubtail_put_string(tree, "verdict.text", text->str);
 }

@@ -78,16 +78,22 @@ static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_optio
     json_auto_t *families = json_object();
     bool chosen = false;
     for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++) {
-        bool tested = result->standing[family] != HUBTAIL_STANDING_NOT_TESTED;
+        hubtail_standing standing = result->standing[family];
+        const hubtail_alternative *alternative = &result->alternatives[family];
         chosen |= !options->compare[family];
-        if (options->compare[family] && !tested)
+        if (standing == HUBTAIL_STANDING_NOT_TESTED && options->compare[family])
             hubtail_list_family(families, "passed_over", family);
-        if (tested && isnan(result->alternatives[family].distribution.parameters[0]))
+        else if (standing == HUBTAIL_STANDING_FAILED)
+            hubtail_list_family(families, "failed", family);
+        else if (isnan(alternative->distribution.parameters[0]))
             hubtail_list_family(families, "unbounded", family);
-        if (tested &&
-            !isfinite(result->alternatives[family].ratio + result->alternatives[family].z))
+        else if (isinf(alternative->ratio))
             hubtail_list_family(families, "overflowed", family);
     }
+    if (hubtail_has(families, "failed"))
+        hubtail_warn(report, families,
+                     "{failed} could not be fitted and tested within double precision: change the "
+                     "units of the values");
     if (chosen && hubtail_has(families, "passed_over"))
         hubtail_warn(report, families, "a continuous fit cannot be compared with {passed_over}");
     if (hubtail_has(families, "unbounded"))
@@ -96,8 +102,7 @@ static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_optio
                      "where the family becomes a power law");
     if (hubtail_has(families, "overflowed"))
         hubtail_warn(report, families,
-                     "the test against {overflowed} is undefined: its log-likelihood ratio or z is "
-                     "too large to hold");
+                     "the log-likelihood ratio against {overflowed} is too large to hold");
 }
 
 void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,

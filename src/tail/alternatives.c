@@ -55,6 +55,15 @@ static void report_limit(const hubtail_condensed_tail *tail, const hubtail_famil
     compare(tail, power_law, n, tail->scratch, result);
 }
 
+static hubtail_status fail_on_range(const hubtail_condensed_tail *tail,
+                                    const hubtail_family_row *row, hubtail_error *err)
+{
+    return hubtail_fail(err, HUBTAIL_ELIMIT,
+                        "the %s fit to values near %g is beyond the range of double precision; "
+                        "change their units",
+                        row->name, tail->origin);
+}
+
 static hubtail_status fit_and_compare(const hubtail_condensed_tail *tail,
                                       const hubtail_family_row *row, const hubtail_model *power_law,
                                       double n, hubtail_alternative *result, hubtail_error *err)
@@ -66,13 +75,12 @@ static hubtail_status fit_and_compare(const hubtail_condensed_tail *tail,
     }
     hubtail_model model;
     if (hubtail_model_make(&result->distribution, &model, NULL) != HUBTAIL_OK)
-        return hubtail_fail(err, HUBTAIL_ELIMIT,
-                            "the %s fit to values near %g is beyond the range of double precision; "
-                            "change their units",
-                            row->name, tail->origin);
+        return fail_on_range(tail, row, err);
     for (size_t i = 0; i < tail->size; i++)
         tail->scratch[i] = row->log_density(&model, tail->x[i]);
     compare(tail, power_law, n, tail->scratch, result);
+    if (!isfinite(result->z))
+        return fail_on_range(tail, row, err);
     if (row->nested && result->ratio >= 0)
         report_limit(tail, row, power_law, n, result);
     else if (row->nested)

@@ -33,6 +33,27 @@ static hubtail_standing standing_of(hubtail_family family, const hubtail_alterna
     return alternative->ratio < 0 ? HUBTAIL_STANDING_BETTER : HUBTAIL_STANDING_WORSE;
 }
 
+/* A family that is out of range leaves the rest of the analysis standing. */
+static hubtail_status compare_with(const hubtail_histogram *histogram, hubtail_family family,
+                                   hubtail_binning binning, const hubtail_run *run,
+                                   hubtail_fit_result *result, hubtail_error *err)
+{
+    const hubtail_power_law *fit = &result->power_law;
+    hubtail_alternative *alternative = &result->alternatives[family];
+    *alternative = (hubtail_alternative){
+        .distribution = {family, fit->discrete, binning, fit->xmin, fit->xmax, {NAN, NAN}},
+        .loglik = NAN,
+        .ratio = NAN,
+        .z = NAN,
+        .p = NAN,
+        .limit_exponent = NAN};
+    hubtail_status status =
+        hubtail_alternative_fit(histogram, fit, family, binning, run, alternative, err);
+    result->standing[family] =
+        status == HUBTAIL_OK ? standing_of(family, alternative) : HUBTAIL_STANDING_FAILED;
+    return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
+}
+
 static hubtail_verdict verdict_of(const hubtail_fit_result *result)
 {
     if (result->power_law.n_tail < HUBTAIL_MIN_TAIL)
@@ -49,8 +70,9 @@ static hubtail_verdict verdict_of(const hubtail_fit_result *result)
             return HUBTAIL_VERDICT_ALTERNATIVE;
         /* The cutoff contains the power law, so it can never be ruled out. */
         open |= standing == HUBTAIL_STANDING_UNDECIDED && family != HUBTAIL_CUTOFF;
-        open |= standing == HUBTAIL_STANDING_NOT_TESTED && family != HUBTAIL_YULE &&
-                applies(family, result->power_law.discrete);
+        bool untested =
+            standing == HUBTAIL_STANDING_NOT_TESTED || standing == HUBTAIL_STANDING_FAILED;
+        open |= untested && family != HUBTAIL_YULE && applies(family, result->power_law.discrete);
     }
     return open ? HUBTAIL_VERDICT_PLAUSIBLE : HUBTAIL_VERDICT_SUPPORTED;
 }
@@ -91,14 +113,9 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
     if (status == HUBTAIL_OK && options->resamples > 0)
         status = hubtail_power_law_resample(histogram, &options->power_law, options->resamples,
                                             options->seed, run, &made.intervals, err);
-    for (hubtail_family family = 0; status == HUBTAIL_OK && family < HUBTAIL_NUM_FAMILIES;
-         family++) {
-        if (!options->compare[family] || !applies(family, fit->discrete))
-            continue;
-        status = hubtail_alternative_fit(histogram, fit, family, options->binning, run,
-                                         &made.alternatives[family], err);
-        made.standing[family] = standing_of(family, &made.alternatives[family]);
-    }
+    for (hubtail_family family = 0; status == HUBTAIL_OK && family < HUBTAIL_NUM_FAMILIES; family++)
+        if (options->compare[family] && applies(family, fit->discrete))
+            status = compare_with(histogram, family, options->binning, run, &made, err);
     if (status != HUBTAIL_OK)
         return status;
     describe_tail(histogram, &made);

@@ -176,13 +176,56 @@ def test_too_few_samples_are_reported(hubtail):
     ("runs", "member", "warning"),
     [
         ("1e-300 1.5 1e300", "span", "the span"),
-        ("1e300*2 1.7e308", "ratio", "the test against the Poisson is undefined"),
+        ("1e307*2 5e307*99 9e307*99", "ratio", "ratio against the Poisson is too large"),
     ],
 )
 def test_a_number_too_large_to_hold_is_null_and_explained(hubtail, runs, member, warning):
     report = fit(hubtail, column(runs), "--xmin", runs.split()[0].removesuffix("*2"), *QUICK[:4])
     assert (report["power_law"] | report["alternatives"].get("poisson", {}))[member] is None
     assert warns(report, warning)
+
+
+def test_an_alternative_out_of_range_leaves_the_rest(hubtail):
+    sample = pareto(2.5, 2000) + "1000\n"
+    tiny = "".join(f"{float(value) * 1e-310!r}\n" for value in sample.split())
+    plain, report = fit(hubtail, sample, "--xmin", 1), fit(hubtail, tiny, "--xmin", 1e-310)
+    assert report["power_law"]["exponent"] == approx(plain["power_law"]["exponent"])
+    assert report["goodness_of_fit"] == plain["goodness_of_fit"]
+    exponential = report["alternatives"]["exponential"]
+    assert (exponential["standing"], exponential["p"]) == ("failed", None)
+    assert warns(report, "could not be fitted and tested")
+    assert (plain["verdict"]["code"], report["verdict"]["code"]) == ("supported", "plausible")
+    text = words(hubtail, "-", "--xmin", 1e-310, stdin=tiny)
+    assert "not tested against the exponential" in text
+    assert "exponential failed" in text
+
+
+@pytest.mark.parametrize("options", ["", "--xmax 1e-312"])
+def test_a_rate_too_large_to_hold_is_never_clipped(hubtail, options):
+    for largest in range(3, 30):
+        sample = column(f"1e-315 2e-315 {largest}e-315")
+        report = fit(hubtail, sample, *QUICK[:4], *options.split())
+        assert report["alternatives"]["exponential"]["standing"] == "failed"
+
+
+def test_a_log_density_that_overflows_fails_its_test(hubtail):
+    report = fit(hubtail, column("1e300*200 1.7e308"), *QUICK[:4])
+    assert report["alternatives"]["poisson"]["standing"] == "failed"
+
+
+def test_a_test_swamped_by_outliers_is_no_tie(hubtail):
+    report = fit(hubtail, column("1*300 2*80 3*30 9*10 1e9"), "--xmin", 1, *QUICK[:4])
+    assert report["alternatives"]["poisson"]["standing"] == "undecided"
+    assert "far higher likelihood than the Poisson" in report["verdict"]["text"]
+
+
+@pytest.mark.parametrize("scale", [1, 10**12])
+def test_a_bad_fit_at_the_end_of_the_range_is_rejected(hubtail, scale):
+    counts = {1: 800, 2: 120, 3: 40, 4: 20, 6: 10, 11: 10}
+    rows = "".join(f"{value},{count * scale}\n" for value, count in counts.items())
+    report = fit(hubtail, "value,count\n" + rows, "--continuous", "--xmin", "1:3")
+    assert (report["power_law"]["xmin"], report["power_law"]["ks"]) == (3, approx(0.5))
+    assert report["goodness_of_fit"]["p"] == 0
 
 
 def poisson_draw(rng, mean=10):
@@ -269,7 +312,8 @@ def test_verdicts(hubtail, sample, options, code, phrases):
 )
 def test_moments(hubtail, exponent, n, options, ending):
     report = fit(hubtail, pareto(exponent, n), "--xmin", 1, "--replicates", 0, *options.split())
-    assert report["verdict"]["text"].endswith(ending)
+    caveat = " That holds for the fitted law, and need not for these data." if n < 50 else ""
+    assert report["verdict"]["text"].endswith(ending + caveat)
 
 
 def test_skipped_steps_are_null_and_said(hubtail):
