@@ -47,6 +47,14 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
  * moves to standard error. */
 hubtail_status cli_open_table(cli_call *call, const char *path, hubtail_output **table);
 
+/* Two rows for the options of every command that reads a table. */
+#define CLI_HEADER_OPTIONS(target)                                                                 \
+    {"header",      cli_choice, target, NULL, "The first row names the columns (detected)",        \
+     HUBTAIL_HEADER},                                                                              \
+    {                                                                                              \
+        "no-header", cli_choice, target, NULL, "The first row is data", HUBTAIL_NO_HEADER          \
+    }
+
 /* As cli_begin(), with the reader's options, which go into a cleared `sample`. */
 hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
                                      hubtail_sample_input *sample);

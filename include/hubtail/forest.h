@@ -12,7 +12,8 @@ typedef struct hubtail_forest hubtail_forest;
 #define HUBTAIL_NO_PARENT UINT32_MAX
 
 /* The forest in which node i's parent is parents[i], with `unlinked` lone nodes after it. Trees are
- * in the order of their roots. A cycle is HUBTAIL_EDATA. O(n), without recursion. */
+ * in the order of their roots. A cycle is HUBTAIL_EDATA, and more than 10^9 nodes HUBTAIL_ELIMIT.
+ * O(n), without recursion; it keeps 4 bytes a node and 56 a tree. */
 hubtail_status hubtail_forest_new(const uint32_t *parents, size_t n, uint64_t unlinked,
                                   const hubtail_run *run, hubtail_forest **forest,
                                   hubtail_error *err);
@@ -20,6 +21,8 @@ void hubtail_forest_free(hubtail_forest *forest);
 
 uint64_t hubtail_forest_num_trees(const hubtail_forest *forest);
 uint64_t hubtail_forest_num_nodes(const hubtail_forest *forest);
+/* The first tree of the greatest size, in a forest that has any. */
+uint64_t hubtail_forest_largest(const hubtail_forest *forest);
 /* Both last as long as the forest. */
 hubtail_tree hubtail_forest_tree(const hubtail_forest *forest, uint64_t index);
 /* One of a tree's statistics, for every tree in order. */
@@ -52,8 +55,8 @@ typedef struct {
 hubtail_status hubtail_cascades_from_forest(hubtail_forest *forest, hubtail_cascades **cascades,
                                             hubtail_error *err);
 
-/* counts may be NULL for once each, and index_cases for one each. A number that is not whole, or a
- * size below its index cases, is HUBTAIL_EDATA. */
+/* counts may be NULL for once each, and index_cases for one each. A number that is not whole, a
+ * size below its index cases, or having no data at all, is HUBTAIL_EDATA. */
 hubtail_status hubtail_cascades_from_offspring(const double *offspring, const uint64_t *counts,
                                                size_t n, hubtail_cascades **cascades,
                                                hubtail_error *err);

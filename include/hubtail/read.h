@@ -20,6 +20,15 @@ typedef enum {
     HUBTAIL_UNDIRECTED
 } hubtail_direction;
 
+/* Whether the first row below any titles names the columns. */
+typedef enum { HUBTAIL_HEADER_AUTO, HUBTAIL_HEADER, HUBTAIL_NO_HEADER } hubtail_header;
+
+/* A column that was read. */
+typedef struct {
+    size_t number;  /* from 1, or 0 for none */
+    char name[128]; /* in UTF-8, and cut short if long; empty without a header */
+} hubtail_column_used;
+
 /* All zeros, like NULL, gives the defaults. A column is a name, or a number from 1. */
 typedef struct {
     hubtail_sample_kind kind;
@@ -28,6 +37,7 @@ typedef struct {
     const char *source, *target;
     hubtail_direction direction;
     hubtail_degree degree;
+    hubtail_header header;
 } hubtail_sample_options;
 
 /* What a sample was made from. */
@@ -35,6 +45,7 @@ typedef struct {
     hubtail_sample_kind kind; /* never HUBTAIL_SAMPLE_AUTO */
     hubtail_degree degree;    /* this and `graph` are for edges only */
     hubtail_graph_summary graph;
+    hubtail_column_used columns[2]; /* the value and its count, or the source and the target */
 } hubtail_sample_info;
 
 /* Reads values, a histogram or an edge list. The caller frees the histogram, which is never empty.

@@ -196,18 +196,28 @@ HUBTAIL_INLINE bool same_key(const hubtail_ids *ids, uint64_t key, hubtail_id id
            memcmp(stored + sizeof id.length, id.text, id.length) == 0;
 }
 
-/* `at` is a slot that probe() gave, though it may have been filled since. */
-HUBTAIL_INLINE uint32_t find_or_add(hubtail_ids *ids, slot_table table, hubtail_id id,
-                                    uint64_t hash, size_t at)
+/* *at is a slot that probe() gave, though it may have been filled since. It ends at the id's slot,
+ * or at the empty one where the id belongs. */
+HUBTAIL_INLINE uint32_t find(const hubtail_ids *ids, slot_table table, hubtail_id id, uint64_t hash,
+                             size_t *at)
 {
     uint32_t tag = (uint32_t)hash & ~table.node_mask;
-    for (; table.slots[at]; at = probe(table, (at + 1) & table.last, hash)) {
-        uint32_t node = (table.slots[at] ^ tag) - 1;
+    for (; table.slots[*at]; *at = probe(table, (*at + 1) & table.last, hash)) {
+        uint32_t node = (table.slots[*at] ^ tag) - 1;
         if (node < table.node_mask && same_key(ids, ids->keys[node], id))
             return node;
     }
-    uint32_t node = append(ids, id);
-    table.slots[at] = tag | (node + 1);
+    return HUBTAIL_NO_NODE;
+}
+
+HUBTAIL_INLINE uint32_t find_or_add(hubtail_ids *ids, slot_table table, hubtail_id id,
+                                    uint64_t hash, size_t at)
+{
+    uint32_t node = find(ids, table, id, hash, &at);
+    if (node == HUBTAIL_NO_NODE) {
+        node = append(ids, id);
+        table.slots[at] = ((uint32_t)hash & ~table.node_mask) | (node + 1);
+    }
     return node;
 }
 
@@ -261,6 +271,19 @@ hubtail_status hubtail_ids_number(hubtail_ids *ids, const hubtail_id *batch, siz
     if (ids->count > HUBTAIL_MAX_NODES)
         return hubtail_fail(err, HUBTAIL_ELIMIT, "more than %d nodes", HUBTAIL_MAX_NODES);
     return HUBTAIL_OK;
+}
+
+uint32_t hubtail_ids_find(const hubtail_ids *ids, hubtail_id id)
+{
+    if (!ids->slots || id.kind == HUBTAIL_ID_MISSING)
+        return HUBTAIL_NO_NODE;
+    if (ids->direct)
+        return id.kind == HUBTAIL_ID_INTEGER && id.bits < ids->num_slots ? ids->slots[id.bits] - 1
+                                                                         : HUBTAIL_NO_NODE;
+    slot_table table = hashed_slots(ids);
+    uint64_t hash = hash_id(id);
+    size_t at = probe(table, home(table, hash), hash);
+    return find(ids, table, id, hash, &at);
 }
 
 void hubtail_ids_clear(hubtail_ids *ids)

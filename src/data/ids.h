@@ -1,10 +1,10 @@
 /* Numbers ids 0, 1, 2, ... in order of first appearance, in memory that follows how many are
- * distinct. Ids that count only within a group, as within one tree, take two sets: number the
- * labels in one, and then the integers `group << 32 | label` in the other. */
+ * distinct. */
 #ifndef HUBTAIL_DATA_IDS_H
 #define HUBTAIL_DATA_IDS_H
 
 #include <hubtail/graph.h>
+#include <string.h>
 
 typedef enum {
     HUBTAIL_ID_INTEGER,
@@ -44,8 +44,19 @@ typedef struct {
 hubtail_status hubtail_ids_number(hubtail_ids *ids, const hubtail_id *batch, size_t n,
                                   uint32_t *nodes, hubtail_error *err);
 
+/* The node of an id, or HUBTAIL_NO_NODE if the set lacks it. */
+uint32_t hubtail_ids_find(const hubtail_ids *ids, hubtail_id id);
+
 /* The id that a node was given for. A long text lasts until the set next changes. */
 hubtail_id hubtail_ids_get(const hubtail_ids *ids, uint32_t node);
+
+/* The bytes of an id that is text, without a terminator. They may lie in the id itself. */
+static inline const char *hubtail_id_bytes(const hubtail_id *id, size_t *length)
+{
+    bool is_long = id->kind == HUBTAIL_ID_LONG_TEXT;
+    *length = is_long ? id->length : strnlen((const char *)&id->bits, sizeof id->bits);
+    return is_long ? id->text : (const char *)&id->bits;
+}
 
 /* Releases the memory and leaves an empty set. */
 void hubtail_ids_clear(hubtail_ids *ids);

@@ -12,6 +12,13 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_COUNT] = "count counts frequency frequencies freq",
     [HUBTAIL_ROLE_LABEL] = "id node name label index rank case",
     [HUBTAIL_ROLE_DETAIL] = "weight time timestamp date year",
+    [HUBTAIL_ROLE_PARENT] = "parent* infector* infectedby",
+    [HUBTAIL_ROLE_CHILD] = "child* infectee*",
+    [HUBTAIL_ROLE_CASE] = "id node case patient",
+    [HUBTAIL_ROLE_TREE] = "tree cascade cluster chain outbreak",
+    [HUBTAIL_ROLE_OFFSPRING] = "offspring* children secondarycases",
+    [HUBTAIL_ROLE_SIZE] = "size sizes finalsize clustersize chainsize outbreaksize cascadesize",
+    [HUBTAIL_ROLE_INDEX_CASES] = "indexcases primarycases",
 };
 
 typedef struct {
@@ -41,8 +48,9 @@ static bool is_id_suffix(const char *rest)
 
 static bool has_role(const folded_name *name, hubtail_role role)
 {
-    bool holds_ids =
-        role == HUBTAIL_ROLE_SOURCE || role == HUBTAIL_ROLE_TARGET || role == HUBTAIL_ROLE_LABEL;
+    bool holds_ids = role == HUBTAIL_ROLE_SOURCE || role == HUBTAIL_ROLE_TARGET ||
+                     role == HUBTAIL_ROLE_LABEL || role == HUBTAIL_ROLE_CASE ||
+                     role == HUBTAIL_ROLE_TREE;
     for (const char *word = role_names[role]; *word; word += strspn(word, "* ")) {
         size_t length = strcspn(word, "* ");
         if (strncmp(name->text, word, length) == 0) {
@@ -150,6 +158,28 @@ size_t hubtail_column_other_than(const hubtail_table *table, size_t taken)
         if (!table->columns[i].idle && i != taken)
             return i;
     return HUBTAIL_NO_COLUMN;
+}
+
+void hubtail_columns_complete_pair(const hubtail_table *table, bool take_first_two, size_t pair[2])
+{
+    if (hubtail_columns_in_use(table) != 2 &&
+        !(take_first_two && pair[0] == HUBTAIL_NO_COLUMN && pair[1] == HUBTAIL_NO_COLUMN))
+        return;
+    if (pair[0] == HUBTAIL_NO_COLUMN)
+        pair[0] = hubtail_column_other_than(table, pair[1]);
+    if (pair[1] == HUBTAIL_NO_COLUMN)
+        pair[1] = hubtail_column_other_than(table, pair[0]);
+}
+
+hubtail_column_used hubtail_column_describe(const hubtail_table *table, size_t column)
+{
+    hubtail_column_used used = {.number = column + 1};
+    const char *name = used.number ? table->columns[column].name : NULL;
+    if (name)
+        g_strlcpy(used.name,
+                  hubtail_cell_excerpt((hubtail_cell){.text = name, .length = strlen(name)}).text,
+                  sizeof used.name);
+    return used;
 }
 
 void hubtail_columns_message(const hubtail_table *table, const char *advice, hubtail_error *err)

@@ -12,6 +12,13 @@ typedef enum {
     HUBTAIL_ROLE_COUNT,
     HUBTAIL_ROLE_LABEL,  /* names a row, and measures nothing */
     HUBTAIL_ROLE_DETAIL, /* of an edge, and so not one of its ends */
+    HUBTAIL_ROLE_PARENT,
+    HUBTAIL_ROLE_CHILD,
+    HUBTAIL_ROLE_CASE, /* in a table with one row for each */
+    HUBTAIL_ROLE_TREE,
+    HUBTAIL_ROLE_OFFSPRING,
+    HUBTAIL_ROLE_SIZE,
+    HUBTAIL_ROLE_INDEX_CASES,
     HUBTAIL_NUM_ROLES
 } hubtail_role;
 
@@ -31,6 +38,12 @@ hubtail_status hubtail_column_find(const hubtail_table *table, const char *asked
 /* How many columns are not idle, and the first of them other than `taken`. */
 size_t hubtail_columns_in_use(const hubtail_table *table);
 size_t hubtail_column_other_than(const hubtail_table *table, size_t taken);
+
+/* Of two columns, one name is enough. With none, they come in the usual order. */
+void hubtail_columns_complete_pair(const hubtail_table *table, bool take_first_two, size_t pair[2]);
+
+/* For the report; `column` may be HUBTAIL_NO_COLUMN. */
+hubtail_column_used hubtail_column_describe(const hubtail_table *table, size_t column);
 
 /* Fails with a list of the columns, and then this advice. */
 void hubtail_columns_message(const hubtail_table *table, const char *advice, hubtail_error *err);

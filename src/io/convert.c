@@ -173,6 +173,17 @@ static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
     return NULL;
 }
 
+hubtail_id hubtail_id_of_text(const char *text)
+{
+    g_autofree char *padded = g_strconcat(text, "        ", NULL);
+    hubtail_cell cell = {.text = padded, .length = strlen(text)};
+    hubtail_id id = {.kind = HUBTAIL_ID_MISSING};
+    read_other_id(cell, &id);
+    if (id.kind == HUBTAIL_ID_LONG_TEXT)
+        id.text = text;
+    return id;
+}
+
 /* The commonest batch, in vectors: *done says whether all were integers of up to 8 digits. */
 HUBTAIL_KERNEL(static, read_short_integers,
                (const hubtail_rows *rows, const size_t *columns, size_t num_columns,

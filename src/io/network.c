@@ -126,6 +126,19 @@ static hubtail_status take_declared_nodes(const edge_reader *r, hubtail_error *e
     return HUBTAIL_OK;
 }
 
+hubtail_status hubtail_check_first_pair(const hubtail_table *table, const uint32_t *ends,
+                                        size_t count, hubtail_error *err)
+{
+    if (!table->doubtful || count < 2)
+        return HUBTAIL_OK;
+    for (size_t i = 2; i < 2 * count; i++)
+        if (ends[i] == ends[0] || ends[i] == ends[1])
+            return HUBTAIL_OK;
+    return hubtail_table_fail(table, table->first_line, err,
+                              "the first row may be a header, since neither of its ids comes "
+                              "again; give --header if it is one, or --no-header if it is data");
+}
+
 static hubtail_status finish(const edge_reader *r, hubtail_error *err)
 {
     hubtail_edges *edges = &r->network->edges;
@@ -141,7 +154,8 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
     for (size_t i = 0; r->table->format.bipartite && i < edges->count; i++)
         edges->ends[2 * i + 1] += r->ids[0].count;
     r->network->incomplete = r->rows - edges->count;
-    return take_declared_nodes(r, err);
+    hubtail_status status = hubtail_check_first_pair(r->table, edges->ends, edges->count, err);
+    return status == HUBTAIL_OK ? take_declared_nodes(r, err) : status;
 }
 
 hubtail_status hubtail_network_read(hubtail_table *table, const size_t columns[2], bool confirmed,

@@ -87,7 +87,7 @@ static hubtail_status open_table(const char *path, const hubtail_sample_options 
                                  hubtail_table **table, hubtail_error *err)
 {
     const char *names[] = {options->column, options->count, options->source, options->target};
-    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_ANY};
+    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_ANY, options->header};
     bool by_position = options->column && g_ascii_isdigit(*options->column);
     if (by_position || kind == HUBTAIL_SAMPLE_COUNTS || kind == HUBTAIL_SAMPLE_EDGES)
         hints.expect = HUBTAIL_EXPECT_SEVERAL;
@@ -124,7 +124,11 @@ hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_option
                             : "there are no data below the header, or every count is 0");
     if (status == HUBTAIL_OK) {
         *histogram = sample;
-        *info = (hubtail_sample_info){found.kind, options->degree, graph};
+        *info = (hubtail_sample_info){found.kind,
+                                      options->degree,
+                                      graph,
+                                      {hubtail_column_describe(table, found.columns[0]),
+                                       hubtail_column_describe(table, found.columns[1])}};
     } else {
         hubtail_histogram_free(sample);
     }

@@ -88,17 +88,6 @@ static hubtail_sample_kind guess_kind(const hubtail_table *t, const hubtail_samp
     return values ? HUBTAIL_SAMPLE_VALUES : HUBTAIL_SAMPLE_AUTO;
 }
 
-/* Of two columns, one name is enough. With none, they come in the usual order. */
-static void complete_pair(const hubtail_table *t, bool take_first_two, size_t pair[2])
-{
-    if (hubtail_columns_in_use(t) != 2 && !(take_first_two && pair[0] == NONE && pair[1] == NONE))
-        return;
-    if (pair[0] == NONE)
-        pair[0] = hubtail_column_other_than(t, pair[1]);
-    if (pair[1] == NONE)
-        pair[1] = hubtail_column_other_than(t, pair[0]);
-}
-
 static hubtail_status find_known(const hubtail_table *t, const hubtail_sample_options *o,
                                  known_columns *known, hubtail_error *err)
 {
@@ -149,7 +138,7 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
         if (pair[0] == NONE && hubtail_columns_in_use(t) == 1)
             pair[0] = hubtail_column_other_than(t, NONE);
     } else {
-        complete_pair(t, edges && !t->named, pair);
+        hubtail_columns_complete_pair(t, edges && !t->named, pair);
     }
     if (!kind || pair[0] == NONE || pair[0] == pair[1] ||
         (pair[1] == NONE && kind != HUBTAIL_SAMPLE_VALUES))

@@ -31,6 +31,7 @@ typedef struct {
     size_t num_names;
     /* Settles whether rows such as 1,5 are one number or two. */
     enum { HUBTAIL_EXPECT_ANY, HUBTAIL_EXPECT_ONE, HUBTAIL_EXPECT_SEVERAL } expect;
+    hubtail_header header;
 } hubtail_table_options;
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     char separator;
     char decimal_mark; /* 0 until a number shows it */
     bool named;        /* there is a header */
+    bool doubtful;     /* there is none, but the first row is all words and could be one */
     size_t width;
     hubtail_column *columns;
     uint64_t first_line; /* of the header, or else of the first row */

@@ -3,6 +3,57 @@
 static const char *const KINDS[] = {NULL, "values", "counts", "edges"};
 static const char *const DEGREES[] = {"total", "in", "out"};
 
+void hubtail_describe_header(json_t *tree, hubtail_header header)
+{
+    hubtail_put(tree, "options.header",
+                header == HUBTAIL_HEADER_AUTO ? json_null()
+                                              : json_boolean(header == HUBTAIL_HEADER));
+}
+
+void hubtail_describe_columns(json_t *input, const char *const *roles,
+                              const hubtail_column_used *columns, size_t n)
+{
+    json_t *all = hubtail_put(input, "columns", json_object());
+    for (size_t i = 0; i < n; i++) {
+        if (!columns[i].number)
+            continue;
+        json_t *column = hubtail_put(all, roles[i], json_object());
+        hubtail_put_count(column, "number", columns[i].number);
+        hubtail_put_string(column, "name", *columns[i].name ? columns[i].name : NULL);
+    }
+}
+
+static void say_columns(GString *text, json_t *columns)
+{
+    const char *role;
+    json_t *column;
+    size_t left = json_object_size(columns);
+    if (left)
+        g_string_append(text, " Read");
+    json_object_foreach(columns, role, column)
+    {
+        g_autofree char *words = g_strdelimit(g_strdup(role), "_", ' ');
+        g_string_append_printf(text, " the %s from", words);
+        hubtail_say(text, column, hubtail_has(column, "name") ? "\"{name}\"" : "column {number}");
+        left--;
+        g_string_append(text, left > 1 ? "," : left ? " and" : ".");
+    }
+}
+
+void hubtail_print_input(FILE *stream, const json_t *input, const json_t *values,
+                         const char *pattern)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (hubtail_has(input, "file"))
+        hubtail_say(text, input, hubtail_is(input, "file", "-") ? "Standard input:" : "{file}:");
+    hubtail_say(text, values, pattern);
+    say_columns(text, hubtail_get(input, "columns"));
+    json_t *said = json_object(); /* so that braces in users' names stay as they are */
+    hubtail_put_string(said, "text", text->str);
+    hubtail_print_paragraph(stream, said, "{text}");
+    json_decref(said);
+}
+
 static void describe_options(json_t *tree, const hubtail_sample_options *options)
 {
     hubtail_put_string(tree, "options.as", KINDS[options->kind]);
@@ -15,6 +66,7 @@ static void describe_options(json_t *tree, const hubtail_sample_options *options
                     ? json_null()
                     : json_boolean(options->direction == HUBTAIL_DIRECTED));
     hubtail_put_string(tree, "options.degree", DEGREES[options->degree]);
+    hubtail_describe_header(tree, options->header);
 }
 
 static void describe_network(json_t *input, const hubtail_sample_info *info)
@@ -36,7 +88,10 @@ void hubtail_describe_sample(hubtail_report *report, const hubtail_sample_input 
     hubtail_put_count(input, "n", sample->histogram->total);
     hubtail_put_count(input, "distinct", sample->histogram->size);
     hubtail_put_count(input, "missing", sample->histogram->missing);
-    if (sample->info.kind == HUBTAIL_SAMPLE_EDGES)
+    static const char *const roles[][2] = {{"value", "count"}, {"source", "target"}};
+    bool edges = sample->info.kind == HUBTAIL_SAMPLE_EDGES;
+    hubtail_describe_columns(input, roles[edges], sample->info.columns, 2);
+    if (edges)
         describe_network(input, &sample->info);
     hubtail_warn_if(report, "input.missing", "left out {input.missing|missing value}");
 }
@@ -45,8 +100,6 @@ void hubtail_print_sample(FILE *stream, const json_t *tree)
 {
     const json_t *input = hubtail_get(tree, "input");
     g_autoptr(GString) pattern = g_string_new(NULL);
-    if (hubtail_has(input, "file"))
-        g_string_append(pattern, hubtail_is(input, "file", "-") ? "Standard input: " : "{file}: ");
     if (hubtail_is(input, "kind", "edges"))
         g_string_append_printf(pattern, "the %s network of {nodes|node} and {edges|edge}.",
                                !hubtail_has(input, "directed") ? "degrees of an undirected"
@@ -60,5 +113,5 @@ void hubtail_print_sample(FILE *stream, const json_t *tree)
         g_string_append(pattern, " Dropped {loops|self-loop} and {repeats|repeated edge}.");
     if (hubtail_has(input, "missing"))
         g_string_append(pattern, " Left out {missing|missing value}.");
-    hubtail_print_paragraph(stream, input, pattern->str);
+    hubtail_print_input(stream, input, input, pattern->str);
 }

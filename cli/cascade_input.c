@@ -1,0 +1,30 @@
+#include "cascade_input.h"
+
+hubtail_status cli_begin_with_cascades(cli_call *call, const cli_option *options,
+                                       hubtail_cascade_input *input)
+{
+    *input = (hubtail_cascade_input){0};
+    hubtail_cascade_read_options *read = &input->options;
+    const cli_option reading[] = {
+        {"as", cli_keyword, &read->kind, "trees|offspring|sizes", "What the rows are (detected)",
+         HUBTAIL_CASCADE_TREES},
+        {"parent", cli_string, &read->parent, "COLUMN", "Who infected: a name, or a number from 1"},
+        {"child", cli_string, &read->child, "COLUMN", "Who was infected"},
+        {"tree", cli_string, &read->tree, "COLUMN", "The tree within which ids count, or none"},
+        {"column", cli_string, &read->column, "COLUMN", "The offspring counts or the sizes"},
+        {"count", cli_string, &read->count, "COLUMN", "How often each of those occurs"},
+        {"index-cases", cli_string, &read->index_cases, "COLUMN", "How many began each cluster"},
+        {"unlinked", cli_count, &read->unlinked, "N", "Add lone cases that the file leaves out"},
+        {"no-parent", cli_string, &read->no_parent, "ID", "The parent that marks a root, or self"},
+        {"first-parent", cli_flag, &read->first_parent, NULL, "Of two parents, keep the first"},
+        CLI_HEADER_OPTIONS(&read->header),
+        {0},
+    };
+    return cli_begin(call, reading, options);
+}
+
+hubtail_status cli_read_cascades(cli_call *call, hubtail_cascade_input *input)
+{
+    return hubtail_read_cascades(call->arguments.operands[0], &input->options, &call->run, input,
+                                 &call->err);
+}

@@ -1,0 +1,9 @@
+#ifndef HUBTAIL_DATA_FOREST_H
+#define HUBTAIL_DATA_FOREST_H
+
+#include <hubtail/forest.h>
+
+/* A node on a cycle, or HUBTAIL_NO_PARENT if there is none. `marks` is n zeros to work in. O(n). */
+uint32_t hubtail_find_cycle(const uint32_t *parents, size_t n, uint32_t *marks);
+
+#endif

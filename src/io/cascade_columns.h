@@ -1,0 +1,24 @@
+/* Decides whether a table is trees, offspring counts or sizes, and which columns hold them. */
+#ifndef HUBTAIL_IO_CASCADE_COLUMNS_H
+#define HUBTAIL_IO_CASCADE_COLUMNS_H
+
+#include <hubtail/read_cascades.h>
+
+#include "io/columns.h"
+
+typedef struct {
+    hubtail_cascade_kind kind;
+    size_t columns[3];   /* as in hubtail_cascade_info */
+    bool one_row_a_case; /* the children go by a name such as "id", so roots have rows too */
+} hubtail_cascade_columns;
+
+/* The kind that the options alone call for, which may be HUBTAIL_CASCADE_AUTO. */
+hubtail_status hubtail_cascade_kind_asked(const hubtail_cascade_read_options *options,
+                                          hubtail_cascade_kind *kind, hubtail_error *err);
+
+hubtail_status hubtail_cascade_columns_find(const hubtail_table *table,
+                                            const hubtail_cascade_read_options *options,
+                                            hubtail_cascade_kind asked,
+                                            hubtail_cascade_columns *found, hubtail_error *err);
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef HUBTAIL_IO_CASCADES_H
+#define HUBTAIL_IO_CASCADES_H
+
+#include "io/cascade_columns.h"
+
+/* Reads the rest of a table of offspring counts or sizes into input->cascades and ->info. */
+hubtail_status hubtail_cascade_numbers_read(hubtail_table *table,
+                                            const hubtail_cascade_columns *found,
+                                            hubtail_cascade_input *input, hubtail_error *err);
+
+#endif

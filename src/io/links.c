@@ -1,0 +1,178 @@
+#include "io/links.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "io/convert.h"
+#include "io/network.h"
+
+hubtail_excerpt hubtail_label_excerpt(const hubtail_ids *ids, uint32_t label)
+{
+    hubtail_id id = hubtail_ids_get(ids, label);
+    if (id.kind == HUBTAIL_ID_INTEGER || id.kind == HUBTAIL_ID_NEGATIVE) {
+        hubtail_excerpt excerpt = {""};
+        g_snprintf(excerpt.text, sizeof excerpt.text, "%s%" PRIu64,
+                   id.kind == HUBTAIL_ID_NEGATIVE ? "-" : "", id.bits);
+        return excerpt;
+    }
+    size_t length;
+    const char *text = hubtail_id_bytes(&id, &length);
+    return hubtail_cell_excerpt((hubtail_cell){.text = text, .length = length});
+}
+
+/* Grouping keeps the order of a tree's rows, so the runs lead back to a row's place in the file. */
+static size_t row_in_file(const hubtail_links *links, size_t row)
+{
+    if (!links->first_rows)
+        return row;
+    uint32_t tree = 0;
+    while (links->first_rows[tree + 1] <= row)
+        tree++;
+    size_t skip = row - links->first_rows[tree];
+    for (const hubtail_tree_run *run = links->runs;; run++) {
+        size_t length = run->tree == tree ? run[1].row - run->row : 0;
+        if (skip < length)
+            return run->row + skip;
+        skip -= length;
+    }
+}
+
+uint64_t hubtail_links_line(const hubtail_links *links, size_t row)
+{
+    row = row_in_file(links, row);
+    const hubtail_line_run *run = &links->lines[links->num_lines - 1];
+    while (run->row > row)
+        run--;
+    return run->line + (row - run->row);
+}
+
+static void add_lines(hubtail_links *links, const hubtail_rows *rows)
+{
+    bool unbroken = rows->lines[rows->count - 1] - rows->lines[0] == rows->count - 1;
+    for (size_t i = 0; i < (unbroken ? 1 : rows->count); i++)
+        if (i == 0 || rows->lines[i] != rows->lines[i - 1] + 1)
+            links->lines[links->num_lines++] = (hubtail_line_run){links->rows + i, rows->lines[i]};
+}
+
+static inline bool differ(const hubtail_id *a, const hubtail_id *b)
+{
+    if (a->kind == HUBTAIL_ID_LONG_TEXT && a->length == b->length)
+        return memcmp(a->text, b->text, a->length) != 0;
+    return (a->bits != b->bits) | (a->kind != b->kind);
+}
+
+/* Unlinked cases often have no tree, and share the empty text as theirs. A link must have one. */
+static hubtail_status allow_no_tree(const hubtail_links *links, const hubtail_rows *rows,
+                                    size_t first, const hubtail_id *trees, hubtail_error *err)
+{
+    const uint32_t *ends = links->ends + 2 * links->rows;
+    for (size_t i = first; i < rows->count && trees[i].kind == HUBTAIL_ID_MISSING; i++)
+        if (ends[2 * i] != HUBTAIL_NO_NODE && ends[2 * i + 1] != HUBTAIL_NO_NODE)
+            return hubtail_table_fail(links->table, rows->lines[i], err,
+                                      "the tree in column %zu is missing; fill it in, or give "
+                                      "--tree none if no two cases share an id",
+                                      links->found->columns[2] + 1);
+    return HUBTAIL_OK;
+}
+
+/* Only the first id of a run is looked up. */
+static hubtail_status add_trees(hubtail_links *links, const hubtail_rows *rows, hubtail_error *err)
+{
+    hubtail_id ids[HUBTAIL_BATCH_ROWS], heads[HUBTAIL_BATCH_ROWS];
+    uint32_t starts[HUBTAIL_BATCH_ROWS + 1] = {0}, trees[HUBTAIL_BATCH_ROWS];
+    hubtail_status status = hubtail_rows_ids(rows, &links->found->columns[2], 1, ids, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    size_t count = 1;
+    for (size_t i = 1; i < rows->count; i++) {
+        starts[count] = i;
+        count += differ(&ids[i], &ids[i - 1]);
+    }
+    for (size_t k = 0; k < count && status == HUBTAIL_OK; k++) {
+        heads[k] = ids[starts[k]];
+        if (heads[k].kind == HUBTAIL_ID_MISSING) {
+            heads[k] = (hubtail_id){.kind = HUBTAIL_ID_SHORT_TEXT};
+            status = allow_no_tree(links, rows, starts[k], ids, err);
+        }
+    }
+    if (status == HUBTAIL_OK)
+        status = hubtail_ids_number(&links->labels->trees, heads, count, trees, err);
+    for (size_t k = 0; k < count && status == HUBTAIL_OK; k++)
+        if (!links->num_runs || links->runs[links->num_runs - 1].tree != trees[k])
+            links->runs[links->num_runs++] = (hubtail_tree_run){links->rows + starts[k], trees[k]};
+    return status;
+}
+
+static hubtail_status add_rows(hubtail_links *links, const hubtail_rows *rows, hubtail_error *err)
+{
+    size_t total = links->rows + rows->count;
+    if (total > HUBTAIL_MAX_NODES)
+        return hubtail_fail(err, HUBTAIL_ELIMIT, "%s has more than %d links", links->table->name,
+                            HUBTAIL_MAX_NODES);
+    if (!hubtail_reserve(&links->ends, &links->ends_capacity, 2 * total, sizeof *links->ends) ||
+        !hubtail_reserve(&links->lines, &links->lines_capacity, links->num_lines + rows->count,
+                         sizeof *links->lines) ||
+        !hubtail_reserve(&links->runs, &links->runs_capacity, links->num_runs + rows->count + 1,
+                         sizeof *links->runs))
+        return hubtail_links_no_memory(links, err);
+    hubtail_id ids[HUBTAIL_ID_BATCH];
+    hubtail_status status = hubtail_rows_ids(rows, links->found->columns, 2, ids, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_ids_number(&links->labels->cases, ids, 2 * rows->count,
+                                    links->ends + 2 * links->rows, err);
+    if (status == HUBTAIL_OK && links->found->columns[2] != HUBTAIL_NO_COLUMN)
+        status = add_trees(links, rows, err);
+    add_lines(links, rows);
+    links->rows = total;
+    return status;
+}
+
+static hubtail_status read_rows(hubtail_links *links, hubtail_error *err)
+{
+    hubtail_rows rows;
+    hubtail_status status;
+    do {
+        status = hubtail_table_next(links->table, &rows, err);
+        if (status == HUBTAIL_OK && rows.count)
+            status = add_rows(links, &rows, err);
+    } while (status == HUBTAIL_OK && rows.count);
+    if (status != HUBTAIL_OK)
+        return status;
+    if (!links->rows)
+        return hubtail_table_fail(links->table, 0, err, "there are no data below the header");
+    if (!links->num_runs)
+        links->runs[links->num_runs++] = (hubtail_tree_run){0, 0};
+    links->runs[links->num_runs].row = links->rows;
+    return hubtail_check_first_pair(links->table, links->ends, links->rows, err);
+}
+
+hubtail_status hubtail_links_read(hubtail_table *table, const hubtail_cascade_columns *found,
+                                  const hubtail_run *run, hubtail_cascade_input *input,
+                                  hubtail_error *err)
+{
+    input->labels = calloc(1, sizeof *input->labels);
+    hubtail_links links = {.table = table,
+                           .found = found,
+                           .options = &input->options,
+                           .info = &input->info,
+                           .labels = input->labels};
+    hubtail_forest *forest = NULL;
+    hubtail_status status =
+        input->labels ? read_rows(&links, err) : hubtail_links_no_memory(&links, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_links_clear_marks(&links, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_links_group(&links, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_links_to_forest(&links, run, &forest, err);
+    free(links.ends);
+    free(links.runs);
+    free(links.lines);
+    free(links.node_labels);
+    free(links.first_rows);
+    free(links.first_nodes);
+    return status == HUBTAIL_OK ? hubtail_cascades_from_forest(forest, &input->cascades, err)
+                                : status;
+}

@@ -1,0 +1,66 @@
+/* The rows of a table as links from parent to child. They are read whole, and then go through
+ * root_marks.c, link_groups.c and parents.c, in that order. */
+#ifndef HUBTAIL_IO_LINKS_H
+#define HUBTAIL_IO_LINKS_H
+
+#include <hubtail/read_cascades.h>
+
+#include "data/labels.h"
+#include "io/cascade_columns.h"
+
+/* The rows from `row` up to the next run's are in one tree. */
+typedef struct {
+    uint32_t row, tree;
+} hubtail_tree_run;
+
+/* From `row` on, each row is one line. */
+typedef struct {
+    uint64_t row, line;
+} hubtail_line_run;
+
+typedef struct {
+    hubtail_table *table;
+    const hubtail_cascade_columns *found;
+    const hubtail_cascade_read_options *options;
+    hubtail_cascade_info *info;
+    hubtail_tree_labels *labels;
+
+    /* A row's parent and child, or HUBTAIL_NO_NODE: first as places in labels->cases, and after
+     * hubtail_links_group() as nodes. */
+    uint32_t *ends;
+    size_t rows, ends_capacity;
+    bool spare_labels;      /* some turned out to be no case */
+    hubtail_tree_run *runs; /* in the order of the file, with one more to end the last */
+    size_t num_runs, runs_capacity;
+    hubtail_line_run *lines;
+    size_t num_lines, lines_capacity;
+
+    /* From hubtail_links_group(). The arrays are NULL where each label is its own node. */
+    size_t nodes;
+    uint32_t *node_labels;
+    uint32_t *first_rows, *first_nodes; /* of each tree, and one more */
+} hubtail_links;
+
+/* Reads the rest of the table into input->cascades, ->labels and ->info. */
+hubtail_status hubtail_links_read(hubtail_table *table, const hubtail_cascade_columns *found,
+                                  const hubtail_run *run, hubtail_cascade_input *input,
+                                  hubtail_error *err);
+
+/* Turns the ids that stand for no case into HUBTAIL_NO_NODE, and refuses those in doubt. */
+hubtail_status hubtail_links_clear_marks(hubtail_links *links, hubtail_error *err);
+
+/* Brings each tree's rows together, and numbers its nodes apart from those of other trees. */
+hubtail_status hubtail_links_group(hubtail_links *links, hubtail_error *err);
+
+/* Gives each node its one parent, and each tree its labels. */
+hubtail_status hubtail_links_to_forest(hubtail_links *links, const hubtail_run *run,
+                                       hubtail_forest **forest, hubtail_error *err);
+
+/* For messages. A row is a place in `ends`, as that stands. */
+uint64_t hubtail_links_line(const hubtail_links *links, size_t row);
+hubtail_excerpt hubtail_label_excerpt(const hubtail_ids *ids, uint32_t label);
+
+#define hubtail_links_no_memory(links, err)                                                        \
+    hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the links of %s", (links)->table->name)
+
+#endif
