@@ -66,6 +66,14 @@ def peer_script(name: str, *arguments: object) -> Command:
     return ("Rscript" if script.suffix == ".R" else sys.executable, script, *arguments)
 
 
+def peer_program(name: str) -> Path:
+    """Builds a C program of bench/peers at -O3."""
+    program = INPUTS / Path(name).stem
+    INPUTS.mkdir(parents=True, exist_ok=True)
+    run((os.environ.get("CC", "cc"), "-O3", ROOT / "bench" / "peers" / name, "-o", program))
+    return program
+
+
 def data_set(name: str) -> Path:
     if not (DATA / name).exists():
         raise Skipped(f"no {name}; set HUBTAIL_TEST_DATA")
@@ -156,3 +164,14 @@ def peer_row(
     ratio = theirs.seconds / ours.seconds
     targets = (Target(f"ratio ≥ {speedup:g}", ratio >= speedup),) if speedup else ()
     return Row(program, theirs, ratio, targets, note, fault)
+
+
+def thread_rows(bench: Bench, command: Callable[[int, int], Command], what: str) -> Iterator[Row]:
+    """Two threads beside one. `command` takes the number of repetitions and of threads."""
+    if len(os.sched_getaffinity(0)) < 2:
+        raise Skipped("one core")
+    count = bench.count_for_a_second(lambda n: command(n, 1))
+    two, one = (bench.measure(command(count, threads)) for threads in (2, 1))
+    yield Row("hubtail, 2 threads", two, note=f"{count:,} {what}")
+    fault = "" if one.output == two.output else "the results differ"
+    yield peer_row("hubtail, 1 thread", one, two, speedup=1.8, fault=fault)

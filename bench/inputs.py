@@ -53,3 +53,19 @@ def heavy_tailed_edges(count: int) -> Path:
         yield from lines(*ends)
 
     return cached_input(f"chung-lu-{count}.csv", make)
+
+
+def forest(trees: int, size: int) -> Path:
+    """Random recursive trees of one size, as edges whose ids and rows are shuffled."""
+
+    def make() -> Iterator[str]:
+        rng = np.random.default_rng(0)
+        nodes = np.arange(trees * size)
+        children = rng.permutation(nodes[nodes % size > 0])
+        place = children % size
+        parents = children - place + rng.integers(place)
+        ids = 1 + rng.permutation(nodes)
+        yield "parent,child\n"
+        yield from lines(ids[parents], ids[children])
+
+    return cached_input(f"forest-{trees}-of-{size}.csv", make)

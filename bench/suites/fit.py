@@ -3,7 +3,6 @@
 import csv
 import json
 import math
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,12 +15,12 @@ from bench.harness import (
     Job,
     Measurement,
     Row,
-    Skipped,
     Target,
     data_set,
     hubtail,
     peer_row,
     peer_script,
+    thread_rows,
 )
 
 REPLICATES = 2500
@@ -204,13 +203,9 @@ def degrees(bench: Bench) -> Iterator[Row]:
 
 def two_threads(bench: Bench, path: Path, option: str, what: str) -> Iterator[Row]:
     """`option` is "replicates" or "resamples"."""
-    if len(os.sched_getaffinity(0)) < 2:
-        raise Skipped("one core")
-    count = bench.count_for_a_second(lambda n: fit(path, **{option: n}))
-    two, one = (bench.measure(fit(path, threads=n, **{option: count})) for n in (2, 1))
-    yield Row("hubtail, 2 threads", two, note=f"{count:,} {option} of {what}")
-    fault = "" if one.output == two.output else "the results differ"
-    yield peer_row("hubtail, 1 thread", one, two, speedup=1.8, fault=fault)
+    return thread_rows(
+        bench, lambda n, threads: fit(path, threads=threads, **{option: n}), f"{option} of {what}"
+    )
 
 
 JOBS: dict[str, Job] = {

@@ -1,0 +1,105 @@
+"""Conditioned trees beside the paper's rejection loop, and fits to large forests."""
+
+import json
+import math
+from collections.abc import Iterator
+
+from bench import inputs
+from bench.harness import (
+    Bench,
+    Command,
+    Job,
+    Measurement,
+    Row,
+    Target,
+    hubtail,
+    peer_program,
+    peer_row,
+    thread_rows,
+)
+
+WEIGHTS = (60, 2326, 53, 3)
+PAPER = ",".join(map(str, WEIGHTS))
+LOW, HIGH = 2442, 3250
+WINDOW = f"{LOW}:{HIGH}"
+
+
+def simulate(law: str, size: object, trees: int, threads: int = 1) -> Command:
+    options = ("--offspring", law, "--size", size, "--trees", trees, "--seed", 1, "--json")
+    return hubtail("cascade", "simulate", *options, threads=threads)
+
+
+def at_most(
+    program: str, measurement: Measurement, first: Measurement, limit: float, fault: str = ""
+) -> Row:
+    ratio = measurement.seconds / first.seconds
+    target = Target(f"ratio ≤ {limit:g}", ratio <= limit)
+    return Row(program, measurement, ratio, (target,), fault=fault)
+
+
+def paper(bench: Bench) -> Iterator[Row]:
+    trees = bench.size(10**5, 500)
+    ours = bench.measure(simulate(PAPER, WINDOW, trees))
+    yield Row("hubtail", ours, note=f"{trees:,} of the paper's trees, with their statistics")
+    theirs = bench.measure((peer_program("rejection.c"), trees, LOW, HIGH, *WEIGHTS))
+    means = json.loads(theirs.output)
+    apart = [
+        name
+        for name, summary in json.loads(ours.output)["statistics"].items()
+        if abs(summary["mean"] - means[name]) > 5 * summary["sd"] * math.sqrt(2 / trees)
+    ]
+    fault = f"the means differ: {', '.join(apart)}" if apart else ""
+    yield peer_row("rejection in C", theirs, ours, speedup=10, fault=fault)
+
+
+def rare(bench: Bench) -> Iterator[Row]:
+    trees = bench.size(10**5, 500)
+    critical = bench.measure(simulate("poisson:1", WINDOW, trees))
+    yield Row("hubtail, poisson:1", critical, note=f"{trees:,} trees in the paper's window")
+    subcritical = bench.measure(simulate("poisson:0.5", WINDOW, trees))
+    yield at_most("hubtail, poisson:0.5", subcritical, critical, 2)
+
+
+def one_tree(bench: Bench, law: str) -> Iterator[Row]:
+    size = bench.size(10**7, 10**4)
+    small, large = (bench.measure(simulate(law, n, 1)) for n in (size // 10, size))
+    yield Row(f"hubtail, {size // 10:,} nodes", small, note=f"one tree of the law {law}")
+    ratio, per_node = large.seconds / small.seconds, large.peak_bytes / size
+    built = json.loads(large.output)["statistics"]["size"]["mean"]
+    yield Row(
+        f"hubtail, {size:,} nodes",
+        large,
+        ratio,
+        (Target("ratio ≤ 15", ratio <= 15), Target("≤ 16 bytes a node", per_node <= 16)),
+        note=f"{per_node:.1f} bytes a node",
+        fault="" if built == size else f"the size is {built}",
+    )
+
+
+def fit(bench: Bench, tree_size: int | None) -> Iterator[Row]:
+    """With no size, the forest is one tree."""
+    nodes = bench.size(10**7, 10**4)
+    size = tree_size or nodes
+    trees = nodes // size
+    path = inputs.forest(trees, size)
+    degrees = bench.measure(hubtail("degrees", path, "--source", "parent", "--target", "child"))
+    yield Row(
+        "hubtail degrees", degrees, note=f"{nodes:,} nodes in trees of {size:,}, as shuffled edges"
+    )
+    ours = bench.measure(hubtail("cascade", "fit", path, "--json"))
+    forest = json.loads(ours.output)["forest"]
+    fault = "" if (forest["trees"], forest["nodes"]) == (trees, nodes) else "the forest differs"
+    yield at_most("hubtail cascade fit", ours, degrees, 2, fault)
+
+
+JOBS: dict[str, Job] = {
+    "paper": paper,
+    "rare": rare,
+    "one-tree": lambda bench: one_tree(bench, PAPER),
+    "one-poisson-tree": lambda bench: one_tree(bench, "poisson:1"),
+    "fit-one-tree": lambda bench: fit(bench, None),
+    "fit-small-trees": lambda bench: fit(bench, 10),
+    "threads": lambda bench: thread_rows(
+        bench, lambda n, threads: simulate(PAPER, WINDOW, n, threads), "of the paper's trees"
+    ),
+}
