@@ -10,6 +10,12 @@ static const cli_command COMMANDS[] = {
      "hubtail fit edges.csv --directed --degree in"},
     {"degrees", cli_degrees, "FILE", "What is the degree distribution?",
      "hubtail degrees edges.csv --log-bins 20 -o density.csv"},
+    {"cascade simulate", cli_cascade_simulate, "",
+     "What do cascades of this size look like under this law?",
+     "hubtail cascade simulate --offspring 60,2326,53,3 --size 2442:3250"},
+    {"cascade check", cli_cascade_check, "FILE",
+     "Does branching plus selection explain these trees' shapes?",
+     "hubtail cascade check pairs.csv"},
     {"demo", cli_demo, "", "Draw a sample from a power law and fit it", "hubtail demo --seed 1"},
 };
 

@@ -3,6 +3,7 @@
 #define HUBTAIL_HUBTAIL_H
 
 #include <hubtail/alternatives.h>
+#include <hubtail/cascade_check.h>
 #include <hubtail/core.h>
 #include <hubtail/degrees.h>
 #include <hubtail/distribution.h>
@@ -16,6 +17,8 @@
 #include <hubtail/read_cascades.h>
 #include <hubtail/report.h>
 #include <hubtail/simulate.h>
+#include <hubtail/simulate_report.h>
+#include <hubtail/summary.h>
 #include <hubtail/tree.h>
 
 #endif

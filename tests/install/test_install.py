@@ -12,7 +12,14 @@ CC = shlex.split(os.environ.get("CC", "cc"))
 CXX = shlex.split(os.environ.get("CXX", "c++"))
 EXAMPLE = ROOT / "examples" / "verdict.c"
 HEADERS = sorted(path.name for path in (ROOT / "include" / "hubtail").glob("*.h"))
-HEADERS_WITH_FILES = {"hubtail.h", "output.h", "read.h", "read_cascades.h", "report.h"}
+HEADERS_WITH_FILES = {
+    "hubtail.h",
+    "output.h",
+    "read.h",
+    "read_cascades.h",
+    "report.h",
+    "simulate_report.h",
+}
 
 
 def run(*command, stdin="", **env):

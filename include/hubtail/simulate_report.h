@@ -1,0 +1,32 @@
+/* The reports and tables of simulated trees, and of observed trees checked against them. */
+#ifndef HUBTAIL_SIMULATE_REPORT_H
+#define HUBTAIL_SIMULATE_REPORT_H
+
+#include <hubtail/cascade_check.h>
+#include <hubtail/read_cascades.h>
+#include <hubtail/report.h>
+
+HUBTAIL_BEGIN_API
+
+/* In both reports, options may be NULL for the defaults. */
+hubtail_report *hubtail_simulation_report(const hubtail_law *law,
+                                          const hubtail_simulate_options *options,
+                                          const hubtail_simulation *simulation,
+                                          const hubtail_simulation_summary *summary);
+
+/* CSV with a row for each tree, numbered from 1. An undefined statistic, as all of a capped tree's
+ * are, is empty. Writes without committing. */
+hubtail_status hubtail_simulation_write_rows(const hubtail_simulation *simulation,
+                                             hubtail_output *output, hubtail_error *err);
+
+/* Writes the header of the CSV tree,child,parent, and sets options->on_tree to write the rest.
+ * Trees, and the nodes of each, are numbered from 1; a root's parent is empty. */
+hubtail_status hubtail_simulation_write_trees(hubtail_simulate_options *options,
+                                              hubtail_output *output, hubtail_error *err);
+
+hubtail_report *hubtail_check_report(const hubtail_cascade_input *input,
+                                     const hubtail_check_options *options,
+                                     const hubtail_check_result *result);
+
+HUBTAIL_END_API
+#endif

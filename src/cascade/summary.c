@@ -1,0 +1,148 @@
+#include <hubtail/summary.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "core/sort.h"
+
+/* Levels in fortieths, so that ranks are exact. */
+enum { PARTS = 40 };
+static const uint64_t LEVELS[HUBTAIL_NUM_QUANTILES] = {0, 1, 10, 20, 30, 39, PARTS};
+
+double hubtail_quantile_level(hubtail_quantile quantile)
+{
+    return (unsigned)quantile < HUBTAIL_NUM_QUANTILES ? (double)LEVELS[quantile] / PARTS : NAN;
+}
+
+static hubtail_summary summarise_sorted(const uint64_t *keys, size_t n)
+{
+    hubtail_summary summary = {.count = n};
+    for (size_t i = 0; i < HUBTAIL_NUM_QUANTILES; i++) {
+        size_t rank = (LEVELS[i] * n + PARTS - 1) / PARTS;
+        summary.quantiles[i] = n ? hubtail_double_of_key(keys[rank ? rank - 1 : 0]) : NAN;
+    }
+    /* The median is within one sd of the mean, so moments about it do not cancel. */
+    double median = summary.quantiles[HUBTAIL_MEDIAN], sum = 0, squares = 0;
+    for (size_t i = 0; i < n; i++) {
+        double offset = hubtail_double_of_key(keys[i]) - median;
+        sum += offset;
+        squares += offset * offset;
+    }
+    summary.mean = n ? median + sum / n : NAN;
+    summary.sd = n > 1 ? sqrt((squares - sum * sum / n) / (n - 1)) : NAN;
+    return summary;
+}
+
+hubtail_status hubtail_summarise(const double *values, size_t n, hubtail_summary *summary,
+                                 hubtail_error *err)
+{
+    uint64_t *keys = hubtail_allocate(n, sizeof *keys);
+    size_t count = 0;
+    for (size_t i = 0; keys && i < n; i++) {
+        keys[count] = hubtail_key_of_double(values[i]);
+        count += !isnan(values[i]);
+    }
+    bool sorted = keys && hubtail_sort(keys, NULL, count);
+    if (sorted)
+        *summary = summarise_sorted(keys, count);
+    free(keys);
+    return sorted ? HUBTAIL_OK
+                  : hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to summarise %zu values", n);
+}
+
+/* The finest bins of 1, 2, 5, 10, 20, ... that span the middle 95%. */
+static hubtail_axis choose_axis(const hubtail_summary *summary)
+{
+    if (summary->count == 0)
+        return (hubtail_axis){0, 1, 0};
+    static const uint64_t multiples[] = {1, 2, 5};
+    uint64_t low = (uint64_t)summary->quantiles[HUBTAIL_LOW];
+    uint64_t high = (uint64_t)summary->quantiles[HUBTAIL_HIGH];
+    for (uint64_t decade = 1;; decade *= 10) {
+        for (size_t i = 0; i < 3; i++) {
+            uint64_t step = decade * multiples[i], first = low / step, last = high / step;
+            if (last - first < HUBTAIL_MAX_BINS)
+                return (hubtail_axis){(double)(first * step), (double)step, last - first + 1};
+        }
+    }
+}
+
+static size_t bin_of(const hubtail_axis *axis, double value)
+{
+    int64_t bin = (int64_t)((value - axis->first) / axis->step), last = (int64_t)axis->bins - 1;
+    return bin < 0 ? 0 : bin > last ? last : bin;
+}
+
+static void tabulate(const hubtail_simulation *simulation, hubtail_simulation_summary *summary)
+{
+    hubtail_joint_table *table = &summary->joint;
+    table->median_depth = choose_axis(&summary->statistics[HUBTAIL_MEDIAN_DEPTH]);
+    table->width = choose_axis(&summary->statistics[HUBTAIL_WIDTH]);
+    const double *depth = simulation->statistics[HUBTAIL_MEDIAN_DEPTH];
+    const double *width = simulation->statistics[HUBTAIL_WIDTH];
+    for (uint64_t i = 0; i < simulation->trees; i++)
+        if (!isnan(depth[i]))
+            table
+                ->counts[bin_of(&table->median_depth, depth[i])][bin_of(&table->width, width[i])]++;
+}
+
+static hubtail_status summarise_law(const hubtail_law *law, double observe,
+                                    hubtail_simulation_summary *summary, hubtail_error *err)
+{
+    hubtail_seen_law *seen = NULL;
+    hubtail_status status = observe ? hubtail_seen_law_new(law, observe, &seen, err) : HUBTAIL_OK;
+    law = seen ? &seen->law : law;
+    summary->reach = seen ? seen->reach : 1;
+    if (status == HUBTAIL_OK)
+        status = hubtail_law_summarise(law, &summary->law, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_law_masses(law, HUBTAIL_MAX_MASSES, summary->masses, err);
+    for (double left = 1; left >= 1e-12 && summary->num_masses < HUBTAIL_MAX_MASSES;)
+        left -= summary->masses[summary->num_masses++];
+    hubtail_seen_law_free(seen);
+    return status;
+}
+
+typedef struct {
+    const hubtail_simulation *simulation;
+    hubtail_simulation_summary *summary;
+} summary_job;
+
+enum { TRUE_SIZE = HUBTAIL_NUM_STATISTICS, TRUE_WIDTH, NUM_COLUMNS };
+
+static hubtail_status summarise_column(void *context, unsigned worker, uint64_t column,
+                                       hubtail_error *err)
+{
+    (void)worker;
+    const hubtail_simulation *from = ((summary_job *)context)->simulation;
+    hubtail_simulation_summary *to = ((summary_job *)context)->summary;
+    if (column < HUBTAIL_NUM_STATISTICS)
+        return hubtail_summarise(from->statistics[column], from->trees, &to->statistics[column],
+                                 err);
+    size_t n = from->true_size ? from->trees : 0;
+    return column == TRUE_SIZE ? hubtail_summarise(from->true_size, n, &to->true_size, err)
+                               : hubtail_summarise(from->true_width, n, &to->true_width, err);
+}
+
+hubtail_status hubtail_simulation_summarise(const hubtail_law *law,
+                                            const hubtail_simulate_options *options,
+                                            const hubtail_simulation *simulation,
+                                            const hubtail_run *run,
+                                            hubtail_simulation_summary *summary, hubtail_error *err)
+{
+    hubtail_simulation_summary result = {0};
+    summary_job job = {simulation, &result};
+    hubtail_status status = summarise_law(law, options ? options->observe : 0, &result, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_parallel_for(run, "summaries", NUM_COLUMNS,
+                                      hubtail_num_workers(run, NUM_COLUMNS), summarise_column, &job,
+                                      err);
+    if (status != HUBTAIL_OK)
+        return status;
+    tabulate(simulation, &result);
+    *summary = result;
+    return HUBTAIL_OK;
+}
