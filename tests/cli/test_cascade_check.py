@@ -29,7 +29,7 @@ def test_selection_explains_a_chain_letter(hubtail):
     for name in "height", "median_depth", "width":
         statistic = result["statistics"][name]
         assert statistic["observed"] == result["forest"]["largest"][name]
-        assert statistic["unconditional"]["p"] < 0.2
+        assert statistic["observed"] > statistic["unconditional"]["quantiles"]["0.75"]
         assert statistic["p"] > 0.05
         assert statistic["p"] == statistic["given_size"]["p"]
 

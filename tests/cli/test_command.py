@@ -14,7 +14,7 @@ from conftest import ROOT
 
 VALUES = "1\n1\n1\n2\n5\n"
 TABLE = "degree,count\n1,3\n2,1\n5,1\n"
-COMMANDS = ["fit", "degrees", "demo"]
+COMMANDS = ["fit", "degrees", "cascade fit", "cascade simulate", "cascade check", "demo"]
 
 
 @pytest.fixture
@@ -65,20 +65,21 @@ def wait_for_draft(hubtail, process):
 
 def test_the_overview_lists_every_command(hubtail):
     overview = hubtail.run("--help").stdout
-    assert re.findall(r"^  (\w+)   ", overview, re.MULTILINE) == COMMANDS
+    assert re.findall(r"^  (\w+(?: \w+)?)   ", overview, re.MULTILINE) == COMMANDS
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_example_in_the_help_runs(hubtail, command):
     hubtail.write("edges.csv", "source,target\n1,0\n2,0\n3,0\n3,1\n4,1\n4,3\n")
-    example = hubtail.run(command, "--help").stdout.split("Example:\n")[1].split()
-    assert example[:2] == ["hubtail", command]
+    hubtail.write("pairs.csv", "parent,child\n0,1\n0,2\n1,3\n4,5\n")
+    example = hubtail.run(*command.split(), "--help").stdout.split("Example:\n")[1].split()
+    assert " ".join(example).startswith(f"hubtail {command} ")
     hubtail.run(*example[1:])
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_manuals_name_every_option(hubtail, command):
-    options = set(re.findall(r"--[a-z-]+", hubtail.run(command, "--help").stdout))
+    options = set(re.findall(r"--[a-z-]+", hubtail.run(*command.split(), "--help").stdout))
     man_page = (ROOT / "docs/hubtail.1").read_text().replace("\\-", "-")
     pages = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     assert "--json" in options
@@ -276,6 +277,16 @@ def test_a_signal_while_waiting_for_input_leaves_an_earlier_file(hubtail, start,
     process.send_signal(number)
     assert process.wait(timeout=60) == status
     assert files(hubtail) == {"out.txt": "earlier"}
+
+
+def test_a_signal_deletes_the_draft_of_each_table(hubtail, start):
+    tables = ("-o", "rows.csv", "--write-trees", "trees.csv")
+    process = start("cascade", "simulate", "--offspring", "-", *tables)
+    while len(list(hubtail.folder.iterdir())) < 2:
+        assert process.poll() is None
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=60) == 130
+    assert files(hubtail) == {}
 
 
 def test_nohup_is_respected(hubtail, start):
