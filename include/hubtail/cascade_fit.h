@@ -1,0 +1,121 @@
+/* How does this spread, allowing for which cascades got observed? The whole analysis in one call.
+ * Intervals are 95% profile intervals unless a comment says otherwise. An estimate or an end of an
+ * interval may be exactly 0 or infinite, and is NaN where the data do not define it. */
+#ifndef HUBTAIL_CASCADE_FIT_H
+#define HUBTAIL_CASCADE_FIT_H
+
+#include <hubtail/forest.h>
+
+HUBTAIL_BEGIN_API
+
+typedef struct {
+    /* Smaller clusters went unseen. Index cases count towards the size. 0 takes the smallest seen,
+     * or 1 for offspring counts; above 1, those must be the counts of whole trees. */
+    uint64_t min_size;
+    /* Of a cluster this large, use only that it got this large. 0 for none. */
+    uint64_t censor_at;
+    uint64_t contacts; /* of each case in the micromodel; 0 skips it */
+    uint64_t seed;     /* of the micromodel's true trees */
+} hubtail_cascade_fit_options;
+
+void hubtail_cascade_fit_options_init(hubtail_cascade_fit_options *options);
+
+typedef struct {
+    double value;
+    hubtail_interval interval;
+} hubtail_estimate;
+
+/* The negative binomial law of mean R and variance R + R^2 / k, with k fixed or free. */
+typedef enum {
+    HUBTAIL_MODEL_POISSON,   /* k is infinite */
+    HUBTAIL_MODEL_GEOMETRIC, /* k is 1 */
+    HUBTAIL_MODEL_NEGATIVE_BINOMIAL,
+    HUBTAIL_NUM_MODELS
+} hubtail_offspring_model;
+
+/* "poisson", "geometric" or "negative_binomial". */
+const char *hubtail_offspring_model_name(hubtail_offspring_model model);
+
+typedef struct {
+    hubtail_estimate R, k;
+    double loglik, aic;
+} hubtail_offspring_fit;
+
+#define HUBTAIL_MIN_ROOTS 10       /* whole trees that the root test needs */
+#define HUBTAIL_MAX_ROOT_BOUND 200 /* the largest min_size and censor_at that it takes */
+
+typedef enum {
+    HUBTAIL_ROOTS_NO_TREES,
+    HUBTAIL_ROOTS_TOO_FEW, /* under HUBTAIL_MIN_ROOTS, or no other cases */
+    HUBTAIL_ROOTS_BOUND_TOO_LARGE,
+    HUBTAIL_ROOTS_ALIKE,
+    HUBTAIL_ROOTS_DIFFER /* p < 0.05 */
+} hubtail_roots_outcome;
+
+/* One negative binomial law for roots and one for the others, corrected for selection. The numbers
+ * are set for the last two outcomes. The two laws have intervals only if min_size <= 2 and nothing
+ * is censored. */
+typedef struct {
+    hubtail_roots_outcome outcome;
+    hubtail_estimate root_R, root_k, other_R, other_k;
+    double loglik, aic;
+    double statistic, p; /* the likelihood-ratio test against one law, on 2 degrees of freedom */
+} hubtail_roots_fit;
+
+/* Each of a true case's contacts becomes a case with chance q, each case is sampled with chance
+ * `rate`, and we see the paths from the roots to the sampled cases. Like the plain fits, this takes
+ * no account of min_size or censor_at. */
+typedef struct {
+    hubtail_estimate q, rate;
+    double loglik;
+    double true_cases; /* expected, behind all that were seen */
+    /* Behind the largest seen tree, at the fitted q and rate: the mean, and the middle 95% of
+     * `draws` true trees. NaN without trees, or if the rate is 0 or not defined. */
+    hubtail_estimate true_size, true_width;
+    uint64_t draws;
+} hubtail_contacts_fit;
+
+typedef enum {
+    HUBTAIL_SPREAD_CANNOT_TELL,   /* one cluster, or none that grew past a min_size above 1 */
+    HUBTAIL_SPREAD_SUBCRITICAL,   /* the corrected negative binomial's interval for R is below 1 */
+    HUBTAIL_SPREAD_SUPERCRITICAL, /* it is above 1 */
+    HUBTAIL_SPREAD_UNDECIDED      /* it holds 1 */
+} hubtail_spread_verdict;
+
+/* "cannot_tell", "subcritical", "supercritical" or "undecided". */
+const char *hubtail_spread_verdict_name(hubtail_spread_verdict verdict);
+
+typedef struct {
+    uint64_t min_size; /* as used */
+    uint64_t clusters; /* for offspring counts, the cases less their children, if that is above 0 */
+    uint64_t censored; /* of those */
+    /* The mean of the observed offspring counts, with a normal interval; NaN for sizes. */
+    hubtail_estimate mean_offspring;
+    /* By model. `corrected` divides each cluster's likelihood by P(size >= min_size). */
+    hubtail_offspring_fit plain[HUBTAIL_NUM_MODELS], corrected[HUBTAIL_NUM_MODELS];
+    hubtail_offspring_model best; /* of the corrected ones, by AIC */
+
+    /* These three are of the corrected negative binomial law. */
+    hubtail_estimate extinction; /* the chance that one case's cascade dies out */
+    hubtail_estimate top_share;  /* the least share of cases that has 80% of all children */
+    /* For 0 < R < 1: the mean above 1 that, with the same k, gives the same finite trees. */
+    double dual_R;
+
+    hubtail_roots_fit roots;
+    hubtail_contacts_fit contacts; /* set if asked for */
+    hubtail_spread_verdict verdict;
+} hubtail_cascade_fit_result;
+
+/* options may be NULL for the defaults. The time follows the number of distinct counts or sizes,
+ * not of cases, but for one pass over the censored trees. */
+hubtail_status hubtail_cascade_fit(const hubtail_cascades *cascades,
+                                   const hubtail_cascade_fit_options *options,
+                                   const hubtail_run *run, hubtail_cascade_fit_result *result,
+                                   hubtail_error *err);
+
+/* The paper's estimate of the chance of an offspring count that `count` of total > 0 cases have,
+ * with Wilson's interval. */
+hubtail_estimate hubtail_offspring_share(uint64_t count, uint64_t total);
+
+HUBTAIL_END_API
+#endif

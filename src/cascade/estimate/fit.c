@@ -1,0 +1,113 @@
+#include <math.h>
+
+#include "cascade/estimate/parts.h"
+#include "core/error.h"
+
+void hubtail_cascade_fit_options_init(hubtail_cascade_fit_options *options)
+{
+    *options = (hubtail_cascade_fit_options){0};
+}
+
+const char *hubtail_offspring_model_name(hubtail_offspring_model model)
+{
+    static const char *const names[] = {"poisson", "geometric", "negative_binomial"};
+    return model < HUBTAIL_NUM_MODELS ? names[model] : NULL;
+}
+
+const char *hubtail_spread_verdict_name(hubtail_spread_verdict verdict)
+{
+    static const char *const names[] = {"cannot_tell", "subcritical", "supercritical", "undecided"};
+    return verdict <= HUBTAIL_SPREAD_UNDECIDED ? names[verdict] : NULL;
+}
+
+hubtail_estimate hubtail_offspring_share(uint64_t count, uint64_t total)
+{
+    double n = (double)total, share = (double)count / n, z = HUBTAIL_Z_95;
+    double far = share + z * z / (2 * n) + z * sqrt((share * (1 - share) + z * z / (4 * n)) / n);
+    /* The ends are the roots of a quadratic; the lower comes from their product. */
+    return (hubtail_estimate){share,
+                              {share * share / far, count == total ? 1 : far / (1 + z * z / n)}};
+}
+
+static hubtail_estimate mean_of(const hubtail_histogram *offspring)
+{
+    if (!offspring)
+        return (hubtail_estimate){NAN, {NAN, NAN}};
+    hubtail_likelihood totals = {.offspring = offspring};
+    hubtail_likelihood_prepare(&totals);
+    double mean = totals.children / totals.cases, squares = 0;
+    for (size_t i = 0; i < offspring->size; i++)
+        squares += (double)offspring->counts[i] * pow(offspring->values[i] - mean, 2);
+    double margin = squares > 0 ? HUBTAIL_Z_95 * sqrt(squares) / totals.cases : NAN;
+    return (hubtail_estimate){mean, {margin > mean ? 0 : mean - margin, mean + margin}};
+}
+
+static void fit_models(hubtail_likelihood *corrected, hubtail_cascade_fit_result *result)
+{
+    hubtail_likelihood plain = *corrected;
+    plain.selected = NULL;
+    hubtail_surface surface;
+    for (hubtail_offspring_model model = 0; model < HUBTAIL_NUM_MODELS; model++) {
+        result->plain[model] = hubtail_fit_offspring(&plain, model, &surface);
+        result->corrected[model] = corrected->min_size > 1
+                                       ? hubtail_fit_offspring(corrected, model, &surface)
+                                       : result->plain[model];
+        if (result->corrected[model].aic < result->corrected[result->best].aic)
+            result->best = model;
+    }
+    hubtail_describe_spread(&surface, result); /* the last fit's: the corrected negative binomial */
+}
+
+static hubtail_spread_verdict judge(const hubtail_evidence *evidence, hubtail_interval R)
+{
+    if (evidence->clusters == 1 || (evidence->all_least && evidence->likelihood.min_size > 1))
+        return HUBTAIL_SPREAD_CANNOT_TELL;
+    return R.high < 1  ? HUBTAIL_SPREAD_SUBCRITICAL
+           : R.low > 1 ? HUBTAIL_SPREAD_SUPERCRITICAL
+                       : HUBTAIL_SPREAD_UNDECIDED;
+}
+
+static hubtail_status check_options(const hubtail_cascade_fit_options *options, hubtail_error *err)
+{
+    if (options->min_size > HUBTAIL_MAX_COUNT || options->censor_at > HUBTAIL_MAX_COUNT ||
+        options->contacts > HUBTAIL_MAX_COUNT)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "sizes and contacts may be up to 2^53");
+    if (options->censor_at == 1 || (options->censor_at && options->censor_at <= options->min_size))
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the size to censor at must be above the least size that can be seen");
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_cascade_fit(const hubtail_cascades *cascades,
+                                   const hubtail_cascade_fit_options *options,
+                                   const hubtail_run *run, hubtail_cascade_fit_result *result,
+                                   hubtail_error *err)
+{
+    hubtail_cascade_fit_options defaults;
+    hubtail_cascade_fit_options_init(&defaults);
+    if (!options)
+        options = &defaults;
+    hubtail_status status = check_options(options, err);
+    if (status != HUBTAIL_OK)
+        return status;
+
+    hubtail_cascade_fit_result fit = {0};
+    const hubtail_offspring_fit *lead = &fit.corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
+    hubtail_evidence evidence;
+    status = hubtail_evidence_gather(cascades, options, &evidence, err);
+    if (status == HUBTAIL_OK && options->contacts)
+        status = hubtail_fit_contacts(cascades, options, run, &fit.contacts, err);
+    if (status == HUBTAIL_OK) {
+        fit.min_size = (uint64_t)evidence.likelihood.min_size;
+        fit.clusters = evidence.clusters;
+        fit.censored = evidence.censored ? evidence.censored->total : 0;
+        fit.mean_offspring = mean_of(cascades->offspring);
+        fit_models(&evidence.likelihood, &fit);
+        fit.verdict = judge(&evidence, lead->R.interval);
+        status = hubtail_fit_roots(&evidence, lead, &fit.roots, err);
+    }
+    if (status == HUBTAIL_OK)
+        *result = fit;
+    hubtail_evidence_clear(&evidence);
+    return status;
+}

@@ -1,0 +1,53 @@
+/* The Poisson, geometric and negative binomial fits. */
+#include <math.h>
+
+#include "cascade/estimate/parts.h"
+
+/* No count that a double holds can tell the ends of these ranges from 0 and infinity. The range of
+ * R goes lower, to follow the ridge on which R and k fall to 0 together. */
+static const hubtail_interval MEANS = {1e-40, 1e20};
+static const double KS[] = {1e-20, 1e-12, 1e-7, 1e-4, 1e-2, 0.1, 1, 10, 1e2, 1e4, 1e7, 1e12, 1e20};
+enum { NUM_KS = sizeof KS / sizeof *KS };
+
+static double k_of(double log_k)
+{
+    return log_k <= log(KS[0]) ? 0 : log_k >= log(KS[NUM_KS - 1]) ? INFINITY : exp(log_k);
+}
+
+static double R_of(double log_R, bool on_ridge)
+{
+    double least = on_ridge ? 1e-9 : MEANS.low;
+    return log_R <= log(least) ? 0 : log_R >= log(MEANS.high) ? INFINITY : exp(log_R);
+}
+
+hubtail_offspring_fit hubtail_fit_offspring(hubtail_likelihood *likelihood,
+                                            hubtail_offspring_model model, hubtail_surface *surface)
+{
+    static const double fixed_k[] = {
+        [HUBTAIL_MODEL_POISSON] = INFINITY, [HUBTAIL_MODEL_GEOMETRIC] = 1};
+    bool free_k = model == HUBTAIL_MODEL_NEGATIVE_BINOMIAL;
+    double mean = likelihood->children / likelihood->cases;
+    /* Without censoring, a law with R > 1 is less likely than its dual, and ever less as R grows;
+     * below 1 the sizes are an exponential family. So there is one peak. */
+    *surface = (hubtail_surface){.loglik = hubtail_cascade_loglik,
+                                 .context = likelihood,
+                                 .means = MEANS,
+                                 .shapes = free_k ? KS : &fixed_k[model],
+                                 .num_shapes = free_k ? NUM_KS : 1,
+                                 .mean_guess = mean,
+                                 .events = likelihood->children,
+                                 .two_peaks = likelihood->censored != NULL};
+    hubtail_surface_fit(surface);
+
+    hubtail_interval ks = surface->log_shapes, means = hubtail_surface_log_means(surface);
+    hubtail_offspring_fit fit = {.k = {k_of(surface->log_shape), {k_of(ks.low), k_of(ks.high)}}};
+    fit.R = (hubtail_estimate){R_of(surface->log_mean, fit.k.value == 0),
+                               {R_of(means.low, fit.k.interval.low == 0), R_of(means.high, false)}};
+    if (!likelihood->censored && (!likelihood->selected || likelihood->min_size == 1))
+        fit.R.value = mean;
+    fit.loglik = fmin(surface->top, 0);
+    if (free_k && fit.loglik > -1e-6) /* the data are certain at R = 0, whatever k is */
+        fit.k.value = NAN;
+    fit.aic = (free_k ? 4 : 2) - 2 * fit.loglik;
+    return fit;
+}

@@ -1,0 +1,34 @@
+/* The parts of hubtail_cascade_fit(). */
+#ifndef HUBTAIL_CASCADE_ESTIMATE_PARTS_H
+#define HUBTAIL_CASCADE_ESTIMATE_PARTS_H
+
+#include "cascade/estimate/evidence.h"
+#include "cascade/estimate/surface.h"
+#include "cascade/law.h"
+
+/* Fits a prepared likelihood, and leaves its region in `surface`. */
+hubtail_offspring_fit hubtail_fit_offspring(hubtail_likelihood *likelihood,
+                                            hubtail_offspring_model model,
+                                            hubtail_surface *surface);
+
+/* The least share of cases that has 80% of all children: those with the most, and as many of the
+ * last class as it takes. For a mean above 0. */
+double hubtail_top_share(hubtail_closed_law law);
+
+/* Sets the extinction probability, the top share and the dual R from the corrected negative
+ * binomial fit and its surface. */
+void hubtail_describe_spread(hubtail_surface *surface, hubtail_cascade_fit_result *result);
+
+/* log P(size >= n), for n <= HUBTAIL_MAX_ROOT_BOUND, where the root has a law of its own. */
+double hubtail_rooted_log_at_least(hubtail_closed_law root, hubtail_closed_law other, int n);
+
+hubtail_status hubtail_fit_roots(const hubtail_evidence *evidence,
+                                 const hubtail_offspring_fit *one_law, hubtail_roots_fit *fit,
+                                 hubtail_error *err);
+
+hubtail_status hubtail_fit_contacts(const hubtail_cascades *cascades,
+                                    const hubtail_cascade_fit_options *options,
+                                    const hubtail_run *run, hubtail_contacts_fit *fit,
+                                    hubtail_error *err);
+
+#endif

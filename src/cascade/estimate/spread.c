@@ -1,0 +1,82 @@
+/* What a fitted law says about extinction and superspreading. */
+#include <math.h>
+
+#include "cascade/estimate/parts.h"
+#include "core/solve.h"
+
+/* Drops the cases with the fewest children until they hold 20% of all. Past 1,000 children, a law
+ * that wide is smooth, and one count stands for its neighbours. */
+double hubtail_top_share(hubtail_closed_law law)
+{
+    double sd = sqrt(law.mean + law.mean * law.mean / law.k);
+    double share = -expm1(hubtail_closed_log_mass(law, 0)), spare = 0.2 * law.mean;
+    double first = fmax(1, floor(law.mean - 40 * sd));
+    for (;;) {
+        double width = fmax(1, floor(fmin(first, sd) / 500)), count = first + (width - 1) / 2;
+        double mass = width * exp(hubtail_closed_log_mass(law, count));
+        if (!(mass * count < spare))
+            return share - spare / count;
+        share -= mass;
+        spare -= mass * count;
+        first += width;
+    }
+}
+
+static double log_top_share(double R, double k, void *unused)
+{
+    (void)unused;
+    return log(hubtail_top_share((hubtail_closed_law){R, k}));
+}
+
+/* The survival probability, continued below R = 1 so that a search has a slope to follow. */
+static double survival_or_less(double R, double k, void *unused)
+{
+    (void)unused;
+    return R > 1 ? hubtail_closed_survival((hubtail_closed_law){R, k}) : R - 1;
+}
+
+/* Given its size, a finite tree's law is free of R; the size n has R only in the n-th power of
+ * this, which peaks at R = 1. */
+static double log_size_base(double R, double k)
+{
+    return log(R) - (isinf(k) ? R : (k + 1) * log1p(R / k));
+}
+
+static double dual_excess(double log_R, void *context, double *slope)
+{
+    (void)slope;
+    const hubtail_closed_law *law = context;
+    return log_size_base(law->mean, law->k) - log_size_base(exp(log_R), law->k);
+}
+
+static double dual_of(hubtail_closed_law law)
+{
+    const double most = 600;
+    if (!(law.mean > 0 && law.mean < 1 && law.k > 0))
+        return NAN;
+    if (dual_excess(most, &law, NULL) < 0)
+        return INFINITY;
+    return exp(hubtail_solve_increasing(dual_excess, &law, 0, most, -log(law.mean), 1e-12));
+}
+
+static double extinction_at(hubtail_surface *surface, double R, int side)
+{
+    return R > 1 ? 1 - fmax(hubtail_surface_extreme(surface, survival_or_less, side), 0) : 1;
+}
+
+void hubtail_describe_spread(hubtail_surface *surface, hubtail_cascade_fit_result *result)
+{
+    const hubtail_offspring_fit *fit = &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
+    hubtail_interval means = fit->R.interval;
+    hubtail_closed_law law = {fit->R.value, fit->k.value};
+    result->dual_R = dual_of(law);
+    result->extinction = (hubtail_estimate){
+        law.mean > 1 && law.k > 0 ? 1 - hubtail_closed_survival(law) : 1,
+        {extinction_at(surface, means.high, 1), extinction_at(surface, means.low, 0)}};
+
+    bool from_0 = means.low == 0 || fit->k.interval.low == 0;
+    result->top_share = (hubtail_estimate){
+        law.mean > 0 && law.k > 0 ? hubtail_top_share(law) : NAN,
+        {from_0 ? 0 : exp(hubtail_surface_extreme(surface, log_top_share, 0)),
+         exp(hubtail_surface_extreme(surface, log_top_share, 1))}};
+}
