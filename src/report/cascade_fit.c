@@ -1,0 +1,127 @@
+#include "report/cascade_fit.h"
+
+#include "report/cascade_input.h"
+
+/* Puts NAME and NAME_interval. */
+static void put_estimate(json_t *tree, const char *path, hubtail_estimate estimate)
+{
+    g_autofree char *interval = g_strconcat(path, "_interval", NULL);
+    hubtail_put_number(tree, path, estimate.value);
+    hubtail_put_interval(tree, interval, estimate.interval);
+}
+
+static void put_count_or_null(json_t *tree, const char *path, uint64_t count)
+{
+    hubtail_put(tree, path, count ? json_integer((json_int_t)count) : json_null());
+}
+
+static void add_class(json_t *tree, double children, uint64_t count, uint64_t total)
+{
+    hubtail_estimate share = hubtail_offspring_share(count, total);
+    json_array_append_new(hubtail_get(tree, "values"), json_integer((json_int_t)children));
+    json_array_append_new(hubtail_get(tree, "counts"), json_integer((json_int_t)count));
+    json_array_append_new(hubtail_get(tree, "shares"), json_real(share.value));
+    json_array_append_new(hubtail_get(tree, "share_intervals"),
+                          json_pack("[ff]", share.interval.low, share.interval.high));
+}
+
+/* Up to this many children, a class is listed even if it is empty. */
+enum { DENSE_CLASSES = 1000 };
+
+static void describe_offspring(json_t *tree, const hubtail_histogram *offspring,
+                               hubtail_estimate mean)
+{
+    json_t *classes = hubtail_put(
+        tree, "offspring",
+        json_pack("{s:[], s:[], s:[], s:[]}", "values", "counts", "shares", "share_intervals"));
+    for (size_t i = 0, next = 0; i < offspring->size; i++, next++) {
+        for (; (double)next < offspring->values[i] && next <= DENSE_CLASSES; next++)
+            add_class(classes, (double)next, 0, offspring->total);
+        add_class(classes, offspring->values[i], offspring->counts[i], offspring->total);
+    }
+    put_estimate(classes, "mean", mean);
+}
+
+static void describe_fit(json_t *tree, const hubtail_offspring_fit *fit,
+                         hubtail_offspring_model model)
+{
+    put_estimate(tree, "R", fit->R);
+    if (model == HUBTAIL_MODEL_NEGATIVE_BINOMIAL)
+        put_estimate(tree, "k", fit->k);
+    hubtail_put_number(tree, "loglik", fit->loglik);
+    hubtail_put_number(tree, "aic", fit->aic);
+}
+
+static void describe_models(json_t *tree, const hubtail_cascade_fit_result *result)
+{
+    for (hubtail_offspring_model model = HUBTAIL_NUM_MODELS; model-- > 0;) {
+        json_t *both = hubtail_put(tree, hubtail_offspring_model_name(model), json_object());
+        describe_fit(hubtail_put(both, "corrected", json_object()), &result->corrected[model],
+                     model);
+        describe_fit(hubtail_put(both, "plain", json_object()), &result->plain[model], model);
+    }
+    hubtail_put_string(tree, "best", hubtail_offspring_model_name(result->best));
+    put_estimate(tree, "spread.extinction", result->extinction);
+    put_estimate(tree, "spread.top_share", result->top_share);
+    hubtail_put_number(tree, "spread.dual_R", result->dual_R);
+}
+
+static void describe_roots(json_t *tree, const hubtail_roots_fit *fit)
+{
+    static const char *const outcomes[] = {"no_trees", "too_few", "bound_too_large", "alike",
+                                           "differ"};
+    hubtail_put_string(tree, "outcome", outcomes[fit->outcome]);
+    if (fit->outcome < HUBTAIL_ROOTS_ALIKE)
+        return;
+    put_estimate(tree, "root.R", fit->root_R);
+    put_estimate(tree, "root.k", fit->root_k);
+    put_estimate(tree, "others.R", fit->other_R);
+    put_estimate(tree, "others.k", fit->other_k);
+    hubtail_put_number(tree, "loglik", fit->loglik);
+    hubtail_put_number(tree, "aic", fit->aic);
+    hubtail_put_number(tree, "statistic", fit->statistic);
+    hubtail_put_number(tree, "p", fit->p);
+}
+
+static void describe_contacts(json_t *tree, const hubtail_contacts_fit *fit)
+{
+    put_estimate(tree, "q", fit->q);
+    put_estimate(tree, "rate", fit->rate);
+    hubtail_put_number(tree, "loglik", fit->loglik);
+    hubtail_put_number(tree, "true_cases", fit->true_cases);
+    if (!fit->draws)
+        return;
+    put_estimate(tree, "true_tree.size", fit->true_size);
+    put_estimate(tree, "true_tree.width", fit->true_width);
+    hubtail_put_count(tree, "true_tree.draws", fit->draws);
+}
+
+hubtail_report *hubtail_cascade_fit_report(const hubtail_cascade_input *input,
+                                           const hubtail_cascade_fit_options *options,
+                                           const hubtail_cascade_fit_result *result)
+{
+    hubtail_cascade_fit_options defaults;
+    hubtail_cascade_fit_options_init(&defaults);
+    if (!options)
+        options = &defaults;
+
+    hubtail_report *report = hubtail_report_new(hubtail_print_cascade_fit);
+    json_t *tree = report->tree;
+    hubtail_put_count(tree, "seed", options->seed);
+    hubtail_describe_cascades(report, input);
+    put_count_or_null(tree, "options.min_size", options->min_size);
+    put_count_or_null(tree, "options.censor_at", options->censor_at);
+    put_count_or_null(tree, "options.contacts", options->contacts);
+    hubtail_put_count(tree, "min_size", result->min_size);
+    hubtail_put_count(tree, "censored", result->censored);
+    if (input->cascades->offspring)
+        describe_offspring(tree, input->cascades->offspring, result->mean_offspring);
+    describe_models(tree, result);
+    describe_roots(hubtail_put(tree, "roots", json_object()), &result->roots);
+    if (options->contacts)
+        describe_contacts(hubtail_put(tree, "micromodel", json_object()), &result->contacts);
+    hubtail_put_string(tree, "verdict.code", hubtail_spread_verdict_name(result->verdict));
+    hubtail_word_spread_verdict(tree, result);
+    hubtail_warn_of_cascade_fit(report, result);
+    return report;
+}

@@ -1,0 +1,19 @@
+/* The parts of the report on a cascade fit. Each reads the tree that cascade_fit.c builds. */
+#ifndef HUBTAIL_REPORT_CASCADE_FIT_H
+#define HUBTAIL_REPORT_CASCADE_FIT_H
+
+#include <hubtail/cascade_fit.h>
+
+#include "report/report.h"
+
+/* The fit that the report leads with. */
+#define LEAD "negative_binomial.corrected"
+
+/* Sets verdict.text. */
+void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result *result);
+
+void hubtail_warn_of_cascade_fit(hubtail_report *report, const hubtail_cascade_fit_result *result);
+
+hubtail_print_fn hubtail_print_cascade_fit;
+
+#endif

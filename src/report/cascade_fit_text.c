@@ -1,0 +1,186 @@
+/* The report on a cascade fit, for a person to read. */
+#include <math.h>
+
+#include "report/cascade_fit.h"
+#include "report/cascade_input.h"
+
+/* Two cells: the estimate at `path`, and its interval. Null stands for infinity, but for an
+ * estimate whose interval starts at 0, which is undefined, and an interval that is missing. */
+static void append_estimate(GString *row, const json_t *tree, const char *path)
+{
+    g_autofree char *interval_path = g_strconcat(path, "_interval", NULL);
+    const json_t *ends = hubtail_get(tree, interval_path);
+    json_t *cells = json_pack("{s:O, s:O, s:O}", "value", hubtail_get(tree, path), "low",
+                              json_array_get(ends, 0), "high", json_array_get(ends, 1));
+    double low = hubtail_number_of(json_array_get(ends, 0));
+    bool infinite = json_is_null(hubtail_get(tree, path)) && low != 0;
+    g_autoptr(GString) text = g_string_new(NULL);
+    hubtail_say(text, cells, infinite ? "infinity\t" : "{value:3}\t");
+    g_string_append_printf(row, "\t%s", text->str);
+    if (!isnan(low)) {
+        hubtail_say(g_string_truncate(text, 0), cells,
+                    json_is_null(json_array_get(ends, 1)) ? "({low:3} to infinity)"
+                                                          : "({low:3} to {high:3})");
+        g_string_append(row, text->str);
+    }
+    json_decref(cells);
+}
+
+/* The members of `fit` that are named, as estimates, then a last pattern. */
+static void add_estimates(GString *table, const char *label, const json_t *fit, const char *first,
+                          const char *second, const char *last)
+{
+    g_autoptr(GString) row = g_string_new(label);
+    append_estimate(row, fit, first);
+    if (second && hubtail_get(fit, second))
+        append_estimate(row, fit, second);
+    else
+        g_string_append(row, "\t\t");
+    g_string_append(row, last);
+    hubtail_add_row(table, fit, g_strchomp(row->str));
+}
+
+static void print_models(FILE *stream, const json_t *tree, const char *title, const char *which)
+{
+    static const char *const labels[] = {"Poisson", "geometric", "negative binomial"};
+    g_autoptr(GString) table = g_string_new("\tR\t(95%)\tk\t(95%)\tAIC");
+    for (hubtail_offspring_model model = HUBTAIL_NUM_MODELS; model-- > 0;) {
+        const json_t *both = hubtail_get(tree, hubtail_offspring_model_name(model));
+        add_estimates(table, labels[model], hubtail_get(both, which), "R", "k", "\t{aic}");
+    }
+    g_autoptr(GString) heading = g_string_new(NULL);
+    hubtail_say(heading, tree, title);
+    fprintf(stream, "\n%s\n", heading->str);
+    hubtail_print_rows(stream, table, "lrlrlr");
+}
+
+static void print_laws(FILE *stream, const json_t *tree)
+{
+    if (hubtail_number_of(hubtail_get(tree, "min_size")) > 1) {
+        print_models(stream, tree,
+                     "Offspring law, corrected for seeing only sizes of {min_size} or more",
+                     "corrected");
+        print_models(stream, tree, "Plain fit, as if every cascade had been seen", "plain");
+    } else {
+        print_models(stream, tree, "Offspring law, with cascades of every size seen", "corrected");
+    }
+    fputc('\n', stream);
+    hubtail_print_paragraph(stream, tree,
+                            "R is the mean number of children. The smaller k is, the more it "
+                            "varies from case to case. Within a table, the lowest AIC fits best.");
+}
+
+static void print_spread(FILE *stream, const json_t *tree)
+{
+    const json_t *spread = hubtail_get(tree, "spread");
+    if (hubtail_is(tree, "verdict.code", "cannot_tell"))
+        return;
+    g_autoptr(GString) table = g_string_new(NULL);
+    add_estimates(table, "chance that one case's cascade dies out", spread, "extinction", NULL, "");
+    add_estimates(table, "share of cases behind 80% of the spread", spread, "top_share", NULL, "");
+    fputs("\nSpread, by the first law above\n", stream);
+    hubtail_print_rows(stream, table, "lrl");
+    if (hubtail_has(spread, "dual_R") && !hubtail_has(tree, "censored") &&
+        !hubtail_is(tree, "input.kind", "offspring"))
+        hubtail_print_paragraph(stream, spread,
+                                "Cascades that have ended cannot show R above 1. If the ones that "
+                                "took off were left out, R = {dual_R:3} fits just as well.");
+}
+
+static void print_roots(FILE *stream, const json_t *roots)
+{
+    if (hubtail_is(roots, "outcome", "no_trees"))
+        return;
+    fputs("\nDo first cases spread differently?\n", stream);
+    if (!hubtail_get(roots, "p")) {
+        hubtail_print_paragraph(
+            stream, roots,
+            hubtail_is(roots, "outcome", "too_few")
+                ? "Not tested: that needs " G_STRINGIFY(HUBTAIL_MIN_ROOTS) " trees and a link."
+                : "Not tested: that needs --min-size and --censor-at to be at most " G_STRINGIFY(
+                      HUBTAIL_MAX_ROOT_BOUND) ".");
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(
+        hubtail_is(roots, "outcome", "differ") ? "Yes:" : "There is no clear sign of it:");
+    hubtail_say(text, roots,
+                hubtail_number_of(hubtail_get(roots, "p")) < 1e-10 ? "p < 1e-10" : "p = {p:2}");
+    hubtail_say(text, roots, "by the likelihood ratio, with AIC {aic} for two laws.");
+    hubtail_print_paragraph(stream, roots, text->str);
+    if (!hubtail_is(roots, "outcome", "differ"))
+        return;
+    g_autoptr(GString) table = g_string_new("\tR\t\tk");
+    add_estimates(table, "first cases", hubtail_get(roots, "root"), "R", "k", "");
+    add_estimates(table, "later cases", hubtail_get(roots, "others"), "R", "k", "");
+    hubtail_print_rows(stream, table, "lrlrl");
+}
+
+enum { CLASSES_SHOWN = 6 };
+
+static void print_offspring(FILE *stream, const json_t *offspring)
+{
+    const json_t *counts = hubtail_get(offspring, "counts");
+    g_autoptr(GString) table = g_string_new("children\tcases\tshare\t(95%)");
+    double more = 0;
+    for (size_t i = 0; i < json_array_size(counts); i++) {
+        if (i >= CLASSES_SHOWN) {
+            more += hubtail_number_of(json_array_get(counts, i));
+            continue;
+        }
+        json_t *row =
+            json_pack("{s:i, s:O, s:O, s:O}", "children", (int)i, "count",
+                      json_array_get(counts, i), "share",
+                      json_array_get(hubtail_get(offspring, "shares"), i), "interval",
+                      json_array_get(hubtail_get(offspring, "share_intervals"), i));
+        hubtail_add_row(table, row, "{children}\t{count}\t{share:3}\t({interval:3})");
+        json_decref(row);
+    }
+    json_t *rest = json_pack("{s:f}", "more", more);
+    if (more > 0)
+        hubtail_add_row(table, rest, "more\t{more}");
+    json_decref(rest);
+    fputs("\nChildren per case, as seen\n", stream);
+    hubtail_print_rows(stream, table, "rrrl");
+}
+
+static void print_contacts(FILE *stream, const json_t *tree)
+{
+    const json_t *model = hubtail_get(tree, "micromodel"), *whole = hubtail_get(model, "true_tree");
+    g_autoptr(GString) table = g_string_new(NULL);
+    add_estimates(table, "chance q that a contact becomes a case", model, "q", NULL, "");
+    add_estimates(table, "chance that a case is sampled", model, "rate", NULL, "");
+    if (whole) {
+        add_estimates(table, "true size of the largest tree", whole, "size", NULL, "");
+        add_estimates(table, "its true width", whole, "width", NULL, "");
+    }
+    fputs("\nIf only the paths to a sample of the cases were seen\n", stream);
+    hubtail_print_rows(stream, table, "lrl");
+    g_autoptr(GString) text = g_string_new("Each case has {options.contacts|contact}.");
+    if (hubtail_has(model, "true_cases"))
+        g_string_append(text, " About {micromodel.true_cases:1} cases lie behind all those seen.");
+    if (whole)
+        g_string_append(text, " The true tree's ranges hold 95% of {micromodel.true_tree.draws} "
+                              "draws at the fitted chances, whose own error they leave out.");
+    hubtail_print_paragraph(stream, tree, text->str);
+}
+
+void hubtail_print_cascade_fit(FILE *stream, const hubtail_report *report)
+{
+    const json_t *tree = report->tree;
+    g_autofree char *code = g_strdup(json_string_value(hubtail_get(tree, "verdict.code")));
+    fprintf(stream, "Verdict: %s\n", g_strdelimit(code, "_", ' '));
+    hubtail_print_paragraph(stream, tree, "{verdict.text}");
+    fputs("\nData\n", stream);
+    hubtail_print_cascades(stream, tree);
+    if (hubtail_has(tree, "censored"))
+        hubtail_print_paragraph(stream, tree,
+                                "Of {censored|cascade}, the fits use only that the size reached "
+                                "{options.censor_at}.");
+    print_laws(stream, tree);
+    print_spread(stream, tree);
+    print_roots(stream, hubtail_get(tree, "roots"));
+    if (hubtail_has(tree, "offspring"))
+        print_offspring(stream, hubtail_get(tree, "offspring"));
+    if (hubtail_has(tree, "micromodel"))
+        print_contacts(stream, tree);
+}

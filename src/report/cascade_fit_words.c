@@ -1,0 +1,147 @@
+/* The verdict on a cascade fit, and its warnings. */
+#include <math.h>
+
+#include "report/cascade_fit.h"
+
+static const hubtail_offspring_fit *lead_of(const hubtail_cascade_fit_result *result)
+{
+    return &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
+}
+
+static const char *what_cannot_be_told(const hubtail_cascade_fit_result *result)
+{
+    if (result->clusters == 1)
+        return "One cascade cannot tell R. Any finished tree of n cases has n - 1 links, and "
+               "given its size it has the same chance of each shape whatever R is. The figures "
+               "for R below only restate its size and the least size that could be seen.";
+    return "These cascades cannot tell R: none grew past {min_size}, the least size that could "
+           "be seen, and given its size a tree has the same chance of each shape whatever R is. "
+           "The figures for R below only restate that.";
+}
+
+static void word_growth(GString *text, const json_t *tree, const hubtail_cascade_fit_result *result)
+{
+    static const char *const meanings[] = {
+        [HUBTAIL_SPREAD_SUBCRITICAL] = "That is below 1, so at this rate every cascade dies out.",
+        [HUBTAIL_SPREAD_SUPERCRITICAL] = "That is above 1: one case starts a cascade that dies "
+                                         "out with chance {spread.extinction:3}, and otherwise "
+                                         "goes on growing.",
+        [HUBTAIL_SPREAD_UNDECIDED] = "The data cannot tell whether that is below 1, where every "
+                                     "cascade dies out, or above it.",
+    };
+    hubtail_say(text, tree,
+                isinf(lead_of(result)->R.interval.high)
+                    ? "Each case leads to R = {" LEAD ".R:3} more on average, with no upper limit."
+                    : "Each case leads to R = {" LEAD ".R:3} more on average (95% interval {" LEAD
+                      ".R_interval:3}).");
+    hubtail_say(text, tree, meanings[result->verdict]);
+    if (result->min_size > 1)
+        hubtail_say(text, tree,
+                    "This allows for seeing only cascades of {min_size} or more; without that, R "
+                    "would read as {negative_binomial.plain.R:3}.");
+}
+
+static void word_dispersion(GString *text, const json_t *tree, const hubtail_offspring_fit *fit)
+{
+    if (isinf(fit->k.interval.high))
+        hubtail_say(text, tree,
+                    fit->k.interval.low == 0
+                        ? "The data say nothing of how evenly the cases spread."
+                        : "A Poisson law, without superspreading, is not ruled out.");
+    else if (hubtail_has(tree, "spread.top_share"))
+        hubtail_say(text, tree,
+                    "Cases vary more than by chance alone (k = {" LEAD ".k:2}): a share of "
+                    "{spread.top_share:2} of them causes 80% of the spread.");
+}
+
+void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result *result)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (result->verdict == HUBTAIL_SPREAD_CANNOT_TELL) {
+        hubtail_say(text, tree, what_cannot_be_told(result));
+    } else {
+        word_growth(text, tree, result);
+        word_dispersion(text, tree, lead_of(result));
+    }
+    if (result->roots.outcome == HUBTAIL_ROOTS_DIFFER)
+        hubtail_say(text, tree,
+                    "But first cases spread differently from later ones, so one law for all fits "
+                    "poorly: after the first case, R = {roots.others.R:3}.");
+    hubtail_put_string(tree, "verdict.text", text->str);
+}
+
+static void warn_of_limits(hubtail_report *report, const char *name, hubtail_estimate estimate,
+                           const char *at_infinity)
+{
+    bool from_0 = estimate.interval.low == 0, to_infinity = isinf(estimate.interval.high);
+    g_autofree char *warning = NULL;
+    if (from_0 && to_infinity)
+        warning = g_strdup_printf("the data cannot tell %s: its interval reaches from 0 to "
+                                  "infinity",
+                                  name);
+    else if (from_0 || to_infinity)
+        warning = g_strdup_printf("the interval for %s reaches %s%s", name,
+                                  from_0 ? "0" : at_infinity,
+                                  estimate.value == 0 || isinf(estimate.value)
+                                      ? ", and so does its estimate"
+                                      : "");
+    if (warning)
+        hubtail_warn(report, NULL, warning);
+}
+
+static void warn_of_law(hubtail_report *report, const char *whose, hubtail_estimate R,
+                        hubtail_estimate k)
+{
+    g_autofree char *R_name = g_strconcat(whose, "R", NULL);
+    g_autofree char *k_name = g_strconcat(whose, "k", NULL);
+    warn_of_limits(report, R_name, R, "infinity");
+    warn_of_limits(report, k_name, k, "infinity (the Poisson law)");
+}
+
+static void warn_of_roots(hubtail_report *report, const hubtail_roots_fit *roots)
+{
+    if (roots->outcome < HUBTAIL_ROOTS_ALIKE)
+        return;
+    warn_of_law(report, "the first cases' ", roots->root_R, roots->root_k);
+    warn_of_law(report, "the later cases' ", roots->other_R, roots->other_k);
+    if (isnan(roots->root_R.interval.low))
+        hubtail_warn(report, NULL,
+                     "with censoring or a least size above 2, the separate laws of first and "
+                     "later cases come without intervals; a k of null is the Poisson law");
+}
+
+static void warn_of_contacts(hubtail_report *report, const hubtail_cascade_fit_result *result)
+{
+    const hubtail_contacts_fit *fit = &result->contacts;
+    if (fit->rate.interval.low == 0)
+        hubtail_warn(report, NULL,
+                     "the interval for the sampling rate reaches 0, so the data set no upper limit "
+                     "on the true trees");
+    if (result->min_size > 1 || result->censored)
+        hubtail_warn(report, NULL,
+                     "the model of contacts is fitted to the offspring counts as they are, with "
+                     "no allowance for selection by size or for censoring");
+}
+
+enum { FEW_CLUSTERS = 10 };
+
+void hubtail_warn_of_cascade_fit(hubtail_report *report, const hubtail_cascade_fit_result *result)
+{
+    const json_t *tree = report->tree;
+    const hubtail_offspring_fit *plain = &result->plain[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
+    warn_of_law(report, "", lead_of(result)->R, lead_of(result)->k);
+    if (result->min_size > 1)
+        warn_of_law(report, "the plain fit's ", plain->R, plain->k);
+    if (isnan(result->top_share.value))
+        hubtail_warn(report, NULL,
+                     "at R = 0 there is no spread, and so no share of cases that causes it");
+    if (result->min_size > 1 && result->clusters < FEW_CLUSTERS &&
+        !hubtail_has(tree, "options.min_size"))
+        hubtail_warn(report, tree,
+                     "the least size that could be seen was taken to be {min_size}, the smallest "
+                     "of only a few cascades; if smaller ones could have been seen, the corrected "
+                     "R is too low, so give --min-size");
+    warn_of_roots(report, &result->roots);
+    if (hubtail_has(tree, "micromodel"))
+        warn_of_contacts(report, result);
+}

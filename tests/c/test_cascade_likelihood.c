@@ -1,0 +1,144 @@
+/* The pieces of a cascade fit, each against a table or a slow twin. */
+#include "check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
+
+#include "cascade/estimate/parts.h"
+
+static hubtail_histogram *histogram_of(const double *values, const uint64_t *counts, size_t n)
+{
+    hubtail_histogram *histogram;
+    assert_ok(hubtail_histogram_new(values, counts, n, &histogram, NULL));
+    return histogram;
+}
+
+static void likelihoods_match_mpmath(void **state)
+{
+    (void)state;
+    const hubtail_cluster_class clusters[] = {
+        {3, 1, 5}, {3, 3, 2}, {4, 2, 3}, {17, 1, 1}, {250, 4, 1}};
+    hubtail_histogram *offspring =
+        histogram_of((double[]){0, 1, 2, 7, 1000}, (uint64_t[]){40, 11, 4, 2, 1}, 5);
+    hubtail_histogram *selected = histogram_of((double[]){1, 2, 3, 4}, (uint64_t[]){6, 3, 2, 1}, 4);
+    hubtail_histogram *censored = histogram_of((double[]){1, 1}, NULL, 2);
+    hubtail_likelihood likelihoods[] = {
+        {.offspring = offspring},
+        {.clusters = clusters, .num_clusters = 5},
+        {.clusters = clusters, .num_clusters = 5, .selected = selected, .min_size = 3},
+        {.clusters = clusters, .num_clusters = 5, .censored = censored, .censor_at = 300}};
+    size_t rows;
+    double *table = read_number_table("cascade_loglik.tsv", 6, &rows);
+    for (size_t i = 0; i < COUNT(likelihoods); i++) {
+        hubtail_likelihood_prepare(&likelihoods[i]);
+        for (const double *row = table; row < table + 6 * rows; row += 6)
+            assert_close(hubtail_cascade_loglik(row[0], row[1], &likelihoods[i]), row[2 + i],
+                         1e-11);
+    }
+    free(table);
+    hubtail_histogram_free(offspring);
+    hubtail_histogram_free(selected);
+    hubtail_histogram_free(censored);
+}
+
+static double slow_mass(hubtail_closed_law law, unsigned count)
+{
+    return isinf(law.k) ? gsl_ran_poisson_pdf(count, law.mean)
+                        : gsl_ran_negative_binomial_pdf(count, law.k / (law.k + law.mean), law.k);
+}
+
+/* Takes cases from the top down. */
+static double slow_top_share(hubtail_closed_law law, unsigned most)
+{
+    double share = 0, wanted = 0.8 * law.mean;
+    for (unsigned count = most;; count--) {
+        double mass = slow_mass(law, count);
+        if (mass * count >= wanted)
+            return share + wanted / count;
+        share += mass;
+        wanted -= mass * count;
+    }
+}
+
+static void top_share_matches_a_sum_from_the_top(void **state)
+{
+    (void)state;
+    const hubtail_closed_law laws[] = {{2.5, 0.1}, {0.58, 0.43},  {0.01, 1},
+                                       {30, 2},    {3, INFINITY}, {5000, INFINITY}};
+    for (size_t i = 0; i < COUNT(laws); i++)
+        assert_close(hubtail_top_share(laws[i]), slow_top_share(laws[i], 8000), 1e-9);
+    const hubtail_closed_law wide = {10, 1e-3};
+    assert_close(hubtail_top_share(wide), slow_top_share(wide, 300000), 1e-5);
+    /* A huge geometric law is exponential, in which those above 0.8244 hold 80%. */
+    assert_close(hubtail_top_share((hubtail_closed_law){1e18, 1}), exp(-0.824388309), 1e-5);
+}
+
+static void a_root_law_sums_over_the_roots_children(void **state)
+{
+    (void)state;
+    const hubtail_closed_law root = {1.7, 0.8};
+    const hubtail_closed_law others[] = {{0.5, 0.5}, {0.05, 4}, {1.4, 0.2}, {0.9, INFINITY}};
+    const int sizes[] = {2, 3, 10, 60, HUBTAIL_MAX_ROOT_BOUND};
+    for (size_t i = 0; i < COUNT(others); i++)
+        for (size_t j = 0; j < COUNT(sizes); j++) {
+            double sum = 0;
+            for (unsigned children = 1; children < 400; children++)
+                sum += slow_mass(root, children) *
+                       exp(hubtail_closed_log_at_least(others[i], sizes[j] - 1, children));
+            assert_near(hubtail_rooted_log_at_least(root, others[i], sizes[j]), log(sum), 1e-6);
+        }
+}
+
+static void shares_have_wilson_intervals(void **state)
+{
+    (void)state;
+    hubtail_estimate share = hubtail_offspring_share(53, 2442);
+    const double ends[] = {share.interval.low, share.interval.high};
+    for (int side = 0; side < 2; side++) {
+        double z = (share.value - ends[side]) / sqrt(ends[side] * (1 - ends[side]) / 2442);
+        assert_close(gsl_cdf_ugaussian_Q(z), side ? 0.975 : 0.025, 1e-9);
+    }
+    assert_true(hubtail_offspring_share(0, 9).interval.low == 0);
+    assert_true(hubtail_offspring_share(9, 9).interval.high == 1);
+}
+
+/* Normal in the logs, with a bump further along the shape that also rises into the region. */
+static double two_hills(double mean, double shape, void *unused)
+{
+    (void)unused;
+    double x = log(mean), y = log(shape);
+    return fmax(-(pow(x - 0.3 - y, 2) / 0.01 + pow(y - 0.2, 2) / 0.04) / 2,
+                -1 - (pow(x - 1, 2) + pow(y - log(100), 2) / 0.25) / 2);
+}
+
+static void a_region_in_two_parts_is_spanned(void **state)
+{
+    (void)state;
+    const double shapes[] = {1e-9, 0.1, 1, 10, 100, 1e4}, z = HUBTAIL_Z_95;
+    hubtail_surface surface = {.loglik = two_hills,
+                               .means = {1e-20, 1e20},
+                               .shapes = shapes,
+                               .num_shapes = COUNT(shapes),
+                               .mean_guess = 1,
+                               .two_peaks = true};
+    hubtail_surface_fit(&surface);
+    assert_near(surface.log_mean, 0.5, 1e-7);
+    assert_near(surface.log_shape, 0.2, 1e-7);
+    assert_near(surface.log_shapes.low, 0.2 - 0.2 * z, 1e-6);
+    assert_near(surface.log_shapes.high, log(100) + 0.5 * sqrt(z * z - 2), 1e-6);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(likelihoods_match_mpmath),
+        cmocka_unit_test(top_share_matches_a_sum_from_the_top),
+        cmocka_unit_test(a_root_law_sums_over_the_roots_children),
+        cmocka_unit_test(shares_have_wilson_intervals),
+        cmocka_unit_test(a_region_in_two_parts_is_spanned),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
