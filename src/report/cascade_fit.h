@@ -2,7 +2,7 @@
 #ifndef HUBTAIL_REPORT_CASCADE_FIT_H
 #define HUBTAIL_REPORT_CASCADE_FIT_H
 
-#include <hubtail/cascade_fit.h>
+#include <hubtail/cascade_fit_report.h>
 
 #include "report/report.h"
 

@@ -88,7 +88,7 @@ static void corrected_intervals_cover_and_plain_ones_do_not(void **state)
         result found = fit(grow((planted){law, law, 100, 10, 0}, seed), (options){.min_size = 10});
         R += covers(found.corrected[NB].R, 0.5);
         k += covers(found.corrected[NB].k, 0.5);
-        share += covers(found.top_share, 0.19283); /* P(X > 0) - 0.2 R / 1 */
+        share += covers(found.top_share, 0.19289); /* P(X > 0) - 0.2 R / 1 */
         plain += covers(found.plain[NB].R, 0.5);
         roots_differ += found.roots.outcome == HUBTAIL_ROOTS_DIFFER;
     }

@@ -88,8 +88,7 @@ static hubtail_status draw_behind_largest(const hubtail_forest *forest,
                                           const hubtail_run *run, hubtail_contacts_fit *fit,
                                           hubtail_error *err)
 {
-    size_t largest = gsl_stats_max_index(hubtail_forest_statistic(forest, HUBTAIL_SIZE), 1,
-                                         hubtail_forest_num_trees(forest));
+    size_t largest = hubtail_forest_largest(forest);
     hubtail_law law = true_law((double)options->contacts, fit->q.value);
     hubtail_seen_law *seen;
     hubtail_status status = hubtail_seen_law_new(&law, fit->rate.value, &seen, err);

@@ -154,8 +154,6 @@ hubtail_status hubtail_evidence_gather(const hubtail_cascades *cascades,
 {
     *evidence = (hubtail_evidence){.likelihood.censor_at = (double)options->censor_at};
     bool counts = cascades->kind == HUBTAIL_CASCADE_OFFSPRING;
-    if (counts ? cascades->offspring->total == 0 : cascades->num_clusters == 0)
-        return hubtail_fail(err, HUBTAIL_EDATA, "there are no cases to fit");
     hubtail_status status = counts ? gather_counts(cascades->offspring, options, evidence, err)
                                    : gather_clusters(cascades, options, evidence, err);
     if (status != HUBTAIL_OK)
