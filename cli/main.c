@@ -10,6 +10,8 @@ static const cli_command COMMANDS[] = {
      "hubtail fit edges.csv --directed --degree in"},
     {"degrees", cli_degrees, "FILE", "What is the degree distribution?",
      "hubtail degrees edges.csv --log-bins 20 -o density.csv"},
+    {"cascade fit", cli_cascade_fit, "FILE", "How does this spread, allowing for what was seen?",
+     "hubtail cascade fit pairs.csv --min-size 2 -o trees.csv"},
     {"cascade simulate", cli_cascade_simulate, "",
      "What do cascades of this size look like under this law?",
      "hubtail cascade simulate --offspring 60,2326,53,3 --size 2442:3250"},

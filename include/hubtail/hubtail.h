@@ -4,6 +4,8 @@
 
 #include <hubtail/alternatives.h>
 #include <hubtail/cascade_check.h>
+#include <hubtail/cascade_fit.h>
+#include <hubtail/cascade_fit_report.h>
 #include <hubtail/core.h>
 #include <hubtail/degrees.h>
 #include <hubtail/distribution.h>

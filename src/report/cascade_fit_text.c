@@ -127,11 +127,10 @@ static void print_offspring(FILE *stream, const json_t *offspring)
             more += hubtail_number_of(json_array_get(counts, i));
             continue;
         }
-        json_t *row =
-            json_pack("{s:i, s:O, s:O, s:O}", "children", (int)i, "count",
-                      json_array_get(counts, i), "share",
-                      json_array_get(hubtail_get(offspring, "shares"), i), "interval",
-                      json_array_get(hubtail_get(offspring, "share_intervals"), i));
+        json_t *row = json_pack("{s:i, s:O, s:O, s:O}", "children", (int)i, "count",
+                                json_array_get(counts, i), "share",
+                                json_array_get(hubtail_get(offspring, "shares"), i), "interval",
+                                json_array_get(hubtail_get(offspring, "share_intervals"), i));
         hubtail_add_row(table, row, "{children}\t{count}\t{share:3}\t({interval:3})");
         json_decref(row);
     }

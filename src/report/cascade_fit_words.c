@@ -80,11 +80,9 @@ static void warn_of_limits(hubtail_report *report, const char *name, hubtail_est
                                   "infinity",
                                   name);
     else if (from_0 || to_infinity)
-        warning = g_strdup_printf("the interval for %s reaches %s%s", name,
-                                  from_0 ? "0" : at_infinity,
-                                  estimate.value == 0 || isinf(estimate.value)
-                                      ? ", and so does its estimate"
-                                      : "");
+        warning = g_strdup_printf(
+            "the interval for %s reaches %s%s", name, from_0 ? "0" : at_infinity,
+            estimate.value == 0 || isinf(estimate.value) ? ", and so does its estimate" : "");
     if (warning)
         hubtail_warn(report, NULL, warning);
 }
@@ -102,12 +100,15 @@ static void warn_of_roots(hubtail_report *report, const hubtail_roots_fit *roots
 {
     if (roots->outcome < HUBTAIL_ROOTS_ALIKE)
         return;
-    warn_of_law(report, "the first cases' ", roots->root_R, roots->root_k);
-    warn_of_law(report, "the later cases' ", roots->other_R, roots->other_k);
+    bool shown = roots->outcome == HUBTAIL_ROOTS_DIFFER; /* else only a null needs explaining */
+    if (shown || isinf(roots->root_R.interval.high + roots->root_k.interval.high))
+        warn_of_law(report, "the first cases' ", roots->root_R, roots->root_k);
+    if (shown || isinf(roots->other_R.interval.high + roots->other_k.interval.high))
+        warn_of_law(report, "the later cases' ", roots->other_R, roots->other_k);
     if (isnan(roots->root_R.interval.low))
         hubtail_warn(report, NULL,
                      "with censoring or a least size above 2, the separate laws of first and "
-                     "later cases come without intervals; a k of null is the Poisson law");
+                     "later cases come without intervals, and either k may be infinite");
 }
 
 static void warn_of_contacts(hubtail_report *report, const hubtail_cascade_fit_result *result)

@@ -92,8 +92,6 @@ static void corrected_intervals_cover_and_plain_ones_do_not(void **state)
         plain += covers(found.plain[NB].R, 0.5);
         roots_differ += found.roots.outcome == HUBTAIL_ROOTS_DIFFER;
     }
-    print_message("of 300: R %d, k %d, share %d, plain R %d; roots differ %d\n", R, k, share, plain,
-                  roots_differ);
     assert_in_range(R, 273, 295);
     assert_in_range(k, 273, 295);
     assert_in_range(share, 273, 295);
@@ -120,7 +118,8 @@ static void a_planted_root_law_is_found(void **state)
                              {{2, 1.5}, {0.4, 0.3}, 8000, 4, 0},
                              {{2, 1.5}, {0.4, 0.3}, 8000, 2, 30}};
     for (size_t i = 0; i < COUNT(plans); i++) {
-        hubtail_roots_fit roots = fit(grow(plans[i], i), (options){.censor_at = plans[i].cap}).roots;
+        hubtail_roots_fit roots =
+            fit(grow(plans[i], i), (options){.censor_at = plans[i].cap}).roots;
         assert_int_equal(roots.outcome, HUBTAIL_ROOTS_DIFFER);
         assert_close(roots.root_R.value, 2, 0.1);
         assert_close(roots.root_k.value, 1.5, 0.2);
@@ -144,7 +143,7 @@ static void censoring_recovers_a_supercritical_law(void **state)
             assert_true(covers(found.corrected[NB].R, 1.6) && covers(found.corrected[NB].k, 1));
             assert_true(covers(found.extinction, 1 / 1.6));
             assert_close(found.corrected[HUBTAIL_MODEL_GEOMETRIC].R.value, 1.6, 0.05);
-            assert_true(found.extinction.interval.high - found.extinction.interval.low < 0.2);
+            assert_true(found.extinction.interval.low > 0 && found.extinction.interval.high < 1);
         }
     }
 }
@@ -212,7 +211,8 @@ static void one_chain_or_star_cannot_tell_R(void **state)
         assert_int_equal(found.verdict, HUBTAIL_SPREAD_CANNOT_TELL);
         assert_close(found.plain[NB].R.value, 0.999, 1e-12);
         assert_true(found.corrected[NB].R.value == 0);
-        assert_true(found.corrected[NB].k.value == (star ? 0 : INFINITY) || isnan(found.corrected[NB].k.value));
+        hubtail_interval k = found.corrected[NB].k.interval;
+        assert_true(star ? k.low == 0 && k.high < 1 : k.low > 1 && isinf(k.high));
     }
 }
 

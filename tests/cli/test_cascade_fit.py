@@ -62,7 +62,9 @@ def test_selection_from_three_up(hubtail):
     law = fit(hubtail, "size\n3\n3\n4\n9\n")["poisson"]["corrected"]
     assert law["loglik"] == approx(loglik(law["R"]), rel=1e-9)
     assert law["loglik"] > max(loglik(law["R"] + step) for step in (-1e-4, 1e-4))
-    assert [law["loglik"] - loglik(end) for end in law["R_interval"]] == approx([1.920729] * 2, 1e-5)
+    assert [law["loglik"] - loglik(end) for end in law["R_interval"]] == approx(
+        [1.920729] * 2, 1e-5
+    )
 
 
 def test_whole_trees_counts_give_the_trees_fit(hubtail, data):
@@ -152,4 +154,6 @@ def test_extremes_are_explained(hubtail, text):
     ],
 )
 def test_errors_name_the_cause(hubtail, options, status, message):
-    assert message in hubtail.error("cascade", "fit", "-", *options, stdin="size\n2\n5\n", status=status)
+    assert message in hubtail.error(
+        "cascade", "fit", "-", *options, stdin="size\n2\n5\n", status=status
+    )

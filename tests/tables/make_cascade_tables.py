@@ -14,7 +14,9 @@ MIN_SIZE, CENSOR_AT, CENSORED = 3, 300, 2
 
 
 def mass(count, mean, k):
-    return mp.rf(k, count) / mp.factorial(count) * (k / (k + mean)) ** k * (mean / (k + mean)) ** count
+    return (
+        mp.rf(k, count) / mp.factorial(count) * (k / (k + mean)) ** k * (mean / (k + mean)) ** count
+    )
 
 
 def size_mass(size, index_cases, mean, k):

@@ -55,7 +55,8 @@ static hubtail_point refine(const hubtail_curve *curve, hubtail_point left, hubt
         }
     }
     double move = to_vertex(best, left, right, &bend);
-    return isnan(move) ? best : (hubtail_point){best.x + move, best.height + bend * move * move};
+    double gain = bend * move * move; /* a large one would come from rounding */
+    return gain <= curve->flat ? (hubtail_point){best.x + move, best.height + gain} : best;
 }
 
 hubtail_point hubtail_climb_among(const hubtail_curve *curve, const hubtail_point *points, size_t n)
@@ -104,7 +105,7 @@ hubtail_point hubtail_climb(const hubtail_curve *curve, hubtail_interval range, 
 typedef struct {
     const hubtail_curve *curve;
     double from, edge, top, level;
-    double last_steps, last_excess;
+    double start; /* the excess at `from`, until the first step has used it */
 } descent;
 
 static double place(const descent *way, double steps)
@@ -124,9 +125,8 @@ static double excess_fall(double steps, void *context, double *slope)
 {
     descent *way = context;
     double x = place(way, steps), excess = excess_at(way, point_at(way->curve, x).height);
-    *slope = (excess - way->last_excess) / (steps - way->last_steps);
-    way->last_steps = steps;
-    way->last_excess = excess;
+    *slope = (excess - way->start) / steps;
+    way->start = NAN;
     return x == way->edge && excess < 0 ? 0 : excess;
 }
 
@@ -135,7 +135,7 @@ double hubtail_descend(const hubtail_curve *curve, hubtail_point from, double to
 {
     if (from.height <= level || from.x == edge)
         return from.x;
-    descent way = {curve, from.x, edge, top, level, 0, 0};
-    way.last_excess = excess_at(&way, from.height);
+    descent way = {curve, from.x, edge, top, level, 0};
+    way.start = excess_at(&way, from.height);
     return place(&way, hubtail_solve_increasing(excess_fall, &way, 0, INFINITY, 1, 1e-6));
 }

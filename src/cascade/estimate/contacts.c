@@ -38,9 +38,9 @@ static double seen_loglik(double mean, double rate, void *context)
     hubtail_closed_law thinned = {fmin(mean, seen->contacts) * reach, -seen->contacts};
     double sum = 0;
     for (size_t i = 0; i < offspring->size; i++)
-        sum += (double)offspring->counts[i] *
-               (hubtail_closed_log_mass(thinned, offspring->values[i]) +
-                log((offspring->values[i] == 0 ? rate : 1) / reach));
+        sum +=
+            (double)offspring->counts[i] * (hubtail_closed_log_mass(thinned, offspring->values[i]) +
+                                            log((offspring->values[i] == 0 ? rate : 1) / reach));
     return sum;
 }
 

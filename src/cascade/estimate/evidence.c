@@ -22,8 +22,9 @@ static hubtail_status count_index_cases(const hubtail_cluster_class *clusters, s
         values[i] = (double)clusters[i].index_cases;
         counts[i] = clusters[i].count;
     }
-    hubtail_status status =
-        values && counts ? hubtail_histogram_new(values, counts, n, histogram, err) : no_memory(err);
+    hubtail_status status = values && counts
+                                ? hubtail_histogram_new(values, counts, n, histogram, err)
+                                : no_memory(err);
     free(values);
     free(counts);
     return status;

@@ -43,9 +43,9 @@ static double seen_in_full(hubtail_likelihood *likelihood, double R, double k)
         likelihood->at_plain_mean = sum_masses(likelihood, (hubtail_closed_law){mean, k});
     }
     double rise = (R - mean) / (k + mean);
-    double cost = isinf(k) ? cases * (R - mean)
-                           : (children + cases * k) *
-                                 (rise > -0.5 ? log1p(rise) : log((k + R) / (k + mean)));
+    double cost =
+        isinf(k) ? cases * (R - mean)
+                 : (children + cases * k) * (rise > -0.5 ? log1p(rise) : log((k + R) / (k + mean)));
     return likelihood->at_plain_mean + (children > 0 ? children * hubtail_log_ratio(R, mean) : 0) -
            cost;
 }

@@ -8,9 +8,11 @@
  * that wide is smooth, and one count stands for its neighbours. */
 double hubtail_top_share(hubtail_closed_law law)
 {
-    double sd = sqrt(law.mean + law.mean * law.mean / law.k);
+    /* A child's siblings number `siblings` on average, and are negative binomial with k + 1. */
+    double siblings = law.mean + law.mean / law.k;
+    double sd = sqrt(siblings + siblings * siblings / (law.k + 1));
     double share = -expm1(hubtail_closed_log_mass(law, 0)), spare = 0.2 * law.mean;
-    double first = fmax(1, floor(law.mean - 40 * sd));
+    double first = fmax(1, floor(siblings - 40 * sd));
     for (;;) {
         double width = fmax(1, floor(fmin(first, sd) / 500)), count = first + (width - 1) / 2;
         double mass = width * exp(hubtail_closed_log_mass(law, count));
@@ -75,8 +77,8 @@ void hubtail_describe_spread(hubtail_surface *surface, hubtail_cascade_fit_resul
         {extinction_at(surface, means.high, 1), extinction_at(surface, means.low, 0)}};
 
     bool from_0 = means.low == 0 || fit->k.interval.low == 0;
-    result->top_share = (hubtail_estimate){
-        law.mean > 0 && law.k > 0 ? hubtail_top_share(law) : NAN,
-        {from_0 ? 0 : exp(hubtail_surface_extreme(surface, log_top_share, 0)),
-         exp(hubtail_surface_extreme(surface, log_top_share, 1))}};
+    result->top_share =
+        (hubtail_estimate){law.mean > 0 && law.k > 0 ? hubtail_top_share(law) : NAN,
+                           {from_0 ? 0 : exp(hubtail_surface_extreme(surface, log_top_share, 0)),
+                            exp(hubtail_surface_extreme(surface, log_top_share, 1))}};
 }
