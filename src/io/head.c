@@ -100,3 +100,33 @@ bool hubtail_head_is_title(const hubtail_head *head, const hubtail_head_row *row
         filled += hubtail_head_cell(head, row, column).length > 0;
     return found.texts && filled == 1 && hubtail_columns_in_use(t) > 1;
 }
+
+bool hubtail_head_is_damaged_number(const hubtail_head *head, const hubtail_head_row *row)
+{
+    /* Digits that end no word, as they do in V1 or pop_2020; letters that look like digits; or a
+     * number in words. */
+    static const char pattern[] =
+        "(^|[^[:alnum:]_\\x80-\\xff])[0-9]|^[lIOo]+[0-9][lIOo0-9.,]*$|^(?i)(about|approx|ca|circa)["
+        "0-9]|"
+        "^(?i)(zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)$";
+    if (head->table->width > 1 || hubtail_head_census(head, row).names)
+        return false;
+    g_autofree char *text = g_strndup(row->cells[0].text, row->cells[0].length);
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+bool hubtail_head_could_be_names(const hubtail_head *head, const hubtail_head_row *row)
+{
+    bool any_word = false, only_letters = true;
+    for (size_t column = 0; column < head->table->width; column++) {
+        if (head->table->columns[column].idle)
+            continue;
+        hubtail_cell cell = hubtail_head_cell(head, row, column);
+        if (!is_text(cell))
+            return false;
+        any_word |= !hubtail_cell_has_digit(cell);
+        for (const hubtail_head_row *other = row; other < head->rows + head->count; other++)
+            only_letters &= hubtail_head_cell(head, other, column).length <= 1;
+    }
+    return any_word && !only_letters;
+}

@@ -52,4 +52,10 @@ bool hubtail_head_is_data(const hubtail_head *head, const hubtail_head_row *row)
 /* A title leaves most of its row empty, or between blanks has its own number of words. */
 bool hubtail_head_is_title(const hubtail_head *head, const hubtail_head_row *row);
 
+/* Such as "about 26", "l2" or "two", above a lone column of numbers: a slip as likely as a name. */
+bool hubtail_head_is_damaged_number(const hubtail_head *head, const hubtail_head_row *row);
+
+/* Whether a row among text is all words, which may be names that we do not know. */
+bool hubtail_head_could_be_names(const hubtail_head *head, const hubtail_head_row *row);
+
 #endif

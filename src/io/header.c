@@ -206,7 +206,7 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
 static size_t locate_header(const hubtail_head *head, bool numeric, size_t first_data,
                             bool *shifted)
 {
-    if (head->table->format.ragged)
+    if (head->table->format.ragged || head->options->header == HUBTAIL_NO_HEADER)
         return head->count;
     for (size_t i = 0; i <= MIN(first_data, MAX_TITLES) && i < head->count; i++) {
         *shifted = omits_row_names(head, i);
@@ -226,6 +226,23 @@ static bool comment_names_columns(const hubtail_head *head)
            hubtail_head_census(head, &head->comment).names >= MIN(width, 2);
 }
 
+/* The user's word settles what the rows leave open. */
+static hubtail_status settle_header(const hubtail_head *head, size_t first_data, size_t *header,
+                                    hubtail_error *err)
+{
+    const hubtail_head_row *row = &head->rows[*header];
+    if (head->options->header == HUBTAIL_HEADER && *header == head->count &&
+        !comment_names_columns(head))
+        *header = first_below_titles(head, first_data);
+    else if (!head->options->header && *header + 1 < head->count && row[1].line == row->line + 1 &&
+             hubtail_head_is_damaged_number(head, row))
+        return hubtail_table_fail(head->table, row->line, err,
+                                  "\"%s\" may be a header or a mistyped number; correct it, or "
+                                  "give --header if it is a header",
+                                  hubtail_cell_excerpt(row->cells[0]).text);
+    return HUBTAIL_OK;
+}
+
 hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, hubtail_error *err)
 {
     hubtail_table *t = head->table;
@@ -237,6 +254,9 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
     while (first_data < head->count && !hubtail_head_is_data(head, &head->rows[first_data]))
         first_data++;
     size_t header = locate_header(head, numeric, first_data, &shifted);
+    hubtail_status status = settle_header(head, first_data, &header, err);
+    if (status != HUBTAIL_OK)
+        return status;
     bool headed = header < head->count;
     size_t first = headed ? header + 1 : first_below_titles(head, first_data);
     if (headed && numeric && first < first_data && is_units_row(head, &head->rows[first]))
@@ -251,6 +271,8 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
         t->first_line = head->rows[first].line;
     for (size_t column = 0; column < t->width; column++)
         describe_column(head, first, column, headed);
+    t->doubtful = !t->named && !head->options->header && first < head->count &&
+                  hubtail_head_could_be_names(head, &head->rows[first]);
     bool below_start = above && above->split.next > head->start;
     *first_row = below_start ? above->split.next : head->start;
     t->line = below_start ? above->line + above->split.lines : head->start_line;

@@ -87,3 +87,38 @@ def test_every_instruction_set(hubtail, simd, row_format):
     expected = Counter(degree[node] for node in {node for edge in edges for node in edge})
     name = hubtail.write("edges.txt", "".join(row_format.format(*edge) for edge in edges))
     assert degrees(hubtail, name, env={"HUBTAIL_SIMD": simd}) == expected
+
+
+def test_an_unknown_header_above_words_is_not_an_edge(hubtail):
+    rows = "Bacon,Footloose\nBacon,Tremors\n"
+    text = "actor,film\n" + rows
+    assert "line 1: the first row may be a header" in hubtail.error("degrees", "-", stdin=text)
+    assert degrees(hubtail, "-", "--header", "--as", "edges", stdin=text) == {1: 2, 2: 1}
+    assert degrees(hubtail, "-", "--no-header", stdin=text) == {1: 4, 2: 1}
+    assert degrees(hubtail, "-", stdin=rows) == {1: 2, 2: 1}
+
+
+@pytest.mark.parametrize("first", ["about 26", "26 or so", "ca.26", "approx26", "l2", "Two"])
+def test_a_mistyped_first_number_is_not_a_header(hubtail, first):
+    text = f"{first}\n3\n3\n"
+    assert f'line 1: "{first}" may be a header' in hubtail.error("degrees", "-", stdin=text)
+    assert "is not a number" in hubtail.error("degrees", "-", "--no-header", stdin=text)
+    assert degrees(hubtail, "-", "--header", stdin=text) == {3: 2}
+
+
+@pytest.mark.parametrize("name", ["V1", "pop_2020", "größe2", "Size (2020)"])
+def test_a_name_may_hold_digits(hubtail, name):
+    assert degrees(hubtail, "-", stdin=f"{name}\n3\n3\n") == {3: 2}
+
+
+def test_a_header_that_is_a_number(hubtail):
+    assert degrees(hubtail, "-", "--header", stdin="2020\n3\n3\n") == {3: 2}
+
+
+def test_the_report_shows_the_columns(hubtail):
+    rows = "".join(f"{value},{100 // value}\n" for value in range(1, 30))
+    quick = ["fit", "-", "--replicates", 0, "--resamples", 0, "--as", "counts"]
+    named = " ".join(hubtail.run(*quick, stdin="{k},count\n" + rows).stdout.split())
+    assert 'Read the value from "{k}" and the count from "count".' in named
+    columns = hubtail.json(*quick, stdin=rows)["input"]["columns"]
+    assert columns == {"value": {"number": 1, "name": None}, "count": {"number": 2, "name": None}}
