@@ -13,19 +13,13 @@ CXX = shlex.split(os.environ.get("CXX", "c++"))
 EXAMPLE = ROOT / "examples" / "verdict.c"
 HEADERS = sorted(path.name for path in (ROOT / "include" / "hubtail").glob("*.h"))
 HEADERS_WITH_FILES = {
-<<<<<<< HEAD
-=======
     "cascade_fit_report.h",
->>>>>>> 0fdfae5 (Wire in cascade fit, and test it)
     "hubtail.h",
     "output.h",
     "read.h",
     "read_cascades.h",
     "report.h",
-<<<<<<< HEAD
     "simulate_report.h",
-=======
->>>>>>> 0fdfae5 (Wire in cascade fit, and test it)
 }
 
 
