@@ -66,7 +66,7 @@ typedef struct {
  * `rate`, and we see the paths from the roots to the sampled cases. Like the plain fits, this takes
  * no account of min_size or censor_at. */
 typedef struct {
-    hubtail_estimate q, rate;
+    hubtail_estimate q, rate; /* the rate is NaN if its interval is all of 0 to 1 */
     double loglik;
     double true_cases; /* expected, behind all that were seen */
     /* Behind the largest seen tree, at the fitted q and rate: the mean, and the middle 95% of

@@ -9,6 +9,9 @@
 /* The fit that the report leads with. */
 #define LEAD "negative_binomial.corrected"
 
+/* Three digits, or as many as tell this number from 1. */
+int hubtail_digits_beside_one(double number);
+
 /* Sets verdict.text. */
 void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result *result);
 

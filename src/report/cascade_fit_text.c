@@ -3,27 +3,31 @@
 
 #include "report/cascade_fit.h"
 #include "report/cascade_input.h"
+#include "report/number.h"
 
-/* Two cells: the estimate at `path`, and its interval. Null stands for infinity, but for an
- * estimate whose interval starts at 0, which is undefined, and an interval that is missing. */
+static void append_number(GString *row, const json_t *number, const char *if_null)
+{
+    double value = hubtail_number_of(number);
+    char text[HUBTAIL_NUMBER_BYTES + 1];
+    if (!isnan(value))
+        *hubtail_format_rounded(text, value, hubtail_digits_beside_one(value)) = '\0';
+    g_string_append(row, isnan(value) ? if_null : text);
+}
+
+/* Two cells: the estimate at `path`, and its interval if it has one. A null estimate is infinite,
+ * unless its interval starts at 0: then the data do not place it. */
 static void append_estimate(GString *row, const json_t *tree, const char *path)
 {
     g_autofree char *interval_path = g_strconcat(path, "_interval", NULL);
-    const json_t *ends = hubtail_get(tree, interval_path);
-    json_t *cells = json_pack("{s:O, s:O, s:O}", "value", hubtail_get(tree, path), "low",
-                              json_array_get(ends, 0), "high", json_array_get(ends, 1));
-    double low = hubtail_number_of(json_array_get(ends, 0));
-    bool infinite = json_is_null(hubtail_get(tree, path)) && low != 0;
-    g_autoptr(GString) text = g_string_new(NULL);
-    hubtail_say(text, cells, infinite ? "infinity\t" : "{value:3}\t");
-    g_string_append_printf(row, "\t%s", text->str);
-    if (!isnan(low)) {
-        hubtail_say(g_string_truncate(text, 0), cells,
-                    json_is_null(json_array_get(ends, 1)) ? "({low:3} to infinity)"
-                                                          : "({low:3} to {high:3})");
-        g_string_append(row, text->str);
-    }
-    json_decref(cells);
+    const json_t *ends = hubtail_get(tree, interval_path), *low = json_array_get(ends, 0);
+    g_string_append_c(row, '\t');
+    append_number(row, hubtail_get(tree, path), hubtail_number_of(low) == 0 ? "-" : "infinity");
+    g_string_append_c(row, '\t');
+    if (json_is_null(low))
+        return;
+    append_number(g_string_append_c(row, '('), low, "");
+    append_number(g_string_append(row, " to "), json_array_get(ends, 1), "infinity");
+    g_string_append_c(row, ')');
 }
 
 /* The members of `fit` that are named, as estimates, then a last pattern. */
@@ -113,6 +117,10 @@ static void print_roots(FILE *stream, const json_t *roots)
     add_estimates(table, "first cases", hubtail_get(roots, "root"), "R", "k", "");
     add_estimates(table, "later cases", hubtail_get(roots, "others"), "R", "k", "");
     hubtail_print_rows(stream, table, "lrlrl");
+    if (!hubtail_has(roots, "root.R"))
+        hubtail_print_paragraph(stream, roots,
+                                "An R of 0 for first cases means that the fit is best when nearly "
+                                "all of them have no children and so go unseen.");
 }
 
 enum { CLASSES_SHOWN = 6 };

@@ -8,6 +8,12 @@ static const hubtail_offspring_fit *lead_of(const hubtail_cascade_fit_result *re
     return &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
 }
 
+int hubtail_digits_beside_one(double number)
+{
+    double gap = fabs(number - 1);
+    return gap > 1e-12 && gap < 1e-2 ? 1 + (int)ceil(-log10(gap)) : 3;
+}
+
 static const char *what_cannot_be_told(const hubtail_cascade_fit_result *result)
 {
     if (result->clusters == 1)
@@ -29,11 +35,19 @@ static void word_growth(GString *text, const json_t *tree, const hubtail_cascade
         [HUBTAIL_SPREAD_UNDECIDED] = "The data cannot tell whether that is below 1, where every "
                                      "cascade dies out, or above it.",
     };
+    hubtail_estimate R = lead_of(result)->R;
+    int digits =
+        MAX(hubtail_digits_beside_one(R.value), hubtail_digits_beside_one(R.interval.high));
+    g_autofree char *estimate =
+        g_strdup_printf("Each case leads to R = {" LEAD
+                        ".R:%d} more on average (95%% interval {" LEAD ".R_interval:%d}).",
+                        digits, digits);
     hubtail_say(text, tree,
-                isinf(lead_of(result)->R.interval.high)
-                    ? "Each case leads to R = {" LEAD ".R:3} more on average, with no upper limit."
-                    : "Each case leads to R = {" LEAD ".R:3} more on average (95% interval {" LEAD
-                      ".R_interval:3}).");
+                !isinf(R.interval.high) ? estimate
+                : R.value == 0
+                    ? "R is estimated as 0, but rare superspreaders could give it any value."
+                    : "Each case leads to R = {" LEAD
+                      ".R:3} more on average, with no upper limit.");
     hubtail_say(text, tree, meanings[result->verdict]);
     if (result->min_size > 1)
         hubtail_say(text, tree,
@@ -114,7 +128,9 @@ static void warn_of_roots(hubtail_report *report, const hubtail_roots_fit *roots
 static void warn_of_contacts(hubtail_report *report, const hubtail_cascade_fit_result *result)
 {
     const hubtail_contacts_fit *fit = &result->contacts;
-    if (fit->rate.interval.low == 0)
+    if (isnan(fit->rate.value))
+        hubtail_warn(report, NULL, "the data cannot tell the sampling rate, or the true trees");
+    else if (fit->rate.interval.low == 0)
         hubtail_warn(report, NULL,
                      "the interval for the sampling rate reaches 0, so the data set no upper limit "
                      "on the true trees");

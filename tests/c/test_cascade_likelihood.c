@@ -131,6 +131,54 @@ static void a_region_in_two_parts_is_spanned(void **state)
     assert_near(surface.log_shapes.high, log(100) + 0.5 * sqrt(z * z - 2), 1e-6);
 }
 
+static void assert_holds(hubtail_interval interval, double value)
+{
+    assert_true(interval.low <= value * (1 + 1e-4) && value <= interval.high * (1 + 1e-4));
+}
+
+static void compare_with_grid(hubtail_likelihood *likelihood, const hubtail_cascade_fit_result *fit)
+{
+    const hubtail_offspring_fit *law = &fit->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
+    for (int i = -12; i <= 12; i++)
+        for (int j = -30; j <= 12; j++) {
+            hubtail_closed_law at = {exp(0.2 * j), exp(0.55 * i)};
+            double fall = law->loglik - hubtail_cascade_loglik(at.mean, at.k, likelihood);
+            assert_true(fall > -1e-7);
+            if (2 * fall > HUBTAIL_Z_95 * HUBTAIL_Z_95)
+                continue;
+            assert_holds(law->R.interval, at.mean);
+            assert_holds(law->k.interval, at.k);
+            assert_holds(fit->top_share.interval, hubtail_top_share(at));
+            assert_holds(fit->extinction.interval, 1 - hubtail_closed_survival(at));
+        }
+}
+
+/* A few clusters give the flattest and oddest likelihoods. */
+static void no_point_of_a_grid_beats_a_fit_or_escapes_its_intervals(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        hubtail_rng rng;
+        hubtail_rng_init(&rng, seed, HUBTAIL_STREAM_TEST, 0);
+        double sizes[12], index_cases[12], least = (double)(1 + hubtail_rng_below(&rng, 5));
+        size_t n = 2 + hubtail_rng_below(&rng, COUNT(sizes) - 1);
+        for (size_t i = 0; i < n; i++) {
+            sizes[i] = least + (i ? floor(pow(hubtail_rng_uniform(&rng), -1.2)) - 1 : 0);
+            index_cases[i] = fmin(sizes[i], (double)(1 + hubtail_rng_below(&rng, 1 + seed % 3)));
+        }
+        const hubtail_cascade_fit_options options = {.censor_at = seed % 2 ? 8 : 0};
+        hubtail_cascades *cascades;
+        hubtail_cascade_fit_result fit;
+        hubtail_evidence evidence;
+        assert_ok(hubtail_cascades_from_sizes(sizes, index_cases, NULL, n, &cascades, NULL));
+        assert_ok(hubtail_cascade_fit(cascades, &options, NULL, &fit, NULL));
+        assert_ok(hubtail_evidence_gather(cascades, &options, &evidence, NULL));
+        compare_with_grid(&evidence.likelihood, &fit);
+        hubtail_evidence_clear(&evidence);
+        hubtail_cascades_free(cascades);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +187,7 @@ int main(void)
         cmocka_unit_test(a_root_law_sums_over_the_roots_children),
         cmocka_unit_test(shares_have_wilson_intervals),
         cmocka_unit_test(a_region_in_two_parts_is_spanned),
+        cmocka_unit_test(no_point_of_a_grid_beats_a_fit_or_escapes_its_intervals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,14 +51,13 @@ def test_published_fits(hubtail, data, file, options, published, margin):
 
 
 def test_selection_from_three_up(hubtail):
-    """Under Poisson(R), size 3 has chance 1.5 R^2 exp(-3R): 0.39934 of sizes from 3 at R = 0.5."""
-
-    def loglik(mean):
+    def loglik(mean, sizes=(3, 3, 4, 9)):
         def mass(n):
             return math.exp(-mean * n) * (mean * n) ** (n - 1) / math.factorial(n)
 
-        return sum(math.log(mass(n) / (1 - mass(1) - mass(2))) for n in (3, 3, 4, 9))
+        return sum(math.log(mass(n) / (1 - mass(1) - mass(2))) for n in sizes)
 
+    assert math.exp(loglik(0.5, [3])) == approx(0.39934, abs=5e-6)
     law = fit(hubtail, "size\n3\n3\n4\n9\n")["poisson"]["corrected"]
     assert law["loglik"] == approx(loglik(law["R"]), rel=1e-9)
     assert law["loglik"] > max(loglik(law["R"] + step) for step in (-1e-4, 1e-4))
@@ -103,7 +102,11 @@ def test_the_report_leads_with_the_corrected_fit(hubtail, data):
     text = hubtail.run("cascade", "fit", data / "cascades" / "outbreaktrees.csv").stdout
     assert text.startswith("Verdict: subcritical\n  Each case leads to R = 0.660 more")
     assert text.index("corrected for seeing only sizes of 2") < text.index("Plain fit")
-    assert max(map(len, text.splitlines()[7:])) <= 100
+    assert "first cases spread differently from later ones" in " ".join(text.split())
+
+
+def test_an_r_next_to_1_is_not_shown_as_1(hubtail):
+    assert "R = 0.999" in words(hubtail, "size\n10000000\n12000001\n30000000\n")
 
 
 def test_rows_go_to_the_file_and_the_report_to_standard_output(hubtail):

@@ -129,8 +129,7 @@ static hubtail_contacts_fit fit_seen(seen_cases *seen, double children)
                                .events = children};
     hubtail_surface_fit(&surface);
     hubtail_interval means = hubtail_surface_log_means(&surface), rates = surface.log_shapes;
-    /* Without children, or with one contact, every rate gives the same seen law. */
-    bool has_rate = rates.low > log(RATES[0]) || rates.high < 0 || (children > 0 && contacts > 1);
+    bool has_rate = rates.low > log(RATES[0]) || rates.high < 0;
     hubtail_estimate unknown = {NAN, {NAN, NAN}};
     return (hubtail_contacts_fit){
         .q = {fmin(or_zero(surface.log_mean, LEAST_MEAN) / contacts, 1),
