@@ -137,7 +137,7 @@ static void censoring_recovers_a_supercritical_law(void **state)
         hubtail_cascades *trees = grow((planted){law, law, 3000, min_size, 50}, 1);
         const double *each = hubtail_forest_statistic(trees->forest, HUBTAIL_SIZE);
         hubtail_cascades *inputs[] = {sizes_of(each, NULL, 3000), trees};
-        for (size_t i = 0; i < COUNT(inputs); i++) {
+        for (size_t i = 0; i < 2; i++) {
             result found = fit(inputs[i], (options){.censor_at = 50});
             assert_int_equal(found.verdict, HUBTAIL_SPREAD_SUPERCRITICAL);
             assert_true(covers(found.corrected[NB].R, 1.6) && covers(found.corrected[NB].k, 1));
