@@ -22,6 +22,19 @@ hubtail_excerpt hubtail_label_excerpt(const hubtail_ids *ids, uint32_t label)
     return hubtail_cell_excerpt((hubtail_cell){.text = text, .length = length});
 }
 
+uint32_t hubtail_links_find_label(const hubtail_links *links, const char *text)
+{
+    return hubtail_ids_find(&links->labels->cases, hubtail_id_of_text(text));
+}
+
+size_t hubtail_links_find_row(const hubtail_links *links, size_t end, uint32_t label)
+{
+    size_t row = 0;
+    while (row < links->rows && links->ends[2 * row + end] != label)
+        row++;
+    return row;
+}
+
 /* Grouping keeps the order of a tree's rows, so the runs lead back to a row's place in the file. */
 static size_t row_in_file(const hubtail_links *links, size_t row)
 {
@@ -163,6 +176,8 @@ hubtail_status hubtail_links_read(hubtail_table *table, const hubtail_cascade_co
         input->labels ? read_rows(&links, err) : hubtail_links_no_memory(&links, err);
     if (status == HUBTAIL_OK)
         status = hubtail_links_clear_marks(&links, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_links_refuse_slips(&links, err);
     if (status == HUBTAIL_OK)
         status = hubtail_links_group(&links, err);
     if (status == HUBTAIL_OK)

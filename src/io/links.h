@@ -1,5 +1,5 @@
 /* The rows of a table as links from parent to child. They are read whole, and then go through
- * root_marks.c, link_groups.c and parents.c, in that order. */
+ * root_marks.c, link_slips.c, link_groups.c and parents.c, in that order. */
 #ifndef HUBTAIL_IO_LINKS_H
 #define HUBTAIL_IO_LINKS_H
 
@@ -7,6 +7,8 @@
 
 #include "data/labels.h"
 #include "io/cascade_columns.h"
+
+enum { HUBTAIL_PARENT_END, HUBTAIL_CHILD_END };
 
 /* The rows from `row` up to the next run's are in one tree. */
 typedef struct {
@@ -49,12 +51,19 @@ hubtail_status hubtail_links_read(hubtail_table *table, const hubtail_cascade_co
 /* Turns the ids that stand for no case into HUBTAIL_NO_NODE, and refuses those in doubt. */
 hubtail_status hubtail_links_clear_marks(hubtail_links *links, hubtail_error *err);
 
+hubtail_status hubtail_links_refuse_slips(const hubtail_links *links, hubtail_error *err);
+
 /* Brings each tree's rows together, and numbers its nodes apart from those of other trees. */
 hubtail_status hubtail_links_group(hubtail_links *links, hubtail_error *err);
 
 /* Gives each node its one parent, and each tree its labels. */
 hubtail_status hubtail_links_to_forest(hubtail_links *links, const hubtail_run *run,
                                        hubtail_forest **forest, hubtail_error *err);
+
+/* The label with this text, or HUBTAIL_NO_NODE. */
+uint32_t hubtail_links_find_label(const hubtail_links *links, const char *text);
+/* The first row with this label at this end, or the number of rows. */
+size_t hubtail_links_find_row(const hubtail_links *links, size_t end, uint32_t label);
 
 /* For messages. A row is a place in `ends`, as that stands. */
 uint64_t hubtail_links_line(const hubtail_links *links, size_t row);

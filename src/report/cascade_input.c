@@ -117,10 +117,10 @@ void hubtail_print_cascades(FILE *stream, const json_t *tree)
               "{input.index_cases|index case}. The largest has {input.largest|case}."
             : "the offspring counts of {input.cases|case}.");
     if (hubtail_has(tree, "forest.largest.height"))
-        g_string_append(pattern,
-                        " The largest has {forest.largest.size|case}, height "
-                        "{forest.largest.height}, median depth {forest.largest.median_depth}, "
-                        "width {forest.largest.width} and virality {forest.largest.virality}.");
+        g_string_append(
+            pattern, " The largest has {forest.largest.size|case}, height "
+                     "{forest.largest.height}, median depth {forest.largest.median_depth:exact}, "
+                     "width {forest.largest.width} and virality {forest.largest.virality}.");
     if (hubtail_has(tree, "options.unlinked"))
         g_string_append(pattern, " The totals include {options.unlinked|unlinked case}.");
     if (hubtail_has(tree, "input.marked_roots"))

@@ -58,8 +58,8 @@ static hubtail_shape slow_shape(const uint32_t *parents, size_t n, uint32_t root
         for (size_t j = 0; j < i; j++, pairs++)
             total += distance(parents, depths, members[i], members[j]);
     }
-    size_t last = MAX(size, 1) - 1;
-    return (hubtail_shape){{(double)size, sorted[last], (sorted[last / 2] + sorted[size / 2]) / 2.0,
+    size_t last = MAX(size, 1) - 1, lower = last / 2, upper = size / 2;
+    return (hubtail_shape){{(double)size, sorted[last], (sorted[lower] + sorted[upper]) / 2.0,
                             (double)width, only / (double)size, pairs ? total / pairs : NAN}};
 }
 

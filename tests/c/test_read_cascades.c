@@ -137,6 +137,8 @@ static void roots_and_gaps(G_GNUC_UNUSED void **state)
         {"parent,child/x,1/1,2/2,3", "trees 1110", {HUBTAIL_CASCADE_TREES}},
         {"parent,child/1,1.1/1,1.2/1.1,007", "trees 2100"},
         {"id,parent/1,1/2,1/3,3", "trees 10 0, marks 2", {.no_parent = "self"}},
+        {"parent,child/Al,Bo Li/Bo\u00A0Li,Cy", "!line 3: \"Bo\u00A0Li\" differs from another id"},
+        {"parent,child/Al,Bo\u00A0Li/Bo\u00A0Li,Cy", "trees 110"},
         {"parent,child/a,b/parent,child/c,d", "!line 3: the header comes again"},
     };
     check(examples, COUNT(examples));
@@ -172,6 +174,8 @@ static void ids_count_within_trees(G_GNUC_UNUSED void **state)
         {"cluster,parent,child/a,1,2/b,2,3", "trees 110", {.tree = "none"}},
         {"tree,parent,child/a,1,2/a,3,4", "trees 10 10, extra 1"},
         {"tree,id,parent/,8,/a,1,/a,2,1/NA,9,", "trees 0 0 10"},
+        {"tree,parent,child/l,1,2/1,1,3/2,1,2", "!line 2: \"l\" is text among trees"},
+        {"tree,parent,child/NA,,9/1,1,3/2,1,2", "trees 0 10 10"},
         {"tree,parent,child/a,1,2/,1,3", "!line 3: the tree in column 1 is missing"},
     };
     check(examples, COUNT(examples));
@@ -230,7 +234,7 @@ static char *tree_table(const char *rows, const hubtail_cascade_read_options *op
 
 static void the_table_keeps_labels_as_text(G_GNUC_UNUSED void **state)
 {
-    const hubtail_cascade_read_options options = {.unlinked = 1};
+    const hubtail_cascade_read_options options = {HUBTAIL_CASCADE_TREES, .unlinked = 1};
     g_autofree char *named =
         tree_table("tree,parent,child/=1+1,\"Doe, \"\"J\"\"\",b/-5,,@home", &options);
     assert_string_equal(
