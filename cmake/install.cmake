@@ -17,5 +17,6 @@ install(FILES ${PROJECT_BINARY_DIR}/hubtailConfigVersion.cmake DESTINATION ${pac
 file(RELATIVE_PATH pc_includedir
      ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 string(JOIN " " pc_modules ${STATISTICS_MODULES} ${FILE_MODULES})
+string(REPLACE ">=" " >= " pc_modules "${pc_modules}")
 configure_file(cmake/hubtail.pc.in hubtail.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/hubtail.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -72,7 +72,7 @@ static hubtail_tree tree_of_counts(hubtail_grower *grower, uint32_t size)
     return (hubtail_tree){size, grower->first_child};
 }
 
-enum { BATCH = 4 * HUBTAIL_RNG_BLOCK };
+enum { BATCH = 4 * HUBTAIL_RNG_BLOCK, UNCACHED = 1 << 20, AHEAD = 96 };
 
 /* Given their sum, Poisson counts are that many children who each pick a parent uniformly. Negative
  * binomial ones are Polya's urn: a child takes an earlier child's parent, or with weight size k a
@@ -121,8 +121,11 @@ hubtail_tree hubtail_grow_closed(hubtail_grower *grower, hubtail_closed_law law,
         pick_contacts(size, (uint64_t)-law.k, rng, counts);
     } else {
         pick_parents(size, law.k, rng, parents);
-        for (uint32_t child = 0; child + 1 < size; child++)
+        for (uint32_t child = 0; child + 1 < size; child++) {
+            if (size >= UNCACHED && child + AHEAD < size - 1)
+                __builtin_prefetch(&counts[parents[child + AHEAD]], 1);
             counts[parents[child]]++;
+        }
     }
     return tree_of_counts(grower, size);
 }

@@ -1,7 +1,8 @@
 #ifndef HUBTAIL_CORE_SOLVE_H
 #define HUBTAIL_CORE_SOLVE_H
 
-/* Returns the function's value at x. It may set *slope, which starts as NaN, to its derivative. */
+/* Returns the function's value at x. It may set *slope, which starts as NaN, to its derivative
+ * there, which is trusted: one far too steep ends the search early. */
 typedef double hubtail_function(double x, void *context, double *slope);
 
 /* The root of an increasing function on the open interval (low, high), either end of which may be

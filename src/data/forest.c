@@ -10,7 +10,7 @@
 #include "core/parallel.h"
 
 /* Memory is asked for AHEAD nodes before it is needed, and children are copied in runs of RUN. */
-enum { AHEAD = 32, RUN = 8, TREES_A_TASK = 4096 };
+enum { AHEAD = 32, RUN = 8, TREES_A_TASK = 4096, SCOUTED_TREES = 256, SCOUTED_NODES = 8192 };
 
 struct hubtail_forest {
     uint64_t num_trees, num_nodes, largest;
@@ -116,6 +116,23 @@ static uint32_t walk_tree(const uint32_t *words, uint32_t root, uint32_t *queue)
     return queue[size] = size;
 }
 
+/* A small tree's walk waits for memory at each level. So first walk the tops of many trees at once,
+ * only to bring their families into the cache. GCC would drop a call with no effect but prefetches.
+ */
+static inline __attribute__((always_inline)) void scout_trees(const uint32_t *words,
+                                                              const uint32_t *roots, size_t count)
+{
+    uint32_t queue[SCOUTED_NODES + RUN];
+    memcpy(queue, roots, count * sizeof *queue);
+    for (size_t node = 0, asked = 0, size = count; node < size && size <= SCOUTED_NODES; node++) {
+        for (size_t i = 0; i < 2 && asked < size; i++)
+            __builtin_prefetch(&words[queue[asked++]]);
+        const uint32_t *family = &words[queue[node]];
+        memcpy(&queue[size], family + 1, RUN * sizeof *queue);
+        size += family[0] < RUN ? family[0] : RUN;
+    }
+}
+
 uint32_t hubtail_find_cycle(const uint32_t *parents, size_t n, uint32_t *marks)
 {
     for (uint32_t start = 0; start < n; start++) {
@@ -139,6 +156,9 @@ static hubtail_status walk_trees(hubtail_forest *forest, const uint32_t *parents
         return no_memory(n, err);
     uint32_t end = forest->starts[0] = 0, most = 0;
     for (size_t i = 0; i < count; i++) {
+        if (i % SCOUTED_TREES == 0)
+            scout_trees(families.words, roots + i,
+                        count - i < SCOUTED_TREES ? count - i : SCOUTED_TREES);
         uint32_t size = walk_tree(families.words, roots[i], forest->first_child + end);
         forest->starts[i + 1] = end += size + 1;
         if (size > most) {

@@ -51,9 +51,7 @@ static void print_pooled(FILE *stream, const json_t *tree)
 void hubtail_print_check(FILE *stream, const hubtail_report *report)
 {
     const json_t *tree = report->tree;
-    g_autofree char *code = g_strdup(json_string_value(hubtail_get(tree, "verdict.code")));
-    fprintf(stream, "Verdict: %s\n", g_strdelimit(code, "_", ' '));
-    hubtail_print_paragraph(stream, tree, "{verdict.text}");
+    hubtail_print_verdict(stream, tree);
     fputs("\nData\n", stream);
     hubtail_print_cascades(stream, tree);
     print_largest(stream, tree);

@@ -2,13 +2,6 @@
 #include "report/fit.h"
 #include "report/sample.h"
 
-static void print_verdict(FILE *stream, const json_t *tree)
-{
-    g_autofree char *code = g_strdup(json_string_value(hubtail_get(tree, "verdict.code")));
-    fprintf(stream, "Verdict: %s\n", g_strdelimit(code, "_", ' '));
-    hubtail_print_paragraph(stream, tree, "{verdict.text}");
-}
-
 static void print_data(FILE *stream, const json_t *tree)
 {
     fputs("\nData\n", stream);
@@ -108,7 +101,7 @@ static void print_alternatives(FILE *stream, const json_t *tree)
 
 void hubtail_print_fit(FILE *stream, const hubtail_report *report)
 {
-    print_verdict(stream, report->tree);
+    hubtail_print_verdict(stream, report->tree);
     print_data(stream, report->tree);
     print_estimates(stream, report->tree);
     print_test(stream, report->tree);

@@ -123,3 +123,10 @@ void hubtail_print_rows(FILE *stream, const GString *rows, const char *alignment
         print_row(stream, *line, alignment, widths);
     g_free(widths);
 }
+
+void hubtail_print_verdict(FILE *stream, const json_t *tree)
+{
+    g_autofree char *code = g_strdup(json_string_value(hubtail_get(tree, "verdict.code")));
+    fprintf(stream, "Verdict: %s\n", g_strdelimit(code, "_", ' '));
+    hubtail_print_paragraph(stream, tree, "{verdict.text}");
+}

@@ -23,6 +23,9 @@ void hubtail_say(GString *text, const json_t *tree, const char *pattern);
 /* Indented and wrapped. */
 void hubtail_print_paragraph(FILE *stream, const json_t *tree, const char *pattern);
 
+/* The tree's verdict.code as a heading, and its verdict.text. */
+void hubtail_print_verdict(FILE *stream, const json_t *tree);
+
 /* Adds a row to a table's text. Tabs part the cells. */
 void hubtail_add_row(GString *rows, const json_t *tree, const char *pattern);
 
