@@ -50,6 +50,9 @@ typedef struct {
     void *user;
 } hubtail_run;
 
+/* The most threads that a call with this `run` uses. */
+unsigned hubtail_num_threads(const hubtail_run *run);
+
 typedef struct {
     double low, high;
 } hubtail_interval;

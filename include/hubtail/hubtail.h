@@ -11,6 +11,7 @@
 #include <hubtail/distribution.h>
 #include <hubtail/fit.h>
 #include <hubtail/graph.h>
+#include <hubtail/grow.h>
 #include <hubtail/histogram.h>
 #include <hubtail/offspring.h>
 #include <hubtail/output.h>

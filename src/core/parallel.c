@@ -49,6 +49,11 @@ unsigned hubtail_num_workers(const hubtail_run *run, uint64_t items)
     return workers < 1 ? 1 : (unsigned)((uint64_t)workers < items ? (uint64_t)workers : items);
 }
 
+unsigned hubtail_num_threads(const hubtail_run *run)
+{
+    return hubtail_num_workers(run, UINT64_MAX);
+}
+
 typedef struct {
     hubtail_task *task;
     void *context;
@@ -76,9 +81,9 @@ static void *work(void *argument)
         uint64_t item = atomic_fetch_add(&loop->next, 1);
         if (item >= loop->items)
             break;
-        hubtail_status status = hubtail_progress_report(&worker->progress, item, &worker->err);
+        hubtail_status status = loop->task(loop->context, worker->index, item, &worker->err);
         if (status == HUBTAIL_OK)
-            status = loop->task(loop->context, worker->index, item, &worker->err);
+            status = hubtail_progress_report(&worker->progress, item, &worker->err);
         if (status != HUBTAIL_OK) {
             worker->status = status;
             worker->failed_item = item;

@@ -1,0 +1,22 @@
+/* The growing network's neighbour lists, for triadic closure. */
+#ifndef HUBTAIL_GROW_FRIENDS_H
+#define HUBTAIL_GROW_FRIENDS_H
+
+#include "core/random.h"
+#include "grow/model.h"
+
+typedef struct hubtail_friends hubtail_friends;
+
+/* With the starting graph. If directed, friends are out-neighbours. NULL if there is no memory. */
+hubtail_friends *hubtail_friends_new(const hubtail_growth *growth);
+void hubtail_friends_free(hubtail_friends *friends);
+
+/* Adds the next node, with its n distinct targets. False if there is no memory. */
+bool hubtail_friends_add(hubtail_friends *friends, const uint32_t *targets, size_t n);
+
+/* A uniform choice among the friends of these n distinct nodes, other than themselves. Returns
+ * false if there is none. */
+bool hubtail_friends_draw(const hubtail_friends *friends, const uint32_t *nodes, size_t n,
+                          hubtail_rng *rng, uint32_t *drawn);
+
+#endif
