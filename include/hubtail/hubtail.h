@@ -7,6 +7,8 @@
 #include <hubtail/cascade_fit.h>
 #include <hubtail/cascade_fit_report.h>
 #include <hubtail/core.h>
+#include <hubtail/degree_law.h>
+#include <hubtail/degree_law_report.h>
 #include <hubtail/degrees.h>
 #include <hubtail/distribution.h>
 #include <hubtail/fit.h>
