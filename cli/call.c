@@ -47,7 +47,9 @@ static hubtail_status open_output(cli_call *call, const char *path, hubtail_outp
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     for (char **operand = call->arguments.operands; operand && *operand; operand++)
         g_ptr_array_add(inputs, *operand);
-    g_ptr_array_add(inputs, (char *)call->other_input);
+    if (call->other_input)
+        g_ptr_array_add(inputs, (char *)call->other_input);
+    g_ptr_array_add(inputs, (char *)call->second_input);
     g_ptr_array_add(inputs, NULL);
     cli_hold_signals();
     hubtail_output_free(g_steal_pointer(output));
@@ -69,6 +71,30 @@ hubtail_status cli_open_table(cli_call *call, const char *path, hubtail_output *
     return HUBTAIL_OK;
 }
 
+hubtail_status cli_open_extra(cli_call *call, const char *path)
+{
+    hubtail_status status = path ? open_output(call, path, &call->trees) : HUBTAIL_OK;
+    if (path && status == HUBTAIL_OK && hubtail_output_same(call->trees, call->output))
+        return cli_usage_error(&call->err, "two tables cannot both go to '%s'", path);
+    return status;
+}
+
+hubtail_status cli_report_aside(cli_call *call, const char *path)
+{
+    call->rows = g_steal_pointer(&call->output);
+    hubtail_status status = open_output(call, path, &call->output);
+    if (status == HUBTAIL_OK && hubtail_output_same(call->rows, call->output))
+        status = open_output(call, "/dev/stderr", &call->output);
+    return status;
+}
+
+static const char *parse_seed(const cli_option *option, const char *text)
+{
+    cli_call *call = option->target;
+    call->seed_given = true;
+    return cli_count(&(cli_option){.target = &call->seed}, text);
+}
+
 hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more)
 {
     const char *path = NULL;
@@ -81,7 +107,7 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
         {"output", cli_string, &path, "FILE",
          call->writes_rows ? "Write one row a tree to this file" : "Write to this file",
          .letter = 'o'},
-        {"seed", cli_count, &call->seed, "N",
+        {"seed", parse_seed, call, "N",
          call->draws_seed ? "Seed of the random numbers (drawn)"
                           : "Seed of the random numbers (0)"},
         {"threads", cli_count, &threads, "N", "Threads to use (all allowed cores)"},
@@ -98,6 +124,7 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
         exit(cli_end(call, version ? cli_print_version(call)
                                    : cli_print_text(call, call->arguments.help)));
 
+    call->output_path = path;
     call->run.threads = MIN(threads, UINT_MAX);
     call->run.progress = call->quiet ? NULL : cli_progress_start();
     status = check_operands(call);
@@ -108,12 +135,17 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
     return status;
 }
 
-hubtail_status cli_print(cli_call *call, hubtail_report *report)
+void cli_warn(const cli_call *call, const hubtail_report *report)
 {
     cli_progress_clear();
     const char *warning;
     for (size_t i = 0; !call->quiet && (warning = hubtail_report_warning(report, i)); i++)
         fprintf(stderr, "hubtail: warning: %s\n", warning);
+}
+
+hubtail_status cli_print(cli_call *call, hubtail_report *report)
+{
+    cli_warn(call, report);
     hubtail_status status = hubtail_report_write(report, call->format, call->output, &call->err);
     hubtail_report_free(report);
     return status;

@@ -23,21 +23,23 @@ struct cli_call {
     hubtail_error err;
 
     /* A subcommand may set these before cli_begin(). */
-    bool draws_seed;         /* unless --seed gives one */
-    bool writes_rows;        /* -o takes one row a tree, and the report stays on standard output */
-    const char *other_input; /* an option's target: may name a file, which no output may replace */
+    bool draws_seed;          /* unless --seed gives one */
+    bool writes_rows;         /* -o takes one row a tree, and the report stays on standard output */
+    const char *other_input;  /* an option's target: may name a file, which no output may replace */
+    const char *second_input; /* likewise */
 
     /* Set by cli_begin(). */
     cli_arguments arguments;
     hubtail_run run;
+    const char *output_path; /* as -o gave it, or NULL */
     hubtail_output *output;
     hubtail_output *rows, *trees; /* NULL unless asked for */
     uint64_t seed;
     hubtail_format format;
-    bool quiet;
+    bool seed_given, quiet;
 };
 
-cli_function cli_fit, cli_degrees, cli_cascade_fit, cli_demo, cli_cascade_simulate,
+cli_function cli_fit, cli_degrees, cli_grow, cli_cascade_fit, cli_demo, cli_cascade_simulate,
     cli_cascade_check;
 
 /* Parses the subcommand's options (either table may be NULL) with the common ones, checks the
@@ -47,6 +49,13 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
 /* Opens call->rows or call->trees, unless path is NULL. If that is standard output, the report
  * moves to standard error. */
 hubtail_status cli_open_table(cli_call *call, const char *path, hubtail_output **table);
+
+/* Opens call->trees, unless path is NULL, beside an output that is itself a table. */
+hubtail_status cli_open_extra(cli_call *call, const char *path);
+
+/* Makes the output call->rows, and sends the report to this path, or to standard error if the rows
+ * go there. */
+hubtail_status cli_report_aside(cli_call *call, const char *path);
 
 /* Two rows for the options of every command that reads a table. */
 #define CLI_HEADER_OPTIONS(target)                                                                 \
@@ -66,6 +75,9 @@ hubtail_status cli_read_sample(cli_call *call, hubtail_sample_input *sample);
 /* Fits the sample, with the call's seed, and writes the report. */
 hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
                              hubtail_fit_options *options);
+
+/* Shows the report's warnings, unless the call is quiet. */
+void cli_warn(const cli_call *call, const hubtail_report *report);
 
 /* Writes the report and its warnings, and frees it. */
 hubtail_status cli_print(cli_call *call, hubtail_report *report);

@@ -10,6 +10,8 @@ static const cli_command COMMANDS[] = {
      "hubtail fit edges.csv --directed --degree in"},
     {"degrees", cli_degrees, "FILE", "What is the degree distribution?",
      "hubtail degrees edges.csv --log-bins 20 -o density.csv"},
+    {"grow", cli_grow, "", "Make a preferential-attachment network",
+     "hubtail grow --nodes 1e5 --edges-per-node 2 --alpha 0.8 -o edges.csv"},
     {"cascade fit", cli_cascade_fit, "FILE", "How does this spread, allowing for what was seen?",
      "hubtail cascade fit pairs.csv --min-size 2 -o trees.csv"},
     {"cascade simulate", cli_cascade_simulate, "",

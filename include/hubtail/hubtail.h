@@ -14,6 +14,8 @@
 #include <hubtail/fit.h>
 #include <hubtail/graph.h>
 #include <hubtail/grow.h>
+#include <hubtail/grow_files.h>
+#include <hubtail/grow_report.h>
 #include <hubtail/histogram.h>
 #include <hubtail/offspring.h>
 #include <hubtail/output.h>

@@ -10,7 +10,7 @@
 
 #include "core/error.h"
 
-enum { MAX_LINKS = 40, BUFFER_BYTES = 1 << 16 };
+enum { MAX_LINKS = 40, BUFFER_BYTES = 1 << 16, PIPE_BYTES = 1 << 20 };
 
 struct hubtail_output {
     char *name;           /* for messages */
@@ -164,7 +164,7 @@ FILE *hubtail_output_stream(hubtail_output *output)
 
 hubtail_status hubtail_output_check(hubtail_output *output, hubtail_error *err)
 {
-    return ferror(output->stream) ? fail(output, err) : HUBTAIL_OK;
+    return output->error || ferror(output->stream) ? fail(output, err) : HUBTAIL_OK;
 }
 
 hubtail_status hubtail_output_write(hubtail_output *output, const void *bytes, size_t size,
@@ -174,9 +174,31 @@ hubtail_status hubtail_output_write(hubtail_output *output, const void *bytes, s
     return hubtail_output_check(output, err);
 }
 
+hubtail_status hubtail_output_send(hubtail_output *output, const void *bytes, size_t size,
+                                   hubtail_error *err)
+{
+    fflush(output->stream);
+    hubtail_status status = hubtail_output_check(output, err);
+    for (size_t done = 0; done < size && status == HUBTAIL_OK;) {
+        ssize_t sent = write(fileno(output->stream), (const char *)bytes + done, size - done);
+        if (sent >= 0)
+            done += (size_t)sent;
+        else if (errno != EINTR)
+            status = fail(output, err);
+    }
+    return status;
+}
+
+void hubtail_output_widen(G_GNUC_UNUSED hubtail_output *output)
+{
+#ifdef F_SETPIPE_SZ
+    fcntl(fileno(output->stream), F_SETPIPE_SZ, PIPE_BYTES); /* a refusal costs only speed */
+#endif
+}
+
 hubtail_status hubtail_output_commit(hubtail_output *output, hubtail_error *err)
 {
-    if (ferror(output->stream) || fclose(g_steal_pointer(&output->stream)) != 0 ||
+    if (output->error || ferror(output->stream) || fclose(g_steal_pointer(&output->stream)) != 0 ||
         (output->draft && rename(output->draft, output->target) != 0))
         return fail(output, err);
     output->committed = true;

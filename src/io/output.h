@@ -12,4 +12,11 @@ FILE *hubtail_output_stream(hubtail_output *output);
 /* HUBTAIL_EIO if any write has failed. */
 hubtail_status hubtail_output_check(hubtail_output *output, hubtail_error *err);
 
+/* As hubtail_output_write(), for large blocks: they go to the system at once, without a copy. */
+hubtail_status hubtail_output_send(hubtail_output *output, const void *bytes, size_t size,
+                                   hubtail_error *err);
+
+/* If the output is a pipe, asks for a larger one, so that its two ends seldom wait. */
+void hubtail_output_widen(hubtail_output *output);
+
 #endif

@@ -15,6 +15,8 @@ HEADERS = sorted(path.name for path in (ROOT / "include" / "hubtail").glob("*.h"
 HEADERS_WITH_FILES = {
     "cascade_fit_report.h",
     "degree_law_report.h",
+    "grow_files.h",
+    "grow_report.h",
     "hubtail.h",
     "output.h",
     "read.h",

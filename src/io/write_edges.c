@@ -1,0 +1,145 @@
+/* The sink that writes a growing network. Blocks are formatted and compressed in parallel, so the
+ * ordered stage is one write() a block. */
+#include "io/write_edges.h"
+
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/simd.h"
+#include "io/pieces.h"
+#include "report/number.h"
+
+enum { NODE_LIST_BYTES = 1 << 18 };
+
+typedef struct {
+    void *buffer;
+    size_t capacity;
+    hubtail_piece piece;
+} worker_state;
+
+typedef struct {
+    hubtail_grow_options options; /* settled */
+    const hubtail_edge_syntax *syntax;
+    hubtail_piece_file file;
+    worker_state *workers;
+    hubtail_piece frame; /* for what surrounds the edges */
+    uint64_t expected, written;
+} edge_writer;
+
+static hubtail_status no_memory(hubtail_error *err)
+{
+    return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to write the edges");
+}
+
+static hubtail_status write_frame(edge_writer *w, const char *text, size_t size, hubtail_error *err)
+{
+    hubtail_status status = hubtail_piece_pack(&w->frame, &w->file, text, size, err);
+    return status == HUBTAIL_OK ? hubtail_piece_write(&w->frame, &w->file, err) : status;
+}
+
+static hubtail_status list_nodes(edge_writer *w, hubtail_error *err)
+{
+    const char *before = w->syntax->before_node, *after = w->syntax->after_node;
+    g_autofree char *text =
+        g_malloc(NODE_LIST_BYTES + strlen(before) + HUBTAIL_NUMBER_BYTES + strlen(after));
+    hubtail_status status = HUBTAIL_OK;
+    for (uint64_t node = 0; node < w->options.nodes && status == HUBTAIL_OK;) {
+        char *end = text;
+        while (node < w->options.nodes && end < text + NODE_LIST_BYTES)
+            end = stpcpy(hubtail_format_count(stpcpy(end, before), node++), after);
+        status = write_frame(w, text, (size_t)(end - text), err);
+    }
+    return status;
+}
+
+/* This waits for the first block, so that a network too large for memory leaves no output. */
+static hubtail_status begin_once(edge_writer *w, hubtail_error *err)
+{
+    if (w->file.begun)
+        return HUBTAIL_OK;
+    g_autoptr(GString) text = g_string_new(NULL);
+    w->syntax->head(text, &w->options, w->expected);
+    hubtail_status status = write_frame(w, text->str, text->len, err);
+    return status == HUBTAIL_OK && w->syntax->before_node ? list_nodes(w, err) : status;
+}
+
+HUBTAIL_KERNEL(static, narrow_ids, (int32_t *restrict ids, const uint64_t *restrict ends, size_t n),
+               (ids, ends, n))
+{
+    for (size_t i = 0; i < n; i++)
+        ids[i] = (int32_t)ends[i];
+}
+
+static hubtail_status prepare(void *user, const hubtail_edge_block *block, hubtail_error *err)
+{
+    edge_writer *w = user;
+    worker_state *worker = &w->workers[block->worker];
+    const hubtail_line_style *line = &w->syntax->line;
+    size_t id_bytes = hubtail_binary_id_bytes(&w->options), size = 2 * block->count * id_bytes;
+    if (!line->between && id_bytes == sizeof *block->ends)
+        return hubtail_piece_pack(&worker->piece, &w->file, block->ends, size, err);
+    size_t room = line->between ? hubtail_edge_text_bytes(line, block->count) : size;
+    if (!hubtail_reserve(&worker->buffer, &worker->capacity, room, 1))
+        return no_memory(err);
+    char *text = worker->buffer;
+    if (line->between)
+        size = (size_t)(hubtail_format_edges(text, line, &w->options, block) - text);
+    else
+        narrow_ids(worker->buffer, block->ends, 2 * block->count);
+    return hubtail_piece_pack(&worker->piece, &w->file, worker->buffer, size, err);
+}
+
+static hubtail_status receive(void *user, const hubtail_edge_block *block, hubtail_error *err)
+{
+    edge_writer *w = user;
+    w->written += block->count;
+    hubtail_status status = begin_once(w, err);
+    return status == HUBTAIL_OK
+               ? hubtail_piece_write(&w->workers[block->worker].piece, &w->file, err)
+               : status;
+}
+
+static hubtail_status write_all(edge_writer *w, const hubtail_run *run, hubtail_error *err)
+{
+    const hubtail_edge_syntax *syntax = w->syntax;
+    hubtail_status status =
+        syntax->counted ? hubtail_grow_count(&w->options, run, &w->expected, err) : HUBTAIL_OK;
+    if (status == HUBTAIL_OK)
+        status = hubtail_grow(&w->options, &(hubtail_edge_sink){prepare, receive, w}, run, err);
+    if (status == HUBTAIL_OK)
+        status = begin_once(w, err);
+    if (status == HUBTAIL_OK && syntax->foot)
+        status = write_frame(w, syntax->foot, strlen(syntax->foot), err);
+    return status == HUBTAIL_OK ? hubtail_piece_file_end(&w->file, err) : status;
+}
+
+hubtail_status hubtail_write_edges(const hubtail_grow_options *options, hubtail_edge_file file,
+                                   hubtail_output *output, const hubtail_run *run, uint64_t *edges,
+                                   hubtail_error *err)
+{
+    if ((unsigned)file.format >= HUBTAIL_NUM_EDGE_FORMATS)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "unknown format of edges");
+    edge_writer w = {.syntax = &HUBTAIL_EDGE_SYNTAX[file.format], .file = {output, file.gzip}};
+    hubtail_status status = hubtail_grow_settle(options, &w.options, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    if (w.syntax->before_node && w.options.shards > 1)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the format %s lists every node, so it cannot be sharded",
+                            w.syntax->name);
+    unsigned workers = hubtail_num_threads(run);
+    w.workers = calloc(workers, sizeof *w.workers);
+    if (!w.workers)
+        return no_memory(err);
+    status = write_all(&w, run, err);
+    if (status == HUBTAIL_OK)
+        *edges = w.written;
+    for (unsigned i = 0; i < workers; i++) {
+        free(w.workers[i].buffer);
+        hubtail_piece_release(&w.workers[i].piece);
+    }
+    free(w.workers);
+    hubtail_piece_release(&w.frame);
+    return status;
+}
