@@ -71,8 +71,8 @@ typedef struct {
     hubtail_check_verdict verdict;
 } hubtail_check_result;
 
-/* HUBTAIL_EDATA unless the cascades are trees and one has a child. O(replicates * nodes). options
- * may be NULL. */
+/* HUBTAIL_EDATA unless the cascades are trees and one has a child, or if the law rules out a case's
+ * number of children. O(replicates * nodes). options may be NULL. */
 hubtail_status hubtail_cascade_check(const hubtail_cascades *cascades,
                                      const hubtail_check_options *options, const hubtail_run *run,
                                      hubtail_check_result *result, hubtail_error *err);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cascade/check_exact.h"
+#include "cascade/law.h"
 #include "core/error.h"
 #include "core/memory.h"
 
@@ -159,6 +160,21 @@ static hubtail_status check(const hubtail_cascades *cascades, const hubtail_exac
     return status;
 }
 
+/* The statistics of a tree that the law cannot give may well look ordinary. */
+static hubtail_status check_law(const hubtail_law *law, const hubtail_histogram *offspring,
+                                hubtail_error *err)
+{
+    hubtail_status status = hubtail_law_check(law, err);
+    for (size_t i = 0; status == HUBTAIL_OK && i < offspring->size; i++)
+        if (offspring->counts[i] && !hubtail_law_allows(law, offspring->values[i]))
+            return hubtail_fail(err, HUBTAIL_EDATA,
+                                "this law cannot give these trees: its chance of %.0f %s is 0, but "
+                                "a case has that many",
+                                offspring->values[i],
+                                offspring->values[i] == 1 ? "child" : "children");
+    return status;
+}
+
 hubtail_status hubtail_cascade_check(const hubtail_cascades *cascades,
                                      const hubtail_check_options *options, const hubtail_run *run,
                                      hubtail_check_result *result, hubtail_error *err)
@@ -178,9 +194,14 @@ hubtail_status hubtail_cascade_check(const hubtail_cascades *cascades,
     if (hubtail_forest_num_nodes(forest) == hubtail_forest_num_trees(forest))
         return hubtail_fail(err, HUBTAIL_EDATA, "no node has a child: there is no shape to check");
 
+    hubtail_status status =
+        options->law ? check_law(options->law, cascades->offspring, err) : HUBTAIL_OK;
+    if (status != HUBTAIL_OK)
+        return status;
+
     hubtail_exact_plan plan;
     hubtail_check_result checked = {0};
-    hubtail_status status = hubtail_exact_plan_init(&plan, forest, err);
+    status = hubtail_exact_plan_init(&plan, forest, err);
     if (status == HUBTAIL_OK)
         status = check(cascades, &plan, options, run, &checked, err);
     if (status == HUBTAIL_OK)

@@ -187,7 +187,7 @@ double hubtail_contour_log_sizes(const hubtail_contour *contour, double first, s
 }
 
 hubtail_status hubtail_contour_log_above(hubtail_cells cells, double n, double *log_above,
-                                         hubtail_error *err)
+                                         bool *is_bound, hubtail_error *err)
 {
     hubtail_tilt saddle = hubtail_tilt_for_size(cells, n + 1);
     hubtail_contour contour;
@@ -201,10 +201,8 @@ hubtail_status hubtail_contour_log_above(hubtail_cells cells, double n, double *
         uncancelled += cabs(term);
     }
     free(contour.points);
-    if (!(sum > 1e-11 * uncancelled))
-        return hubtail_fail(
-            err, HUBTAIL_ELIMIT,
-            "the law's weights are too uneven to give the chance of a size above %.0f", n);
+    *is_bound = !(sum > 1e-11 * uncancelled);
+    sum = *is_bound ? 1e-11 * uncancelled : sum;
     *log_above = hubtail_tilt_log_factor(&contour.radius, n + 1) + log(sum);
     return HUBTAIL_OK;
 }

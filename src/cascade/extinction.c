@@ -90,5 +90,12 @@ double hubtail_law_escape(const hubtail_law *law, double rate)
     fixed_point equation = {.law = law, .log_missed = log1p(-rate)};
     if (hubtail_law_is_closed(law, &equation.closed))
         equation.law = NULL;
-    return solve(&equation, zipf && law->parameters[0] < 2.2 ? log(0.01) : LEAST_LOG_T);
+    double t = solve(&equation, zipf && law->parameters[0] < 2.2 ? log(0.01) : LEAST_LOG_T);
+    if (isfinite(t))
+        return t;
+    /* Where q underflows, f(q) is P(0) + P(1) q. */
+    double log_mass[2];
+    hubtail_law_log_masses(law, 2, log_mass);
+    double log_leaf = equation.log_missed + log_mass[0];
+    return isinf(log_leaf) ? INFINITY : log(-expm1(equation.log_missed + log_mass[1])) - log_leaf;
 }

@@ -6,6 +6,7 @@
 #include "core/arc.h"
 #include "core/error.h"
 #include "core/power_sum.h"
+#include "core/special.h"
 
 static const struct {
     const char *name, *parameters[2];
@@ -36,6 +37,11 @@ static double total_weight(const hubtail_law *law)
     return (double)total;
 }
 
+static double log_share(double weight, double total)
+{
+    return weight > 0 ? hubtail_log_ratio(weight, total) : -INFINITY;
+}
+
 static hubtail_status check_weights(const hubtail_law *law, hubtail_error *err)
 {
     if (law->num_weights > HUBTAIL_MAX_TREE_SIZE)
@@ -49,6 +55,12 @@ static hubtail_status check_weights(const hubtail_law *law, hubtail_error *err)
     double total = total_weight(law);
     if (total == 0 || isinf(total))
         return hubtail_fail(err, HUBTAIL_EINVAL, "the law's weights add up to %g", total);
+    double others = 0;
+    for (size_t k = 0; k < law->num_weights; k++)
+        others += k == 1 ? 0 : law->weights[k];
+    if (others > 0 && others / total < 1e-10) /* rounding would decide whether its trees end */
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the chance of other than one child must be 0 or at least 1e-10");
     return HUBTAIL_OK;
 }
 
@@ -131,7 +143,7 @@ void hubtail_law_log_masses(const hubtail_law *law, size_t n, double *log_masses
     if (law->family == HUBTAIL_LAW_WEIGHTS) {
         double total = total_weight(law);
         for (size_t k = 0; k < n; k++)
-            log_masses[k] = k < law->num_weights ? log(law->weights[k] / total) : -INFINITY;
+            log_masses[k] = k < law->num_weights ? log_share(law->weights[k], total) : -INFINITY;
     } else if (hubtail_law_is_closed(law, &closed)) {
         for (size_t k = 0; k < n; k++)
             log_masses[k] = hubtail_closed_log_mass(closed, (double)k);
@@ -154,6 +166,15 @@ hubtail_status hubtail_law_masses(const hubtail_law *law, size_t n, double *mass
     return HUBTAIL_OK;
 }
 
+bool hubtail_law_allows(const hubtail_law *law, double children)
+{
+    hubtail_closed_law closed;
+    if (law->family == HUBTAIL_LAW_WEIGHTS)
+        return children < (double)law->num_weights && law->weights[(size_t)children] > 0;
+    return !hubtail_law_is_closed(law, &closed) ||
+           hubtail_closed_log_mass(closed, children) > -INFINITY;
+}
+
 double hubtail_law_log_beyond(const hubtail_law *law, size_t from, double decay)
 {
     if (law->family == HUBTAIL_LAW_WEIGHTS) {
@@ -162,7 +183,7 @@ double hubtail_law_log_beyond(const hubtail_law *law, size_t from, double decay)
         double sum = 0;
         for (size_t k = from; k < law->num_weights; k++)
             sum += law->weights[k] * exp(-decay * (double)(k - from));
-        return log(sum / total_weight(law)) - decay * (double)from;
+        return log_share(sum, total_weight(law)) - decay * (double)from;
     }
     double exponent = law->parameters[0], low = (double)from + 1, bend = decay * low;
     hubtail_arc cutoff = {true, exponent + bend, bend, log(bend)};

@@ -43,11 +43,15 @@ double hubtail_closed_draw(hubtail_closed_law law, hubtail_rng *rng);
 /* log_masses[k] = log P(k children) for k < n. */
 void hubtail_law_log_masses(const hubtail_law *law, size_t n, double *log_masses);
 
+/* Whether a node can have this many children. */
+bool hubtail_law_allows(const hubtail_law *law, double children);
+
 /* For weights or zipf: the log of the sum of P(k) exp(-decay k) over k >= from, for decay >= 0. */
 double hubtail_law_log_beyond(const hubtail_law *law, size_t from, double decay);
 
 /* -log of the chance that a tree is finite and that none of its nodes is sampled, when each is with
- * chance `rate`. So a rate of 0 gives the extinction probability. It may be infinite. */
+ * chance `rate`. So a rate of 0 gives the extinction probability. It is infinite only if that is 0.
+ */
 double hubtail_law_escape(const hubtail_law *law, double rate);
 
 #endif

@@ -9,6 +9,8 @@
 #include "core/memory.h"
 #include "core/special.h"
 
+static const double LOG_NEGLIGIBLE = -21; /* a share of under 1e-9 */
+
 /* A finite tree is a tree of the dual law P(k) q^(k-1), whose mean is at most 1. Whether it has
  * more than n nodes stays the same if counts from n on all become n. */
 static hubtail_status tabled_log_finite_above(hubtail_sizes *sizes, uint64_t n, double *log_above,
@@ -31,7 +33,7 @@ static hubtail_status tabled_log_finite_above(hubtail_sizes *sizes, uint64_t n, 
     hubtail_cells dual = {cells.size + (log_mass[cells.size] > -INFINITY), children, log_mass};
     *log_above = log_mass[cells.size]; /* if the root must have no children, or n */
     if (cells.size > 1)
-        status = hubtail_contour_log_above(dual, (double)n, log_above, err);
+        status = hubtail_contour_log_above(dual, (double)n, log_above, &sizes->tail_is_bound, err);
     *log_above -= escape;
     free(children);
     return status;
@@ -41,8 +43,11 @@ static hubtail_status tabled_log_finite_above(hubtail_sizes *sizes, uint64_t n, 
 static hubtail_status log_finite_from(hubtail_sizes *sizes, double n, double *log_finite,
                                       hubtail_error *err)
 {
-    if (n > 1 && !sizes->is_closed && isfinite(sizes->escape))
-        return tabled_log_finite_above(sizes, (uint64_t)n - 1, log_finite, err);
+    if (n > 1 && !sizes->is_closed && isfinite(sizes->escape)) {
+        /* The contour's terms would cancel at a size that the law's period rules out. */
+        uint64_t steps = ((uint64_t)n - 2) / sizes->span + 1;
+        return tabled_log_finite_above(sizes, steps * sizes->span, log_finite, err);
+    }
     *log_finite = n > 1 && sizes->is_closed ? hubtail_closed_log_finite_from(sizes->closed, n, 1)
                                             : -sizes->escape;
     return HUBTAIL_OK;
@@ -107,12 +112,12 @@ static hubtail_status bound_window(hubtail_sizes *sizes, hubtail_interval window
         sizes->log_finite = -INFINITY;
         return HUBTAIL_OK;
     }
-    if (high - low >= HUBTAIL_MAX_SUM_TABLE) {
+    if (high - low >= HUBTAIL_MAX_SUM_TABLE && !sizes->tail_is_bound) {
         double log_beyond;
         hubtail_status status = log_finite_from(sizes, window.high + 1, &log_beyond, err);
         if (status != HUBTAIL_OK)
             return status;
-        if (log_beyond < sizes->log_finite - 0.01) {
+        if (log_beyond < sizes->log_finite + (sizes->tail_is_bound ? LOG_NEGLIGIBLE : -0.01)) {
             sizes->log_finite += log(-expm1(log_beyond - sizes->log_finite));
             return HUBTAIL_OK;
         }
@@ -164,7 +169,13 @@ hubtail_status hubtail_sizes_init(hubtail_sizes *sizes, const hubtail_law *law,
     }
 
     status = log_finite_from(sizes, window.low, &sizes->log_finite, err);
-    double log_at_least = fmin(0, hubtail_log_add(log(-expm1(-sizes->escape)), sizes->log_finite));
+    double log_endless = log(-expm1(-sizes->escape));
+    if (sizes->tail_is_bound && !(sizes->log_finite < log_endless + LOG_NEGLIGIBLE))
+        return hubtail_fail(
+            err, HUBTAIL_ELIMIT,
+            "the law's weights are too uneven to give the chance of a size of %.0f or more",
+            window.low);
+    double log_at_least = fmin(0, hubtail_log_add(log_endless, sizes->log_finite));
     if (window.low == 1)
         log_at_least = 0;
     if (status == HUBTAIL_OK && isfinite(window.high))

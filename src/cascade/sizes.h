@@ -8,6 +8,7 @@
 typedef struct {
     const hubtail_law *law;
     bool is_closed;
+    bool tail_is_bound; /* the last chance of a finite tail was only bounded from above */
     hubtail_closed_law closed;
     double escape; /* -log of the extinction probability */
     hubtail_progress progress;

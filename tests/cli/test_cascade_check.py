@@ -105,10 +105,19 @@ def test_public_forests(hubtail, data, row):
         ("child,parent\na,b\nb,a\n", "", 1, "cycle"),
         ("child,parent\na,b\n", "--trees 39", 2, "at least 40"),
         ("child,parent\na,b\n", "--trees 1e15", 1, "the simulation"),
-        ("child,parent\na,b\n", "--offspring 1,0,1", 2, "only odd sizes"),
+        ("child,parent\na,b\n", "--offspring 1,0,1", 1, "chance of 1 child is 0"),
         ("child,parent\na,b\n", "--offspring poisson:-1", 2, "-1"),
     ],
 )
 def test_errors(hubtail, content, options, status, message):
     arguments = (hubtail.write("in.csv", content), *options.split())
     assert message in hubtail.error(*CHECK, *arguments, status=status)
+
+
+@pytest.mark.parametrize(
+    ("law", "words"),
+    [("1,1,1", "3 children"), ("binomial:2,0.5", "3 children"), ("1,0,1,1", "1 child ")],
+)
+def test_a_law_that_cannot_give_the_trees(hubtail, law, words):
+    trees = forest(hubtail, [1, 3, 1, 0, 1, 0, 0])
+    assert words in hubtail.error(*CHECK, trees, "--offspring", law)

@@ -203,3 +203,44 @@ def test_a_failed_write_is_an_error(hubtail, option):
 
 def test_too_many_trees_are_refused(hubtail):
     assert "the simulation" in hubtail.error(*SMALL, "--trees", "1e15")
+
+
+def spaced(weights):
+    return ",".join(str(weights.get(children, 0)) for children in range(max(weights) + 1))
+
+
+@pytest.mark.parametrize(
+    ("law", "size", "log_chance"),
+    [
+        ("poisson:1e9", 1, -1e9),
+        # A chain and a root with two leaves are equally likely.
+        ("1e-300,1,1e300", 3, math.log(2) - 1200 * math.log(10)),
+        ("1e300,1,1e-300", 3, math.log(2) - 600 * math.log(10)),
+        # A root with 25 leaves, and no other size up to 50.
+        (spaced({0: 2, 25: 1, 99: 1}), "2:50", math.log(2**-27)),
+        # The 25 trees in which a root and one of its children have 25 children each.
+        (spaced({0: 2, 25: 1, 99: 1}), "30:60", math.log(25 * 2**-53)),
+        (spaced({0: 1, 51: 1}), "53:110", math.log(51 * 2**-103)),
+    ],
+)
+def test_rare_sizes_of_extreme_laws(hubtail, law, size, log_chance):
+    result = hubtail.json(*SIMULATE, "--offspring", law, "--size", size, "--trees", 20)
+    assert result["probability"]["log_window"] == pytest.approx(log_chance, rel=1e-11)
+
+
+def test_a_tilt_that_underflows_leaves_the_shapes_alone(hubtail):
+    options = ("--size", 3, "--trees", 4000, "--seed", 1)
+    result = hubtail.json(*SIMULATE, "--offspring", "1e300,1,1e-300", *options)
+    assert result["statistics"]["height"]["mean"] == pytest.approx(1.5, abs=0.04)
+
+
+def test_a_lower_bound_between_the_sizes_of_a_periodic_law(hubtail):
+    # With 1 in 1,000 parents of 51, only a lone root and a root with 51 leaves are under 53.
+    options = ("--offspring", spaced({0: 999, 51: 1}), "--size", "53:", "--trees", 20)
+    chance = hubtail.json(*SIMULATE, *options)["probability"]["at_least"]
+    assert chance == pytest.approx(0.001 * (1 - 0.999**51), rel=1e-9)
+
+
+@pytest.mark.parametrize("law", ["1e-300,1", "1,1e16,2"])
+def test_a_law_that_rounds_to_an_endless_chain_is_refused(hubtail, law):
+    assert "other than one child" in hubtail.error(*SIMULATE, "--offspring", law, status=2)
