@@ -54,6 +54,14 @@ add_executable(hubtail ${command_sources})
 target_include_directories(hubtail PRIVATE ${DEPENDENCY_INCLUDE_DIRS})
 target_link_libraries(hubtail PRIVATE static)
 
+# The benchmarks build these when they need them.
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/programs/*.c)
+foreach(source ${bench_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(${name} PRIVATE static)
+endforeach()
+
 include(cmake/install.cmake)
 if(HUBTAIL_TESTS)
     enable_testing()

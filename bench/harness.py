@@ -1,5 +1,6 @@
 """What every suite needs: inputs, measurements of whole processes, and rows of results."""
 
+import json
 import os
 import subprocess
 import sys
@@ -74,6 +75,12 @@ def peer_program(name: str) -> Path:
     return program
 
 
+def own_program(name: str) -> Path:
+    """Builds a C program of bench/programs beside the command, with the static library."""
+    run(("cmake", "--build", HUBTAIL.parent, "--target", name))
+    return HUBTAIL.parent / name
+
+
 def data_set(name: str) -> Path:
     if not (DATA / name).exists():
         raise Skipped(f"no {name}; set HUBTAIL_TEST_DATA")
@@ -121,14 +128,23 @@ class Bench:
     def size(self, full: int, smoke: int) -> int:
         return smoke if self.smoke else full
 
+    def repeats(self, first: Measurement) -> range:
+        return range(1, 1 if self.smoke else min(MAX_RUNS, int(REPEAT_SECONDS / first.seconds)))
+
     def measure(self, command: Command) -> Measurement:
         """The best of a few runs. Those after the first are spared the wrapper's millisecond."""
         if command not in self.measured:
             first = measure_once(command)
-            runs = 1 if self.smoke else min(MAX_RUNS, int(REPEAT_SECONDS / first.seconds))
-            times = [first.seconds, *(run(command)[0] for _ in range(runs - 1))]
+            times = [first.seconds, *(run(command)[0] for _ in self.repeats(first))]
             self.measured[command] = replace(first, seconds=min(times))
         return self.measured[command]
+
+    def measure_inside(self, command: Command) -> Measurement:
+        """The best of a few runs of a program that prints its own `seconds` and `peak_bytes`."""
+        first = measure_once(command)
+        outputs = [first.output, *(run(command)[1] for _ in self.repeats(first))]
+        seconds = min(json.loads(output)["seconds"] for output in outputs)
+        return Measurement(seconds, json.loads(first.output)["peak_bytes"], first.output)
 
     def extrapolate(self, command: Callable[[int], Command], timed: int, full: int) -> Measurement:
         """The time of `full` repetitions, from runs of 1 and `timed`, so start-up counts once."""
@@ -166,10 +182,22 @@ def peer_row(
     return Row(program, theirs, ratio, targets, note, fault)
 
 
-def thread_rows(bench: Bench, command: Callable[[int, int], Command], what: str) -> Iterator[Row]:
-    """Two threads beside one. `command` takes the number of repetitions and of threads."""
+def at_most(
+    program: str, measurement: Measurement, first: Measurement, limit: float, fault: str = ""
+) -> Row:
+    ratio = measurement.seconds / first.seconds
+    target = Target(f"ratio ≤ {limit:g}", ratio <= limit)
+    return Row(program, measurement, ratio, (target,), fault=fault)
+
+
+def require_two_cores() -> None:
     if len(os.sched_getaffinity(0)) < 2:
         raise Skipped("one core")
+
+
+def thread_rows(bench: Bench, command: Callable[[int, int], Command], what: str) -> Iterator[Row]:
+    """Two threads beside one. `command` takes the number of repetitions and of threads."""
+    require_two_cores()
     count = bench.count_for_a_second(lambda n: command(n, 1))
     two, one = (bench.measure(command(count, threads)) for threads in (2, 1))
     yield Row("hubtail, 2 threads", two, note=f"{count:,} {what}")

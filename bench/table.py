@@ -47,7 +47,7 @@ def line(texts: list[str]) -> str:
 
 def render(results: dict[str, list[Row]], judged: bool) -> str:
     method = (
-        "Times are of the whole process, on one thread unless stated, and the best of up to "
+        "Unless stated, times are of the whole process, on one thread, and the best of up to "
         f"{MAX_RUNS} runs.\nMemory is the peak resident size. Ratio is a row's time over that of "
         "its job's first row."
     )

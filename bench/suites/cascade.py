@@ -9,9 +9,9 @@ from bench.harness import (
     Bench,
     Command,
     Job,
-    Measurement,
     Row,
     Target,
+    at_most,
     hubtail,
     peer_program,
     peer_row,
@@ -27,14 +27,6 @@ WINDOW = f"{LOW}:{HIGH}"
 def simulate(law: str, size: object, trees: int, threads: int = 1) -> Command:
     options = ("--offspring", law, "--size", size, "--trees", trees, "--seed", 1, "--json")
     return hubtail("cascade", "simulate", *options, threads=threads)
-
-
-def at_most(
-    program: str, measurement: Measurement, first: Measurement, limit: float, fault: str = ""
-) -> Row:
-    ratio = measurement.seconds / first.seconds
-    target = Target(f"ratio ≤ {limit:g}", ratio <= limit)
-    return Row(program, measurement, ratio, (target,), fault=fault)
 
 
 def paper(bench: Bench) -> Iterator[Row]:
