@@ -94,7 +94,8 @@ static hubtail_status sum_window_with_care(hubtail_sizes *sizes, uint64_t low, u
         } else if (cancellation > 1e8) {
             status = hubtail_fail(err, HUBTAIL_ELIMIT,
                                   "sizes %llu to %llu fall in a gap between those that this law's "
-                                  "rare, large counts reach; past size %d, widen such a window",
+                                  "rare, large counts reach, or start in one; start at a size that "
+                                  "they can make, or end by %d",
                                   (unsigned long long)low, (unsigned long long)high,
                                   HUBTAIL_MAX_SUM_TABLE);
         }

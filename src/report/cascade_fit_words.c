@@ -42,12 +42,19 @@ static void word_growth(GString *text, const json_t *tree, const hubtail_cascade
         g_strdup_printf("Each case leads to R = {" LEAD
                         ".R:%d} more on average (95%% interval {" LEAD ".R_interval:%d}).",
                         digits, digits);
-    hubtail_say(text, tree,
-                !isinf(R.interval.high) ? estimate
-                : R.value == 0
-                    ? "R is estimated as 0, but rare superspreaders could give it any value."
-                    : "Each case leads to R = {" LEAD
-                      ".R:3} more on average, with no upper limit.");
+    bool unbounded = isinf(R.interval.high);
+    if (R.value == 0)
+        hubtail_say(text, tree,
+                    unbounded
+                        ? "R is estimated as 0, but rare superspreaders could give it any value."
+                        : "The data set only an upper limit on R (95% interval {" LEAD
+                          ".R_interval:3}): they fit best as R falls to 0, where the cascades seen "
+                          "are rare exceptions.");
+    else
+        hubtail_say(text, tree,
+                    unbounded ? "Each case leads to R = {" LEAD
+                                ".R:3} more on average, with no upper limit."
+                              : estimate);
     hubtail_say(text, tree, meanings[result->verdict]);
     if (result->min_size > 1)
         hubtail_say(text, tree,

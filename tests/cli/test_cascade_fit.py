@@ -160,3 +160,9 @@ def test_errors_name_the_cause(hubtail, options, status, message):
     assert message in hubtail.error(
         "cascade", "fit", "-", *options, stdin="size\n2\n5\n", status=status
     )
+
+
+def test_an_estimate_of_0_is_not_told_as_no_spread(hubtail):
+    text = words(hubtail, "size\n100\n200\n150\n")
+    assert "only an upper limit on R (95% interval 0 to 0.976)" in text
+    assert "R = 0 more" not in text
