@@ -41,7 +41,7 @@ static hubtail_status begin(cli_call *call, request *asked)
         {"edges-per-node", cli_count, &model->edges_per_node, "M", "Edges of each new node (1)"},
         {"alpha", cli_number, &model->alpha, "P", "Chance of a pick by weight, not uniform (1)"},
         {"power", cli_number, &model->power, "X", "A weight is degree^power + offset (1)"},
-        {"offset", cli_number, &model->offset, "X", "(0, or 1 if directed)"},
+        {"offset", cli_number, &model->offset, "X", "The weight's offset (0, or 1 if directed)"},
         {"exponent", cli_number, &model->exponent, "X", "Set the offset for this tail exponent"},
         {"directed", cli_flag, &model->directed, NULL, "Attach by in-degree (Price's model)"},
         {"multi", cli_flag, &model->multi, NULL, "Keep repeated targets"},

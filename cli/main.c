@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <glib.h>
 
@@ -87,6 +89,9 @@ static hubtail_status dispatch(cli_call *call, char **words)
 
 int main(int argc, char **argv)
 {
+    /* If standard error is closed, an output would take its place and get the messages. */
+    if (fcntl(STDERR_FILENO, F_GETFD) < 0)
+        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     cli_catch_signals();
     cli_call call = {0};
     return cli_end(&call, dispatch(&call, argv + (argc > 0)));

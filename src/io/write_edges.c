@@ -41,8 +41,9 @@ static hubtail_status write_frame(edge_writer *w, const char *text, size_t size,
 static hubtail_status list_nodes(edge_writer *w, hubtail_error *err)
 {
     const char *before = w->syntax->before_node, *after = w->syntax->after_node;
-    g_autofree char *text =
-        g_malloc(NODE_LIST_BYTES + strlen(before) + HUBTAIL_NUMBER_BYTES + strlen(after));
+    char *text = malloc(NODE_LIST_BYTES + strlen(before) + HUBTAIL_NUMBER_BYTES + strlen(after));
+    if (!text)
+        return no_memory(err);
     hubtail_status status = HUBTAIL_OK;
     for (uint64_t node = 0; node < w->options.nodes && status == HUBTAIL_OK;) {
         char *end = text;
@@ -50,6 +51,7 @@ static hubtail_status list_nodes(edge_writer *w, hubtail_error *err)
             end = stpcpy(hubtail_format_count(stpcpy(end, before), node++), after);
         status = write_frame(w, text, (size_t)(end - text), err);
     }
+    free(text);
     return status;
 }
 
@@ -120,7 +122,8 @@ hubtail_status hubtail_write_edges(const hubtail_grow_options *options, hubtail_
 {
     if ((unsigned)file.format >= HUBTAIL_NUM_EDGE_FORMATS)
         return hubtail_fail(err, HUBTAIL_EINVAL, "unknown format of edges");
-    edge_writer w = {.syntax = &HUBTAIL_EDGE_SYNTAX[file.format], .file = {output, file.gzip}};
+    edge_writer w = {.syntax = &HUBTAIL_EDGE_SYNTAX[file.format],
+                     .file = {.output = output, .gzip = file.gzip}};
     hubtail_status status = hubtail_grow_settle(options, &w.options, err);
     if (status != HUBTAIL_OK)
         return status;

@@ -52,11 +52,11 @@ static void npy_head(GString *text, const hubtail_grow_options *settled, uint64_
 }
 
 const hubtail_edge_syntax HUBTAIL_EDGE_SYNTAX[HUBTAIL_NUM_EDGE_FORMATS] = {
-    [HUBTAIL_EDGES_CSV] = {"csv", csv_head, .line = {"", ",", "\n"}},
-    [HUBTAIL_EDGES_TSV] = {"tsv", tsv_head, .line = {"", "\t", "\n"}},
+    [HUBTAIL_EDGES_CSV] = {"csv", csv_head, .line = {"", ",", "\n", 0, false}},
+    [HUBTAIL_EDGES_TSV] = {"tsv", tsv_head, .line = {"", "\t", "\n", 0, false}},
     [HUBTAIL_EDGES_MTX] = {"mtx", matrix_head, .counted = true, .line = {"", " ", "\n", 1, true}},
     [HUBTAIL_EDGES_GRAPHML] = {"graphml", graphml_head,
-                               .line = {"<edge source=\"", "\" target=\"", "\"/>\n"},
+                               .line = {"<edge source=\"", "\" target=\"", "\"/>\n", 0, false},
                                .before_node = "<node id=\"", .after_node = "\"/>\n",
                                .foot = "</graph>\n</graphml>\n"},
     [HUBTAIL_EDGES_NPY] = {"npy", npy_head, .counted = true},

@@ -76,7 +76,7 @@ HUBTAIL_INLINE char *join(char *restrict text, const batch *in, size_t n, size_t
 {
     const char *end = in->digits;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < n; i += 2) {
+    for (size_t i = 0; i + 1 < n; i += 2) {
         for (size_t side = 0; side < 2; side++) {
             size_t length = in->lengths[i + side];
             end += width;

@@ -90,7 +90,7 @@ static void describe_model(json_t *tree, const hubtail_grow_options *settled)
         const char *pattern;
     } parts[] = {
         {settled->directed, "directed"},
-        {!grows, "G(n, p) with p = {edge_probability}"},
+        {!grows, "G(n, p) with p = {edge_probability:exact}"},
         {grows, settled->alpha > 0 ? "preferential attachment" : "uniform attachment"},
         {grows, "with {edges_per_node|edge} a node"},
         {settled->alpha > 0 && settled->alpha < 1, ", alpha {alpha:exact}"},
