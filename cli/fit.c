@@ -23,10 +23,18 @@ static const char *parse_families(const cli_option *option, const char *text)
     return *names ? NULL : expected;
 }
 
+static const char *parse_edges(const cli_option *option, const char *text)
+{
+    const uint64_t *edges = option->target;
+    return !cli_count(option, text) && *edges >= 1 ? NULL : "a whole number from 1";
+}
+
 hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
                              hubtail_fit_options *options)
 {
     options->seed = call->seed;
+    options->growth.undirected =
+        sample->info.kind == HUBTAIL_SAMPLE_EDGES && sample->info.degree != HUBTAIL_DEGREE_IN;
     hubtail_fit_result result;
     hubtail_status status =
         hubtail_fit(sample->histogram, options, &call->run, &result, &call->err);
@@ -54,10 +62,16 @@ hubtail_status cli_fit(cli_call *call)
         {"resamples", cli_count, &options.resamples, "N", "For the intervals (1000); 0 skips them"},
         {"compare", parse_families, options.compare, "LIST|none",
          "Alternatives, such as lognormal,cutoff (all)"},
+        {"growth-model", cli_flag, &options.growth_model, NULL,
+         "Also estimate the alpha of growth from all degrees"},
+        {"edges-per-node", parse_edges, &options.growth.edges_per_node, "M",
+         "For the growth model (the least degree)"},
         {0},
     };
     hubtail_sample_input sample;
     hubtail_status status = cli_begin_with_sample(call, table, &sample);
+    if (status == HUBTAIL_OK && options.growth.edges_per_node && !options.growth_model)
+        status = cli_usage_error(&call->err, "--edges-per-node needs --growth-model");
     if (status == HUBTAIL_OK)
         status = cli_read_sample(call, &sample);
     if (status == HUBTAIL_OK)

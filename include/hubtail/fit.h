@@ -3,6 +3,7 @@
 #define HUBTAIL_FIT_H
 
 #include <hubtail/alternatives.h>
+#include <hubtail/growth_fit.h>
 
 HUBTAIL_BEGIN_API
 
@@ -14,6 +15,8 @@ typedef struct {
      * data. The power law's own entry is ignored. */
     bool compare[HUBTAIL_NUM_FAMILIES];
     hubtail_binning binning;
+    bool growth_model; /* also fit the growth model to all the values, as degrees */
+    hubtail_growth_fit_options growth;
     uint64_t seed;
 } hubtail_fit_options;
 
@@ -59,6 +62,7 @@ typedef struct {
     hubtail_standing standing[HUBTAIL_NUM_FAMILIES];        /* by family */
     hubtail_alternative alternatives[HUBTAIL_NUM_FAMILIES]; /* NaN where failed; 0 if untested */
     hubtail_verdict verdict;
+    hubtail_growth_fit growth_model; /* all zeros unless asked for */
 } hubtail_fit_result;
 
 /* options may be NULL for the defaults. */

@@ -16,6 +16,7 @@
 #include <hubtail/grow.h>
 #include <hubtail/grow_files.h>
 #include <hubtail/grow_report.h>
+#include <hubtail/growth_fit.h>
 #include <hubtail/histogram.h>
 #include <hubtail/offspring.h>
 #include <hubtail/output.h>

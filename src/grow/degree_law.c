@@ -25,7 +25,7 @@ typedef struct {
     binomial_window binomial;
 } whole_law;
 
-static const char *why_no_law(const hubtail_grow_options *model, double birth_weight)
+static const char *why_no_law(const hubtail_grow_options *model, double least)
 {
     if (model->closure > 0)
         return "with closure, a node's gains depend on its neighbours as well as its degree";
@@ -38,8 +38,11 @@ static const char *why_no_law(const hubtail_grow_options *model, double birth_we
         return "with aging, a node's gains depend on its age as well as its degree";
     if (model->power > 1)
         return "with a power above 1, a few nodes take almost all the edges that go by weight";
-    if (model->alpha == 1 && model->power != 0 && birth_weight == 0)
+    if (model->alpha == 1 && model->power != 0 && pow(least, model->power) + model->offset == 0)
         return "a new node has weight 0, so the first nodes take all the edges";
+    if (model->power != 0 &&
+        pow(least + (double)model->edges_per_node, model->power) + model->offset == 0)
+        return "the power is so near 0 that the weight of a typical node rounds to 0";
     return NULL;
 }
 
@@ -57,7 +60,7 @@ static hubtail_status settle_growth(const hubtail_grow_options *options, hubtail
     if (status != HUBTAIL_OK)
         return status;
     law->least = model->directed ? 0 : (double)model->edges_per_node;
-    const char *reason = why_no_law(model, pow(law->least, model->power) + model->offset);
+    const char *reason = why_no_law(model, law->least);
     if (reason)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "there is no exact degree law here: %s; --degrees simulates the model",

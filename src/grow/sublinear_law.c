@@ -7,7 +7,11 @@
 #include "core/solve.h"
 #include "grow/rate_law.h"
 
-static const double WIDEST_PANEL = 1; /* in log j */
+/* In log j: narrow enough that the weight changes by at most a factor of e. */
+static double widest_panel(const hubtail_sublinear_rate *rate)
+{
+    return 1 / fmax(1, -rate->power);
+}
 
 static double weight_at(const hubtail_sublinear_rate *rate, double gained)
 {
@@ -56,7 +60,7 @@ static landmark advance(landmark from, double gained)
     double total = (drop_at(rate, from.gained) - drop_at(rate, from.gained - 1) -
                     (drop_at(rate, gained) - drop_at(rate, gained - 1))) /
                    24;
-    int panels = (int)ceil(fabs(span) / WIDEST_PANEL);
+    int panels = (int)ceil(fabs(span) / widest_panel(rate));
     for (int i = 0; i < panels; i++)
         total += integrate(drop_density, &from, span * i / panels, span * (i + 1) / panels);
     return (landmark){rate, gained, from.log_ccdf - total};
@@ -85,11 +89,11 @@ static double add_far_weight(double sum, landmark at)
 {
     for (;;) {
         double steepness = at.gained * drop_at(at.rate, at.gained); /* of the ccdf, on log axes */
-        if (at.gained * exp(at.log_ccdf) < 1e-20 * fmin(1, at.rate->alpha + sum))
+        if (steepness > 2 && at.gained * exp(at.log_ccdf) < 1e-25)
             return sum;
-        if (at.gained > 1e200) /* the power is so near 1 that the rest is a power law */
+        if (at.gained > 1e200) /* a tail this long is a power law in all but name */
             return steepness > 1 ? sum + at.gained * weight_term(at) / (steepness - 1) : INFINITY;
-        double width = fmin(WIDEST_PANEL, 2 / steepness);
+        double width = fmin(widest_panel(at.rate), 2 / steepness);
         sum += integrate(weight_density, &at, 0, width);
         at = advance(at, at.gained * exp(width));
     }

@@ -1,7 +1,6 @@
 #include <hubtail/degree_law_report.h>
 
-#include <math.h>
-
+#include "report/grow.h"
 #include "report/report.h"
 
 static void print_table(FILE *stream, const hubtail_report *report)
@@ -9,33 +8,10 @@ static void print_table(FILE *stream, const hubtail_report *report)
     hubtail_print_csv(stream, &report->tables[0]);
 }
 
-static void describe_model(json_t *tree, const hubtail_grow_options *model)
-{
-    static const char *const fitness[] = {NULL,        "uniform", "exponential",
-                                          "lognormal", "choice",  "given"};
-    hubtail_put_count(tree, "nodes", model->nodes);
-    hubtail_put_flag(tree, "directed", model->directed);
-    if (!isnan(model->edge_probability)) {
-        hubtail_put_number(tree, "edge_probability", model->edge_probability);
-        return;
-    }
-    hubtail_put_count(tree, "edges_per_node", model->edges_per_node);
-    hubtail_put_number(tree, "alpha", model->alpha);
-    hubtail_put_number(tree, "power", model->power);
-    hubtail_put_number(tree, "offset", model->offset);
-    hubtail_put_flag(tree, "multi", model->multi);
-    hubtail_put_count(tree, "start_nodes", model->start.nodes);
-    hubtail_put_string(tree, "fitness", fitness[model->fitness.kind]);
-    hubtail_put_number(tree, "aging", model->aging);
-    hubtail_put_number(tree, "closure", model->closure);
-}
-
-static hubtail_report *report_of(const hubtail_grow_options *model, json_t *seed,
-                                 hubtail_columns table)
+static hubtail_report *report_of(const hubtail_grow_options *model, hubtail_columns table)
 {
     hubtail_report *report = hubtail_report_new(print_table);
-    hubtail_put(report->tree, "seed", seed);
-    describe_model(hubtail_put(report->tree, "options", json_object()), model);
+    hubtail_describe_growth(report->tree, model);
     hubtail_put_string(report->tree, "degree", model->directed ? "in" : "total");
     report->tables[report->num_tables++] = table;
     return report;
@@ -46,11 +22,11 @@ hubtail_report *hubtail_grown_degrees_report(const hubtail_grow_options *options
 {
     hubtail_grow_options model = *options;
     hubtail_grow_settle(options, &model, NULL);
-    hubtail_report *report = report_of(&model, json_integer((json_int_t)model.seed),
-                                       (hubtail_columns){"histogram",
-                                                         histogram->size,
-                                                         {{"degree", histogram->values, NULL},
-                                                          {"count", NULL, histogram->counts}}});
+    hubtail_report *report =
+        report_of(&model, (hubtail_columns){"histogram",
+                                            histogram->size,
+                                            {{"degree", histogram->values, NULL},
+                                             {"count", NULL, histogram->counts}}});
     uint64_t ends = 0;
     for (size_t i = 0; i < histogram->size; i++)
         ends += (uint64_t)histogram->values[i] * histogram->counts[i];
@@ -68,7 +44,7 @@ static const char *law_pattern(const hubtail_degree_law *law)
                "exponent.";
     if (law->kind == HUBTAIL_DEGREES_POWER_LAW)
         return "tends to a law with mean {law.mean} and a power-law tail of exponent "
-               "{law.exponent:7}.";
+               "{law.exponent}.";
     return law->model.power > 0
                ? "tends to a law with mean {law.mean} and a stretched-exponential tail: no power "
                  "law, so it has no exponent."
@@ -79,13 +55,14 @@ static const char *law_pattern(const hubtail_degree_law *law)
 hubtail_report *hubtail_degree_law_report(const hubtail_degree_law *law)
 {
     static const char *const kinds[] = {"power_law", "geometric", "sublinear", "binomial"};
-    hubtail_report *report = report_of(&law->model, json_null(),
-                                       (hubtail_columns){"table",
-                                                         law->rows,
-                                                         {{"degree", law->degree, NULL},
-                                                          {"probability", law->probability, NULL},
-                                                          {"ccdf", law->ccdf, NULL}}});
+    hubtail_report *report =
+        report_of(&law->model, (hubtail_columns){"table",
+                                                 law->rows,
+                                                 {{"degree", law->degree, NULL},
+                                                  {"probability", law->probability, NULL},
+                                                  {"ccdf", law->ccdf, NULL}}});
     json_t *tree = report->tree;
+    hubtail_put(tree, "seed", json_null());
     hubtail_put_string(tree, "law.kind", kinds[law->kind]);
     hubtail_put_number(tree, "law.exponent", law->exponent);
     hubtail_put_count(tree, "law.least", (uint64_t)law->least);

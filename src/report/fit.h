@@ -12,6 +12,9 @@ void hubtail_list_family(json_t *tree, const char *list, hubtail_family family);
 void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
                          const hubtail_fit_options *options, const hubtail_fit_result *result);
 
+/* Adds growth_model, with its words and its warnings. */
+void hubtail_describe_growth_fit(hubtail_report *report, const hubtail_fit_result *result);
+
 /* Adds verdict.text to a tree that holds all the rest. */
 void hubtail_word_verdict(json_t *tree, hubtail_verdict verdict);
 

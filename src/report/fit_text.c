@@ -106,4 +106,8 @@ void hubtail_print_fit(FILE *stream, const hubtail_report *report)
     print_estimates(stream, report->tree);
     print_test(stream, report->tree);
     print_alternatives(stream, report->tree);
+    if (hubtail_has(report->tree, "growth_model")) {
+        fputs("\nGrowth model\n", stream);
+        hubtail_print_paragraph(stream, report->tree, "{growth_model.text}");
+    }
 }
