@@ -108,10 +108,10 @@ static first_words words_of(const char *at)
     return words;
 }
 
-static bool note_sizes(hubtail_format *format, hubtail_cell rows, hubtail_cell sources,
+static bool note_sizes(hubtail_file_format *format, hubtail_cell rows, hubtail_cell sources,
                        hubtail_cell targets)
 {
-    hubtail_format noted = *format;
+    hubtail_file_format noted = *format;
     if (!hubtail_parse_digits(rows.text, rows.length, &noted.rows) ||
         !hubtail_parse_digits(sources.text, sources.length, &noted.sources) ||
         !hubtail_parse_digits(targets.text, targets.length, &noted.targets))
@@ -120,13 +120,13 @@ static bool note_sizes(hubtail_format *format, hubtail_cell rows, hubtail_cell s
     return true;
 }
 
-static void note_edges(hubtail_format *format, bool directed)
+static void note_edges(hubtail_file_format *format, bool directed)
 {
     format->edges = true;
     format->direction = directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
 }
 
-static void note_snap(hubtail_format *format, const first_words *words)
+static void note_snap(hubtail_file_format *format, const first_words *words)
 {
     const hubtail_cell *word = words->word;
     bool directed = hubtail_cell_is(word[0], "directed");
@@ -137,7 +137,7 @@ static void note_snap(hubtail_format *format, const first_words *words)
         format->edges |= note_sizes(format, word[3], word[1], word[1]);
 }
 
-static void note_konect(hubtail_format *format, const first_words *words)
+static void note_konect(hubtail_file_format *format, const first_words *words)
 {
     const hubtail_cell *word = words->word;
     bool directed = hubtail_cell_is(word[0], "asym"), bipartite = hubtail_cell_is(word[0], "bip");
@@ -150,7 +150,7 @@ static void note_konect(hubtail_format *format, const first_words *words)
     }
 }
 
-void hubtail_format_note_comment(hubtail_format *format, hubtail_cell comment)
+void hubtail_format_note_comment(hubtail_file_format *format, hubtail_cell comment)
 {
     first_words words = words_of(comment.text + strspn(comment.text, "#%"));
     if (format->matrix)
@@ -165,7 +165,7 @@ void hubtail_format_note_comment(hubtail_format *format, hubtail_cell comment)
     }
 }
 
-bool hubtail_format_note_sizes(hubtail_format *format, hubtail_cell line)
+bool hubtail_format_note_sizes(hubtail_file_format *format, hubtail_cell line)
 {
     first_words words = words_of(line.text);
     if (words.count != 3 || !note_sizes(format, words.word[2], words.word[0], words.word[1]))

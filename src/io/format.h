@@ -13,16 +13,16 @@ typedef struct {
     bool bipartite; /* the two columns number their nodes separately */
     hubtail_direction direction;
     uint64_t rows, sources, targets; /* as declared, or 0 */
-} hubtail_format;
+} hubtail_file_format;
 
 /* For a file that starts with this terminated text and is not a table, what it is and what to do
  * about it. Otherwise NULL. */
 const char *hubtail_foreign_format(const char *text, size_t size);
 
 /* Notes what a comment above the rows says, in the way of SNAP, KONECT or Matrix Market. */
-void hubtail_format_note_comment(hubtail_format *format, hubtail_cell comment);
+void hubtail_format_note_comment(hubtail_file_format *format, hubtail_cell comment);
 
 /* Reads Matrix Market's line of sizes. */
-bool hubtail_format_note_sizes(hubtail_format *format, hubtail_cell line);
+bool hubtail_format_note_sizes(hubtail_file_format *format, hubtail_cell line);
 
 #endif

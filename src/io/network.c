@@ -116,7 +116,7 @@ static hubtail_status add_rows(edge_reader *r, const hubtail_rows *rows, hubtail
 /* Sizes in a comment go stale when a file is cut or filtered, so they count only if they fit. */
 static hubtail_status take_declared_nodes(const edge_reader *r, hubtail_error *err)
 {
-    const hubtail_format *format = &r->table->format;
+    const hubtail_file_format *format = &r->table->format;
     if (format->matrix && format->rows != r->rows)
         return hubtail_table_fail(r->table, 0, err,
                                   "the matrix declares %" PRIu64 " entries, but has %" PRIu64,

@@ -43,7 +43,7 @@ static hubtail_status read_rows(start_reader *r, const size_t columns[2], hubtai
 /* Declared nodes count, with or without edges, if the declared number of rows is right too. */
 static hubtail_status settle_ids(start_reader *r, hubtail_error *err)
 {
-    const hubtail_format *format = &r->table->format;
+    const hubtail_file_format *format = &r->table->format;
     bool declared = format->rows == r->edges.count;
     uint64_t nodes = MAX(r->ids.count, declared ? format->sources : 0), first = format->matrix;
     bool from_first = !first || hubtail_ids_find(&r->ids, (hubtail_id){0}) == HUBTAIL_NO_NODE;

@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     char *name; /* of the file, for messages */
-    hubtail_format format;
+    hubtail_file_format format;
     char separator;
     char decimal_mark; /* 0 until a number shows it */
     bool named;        /* there is a header */

@@ -8,7 +8,7 @@ static void print_last_table(FILE *stream, const hubtail_report *report)
 static void add_tables(hubtail_report *report, const hubtail_histogram *histogram,
                        const hubtail_degrees *degrees)
 {
-    const hubtail_column values = {"degree", histogram->values, NULL};
+    const hubtail_number_column values = {"degree", histogram->values, NULL};
     const hubtail_log_bins *bins = &degrees->bins;
     report->tables[report->num_tables++] = (hubtail_columns){
         "histogram", histogram->size, {values, {"count", NULL, histogram->counts}}};
