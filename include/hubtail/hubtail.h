@@ -3,6 +3,7 @@
 #define HUBTAIL_HUBTAIL_H
 
 #include <hubtail/alternatives.h>
+#include <hubtail/attach.h>
 #include <hubtail/cascade_check.h>
 #include <hubtail/cascade_fit.h>
 #include <hubtail/cascade_fit_report.h>

@@ -1,0 +1,142 @@
+/* By what rule did a network grow? Each new edge is a choice, by its source, among every node seen
+ * earlier but itself and its (out-)neighbours; a model gives the chance of each choice. */
+#ifndef HUBTAIL_ATTACH_H
+#define HUBTAIL_ATTACH_H
+
+#include <hubtail/core.h>
+
+HUBTAIL_BEGIN_API
+
+#define HUBTAIL_MAX_TIMED_EDGES 1000000000
+
+/* Edge i runs from ends[2 i] to ends[2 i + 1], both below `nodes`. The rows may be in any order. */
+typedef struct {
+    uint64_t nodes, edges;
+    const uint32_t *ends;
+    const double *times; /* finite; NULL if the order of the rows is the time */
+    bool directed;
+} hubtail_timed_edges;
+
+/* Below, k is a candidate's degree, or its in-degree if the network is directed. */
+typedef enum {
+    HUBTAIL_ATTACH_UNIFORM,
+    HUBTAIL_ATTACH_MIXTURE, /* alpha k / sum k + (1 - alpha) / candidates; uniform if all k are 0 */
+    HUBTAIL_ATTACH_POWER,   /* in proportion to (k + offset)^beta */
+    HUBTAIL_ATTACH_KERNEL,  /* to a free weight for each bin of k */
+    HUBTAIL_ATTACH_LOGIT,   /* to exp(sum of coefficient * feature) */
+    HUBTAIL_ATTACH_LATENT,  /* a mixture of uniform, degree and friend-of-a-friend choice */
+    HUBTAIL_NUM_ATTACH_MODELS
+} hubtail_attach_model;
+
+/* "uniform", "mixture", "power", "kernel", "logit" or "latent"; NULL for no model. */
+const char *hubtail_attach_model_name(hubtail_attach_model model);
+
+typedef enum {
+    HUBTAIL_FEATURE_DEGREE,      /* log(k + offset) */
+    HUBTAIL_FEATURE_FOF,         /* 1 for an (out-)neighbour of an (out-)neighbour of the chooser */
+    HUBTAIL_FEATURE_COMMON,      /* log(1 + the number of such two-step paths) */
+    HUBTAIL_FEATURE_RECIPROCITY, /* 1 if the candidate already points to the chooser */
+    HUBTAIL_FEATURE_AGE, /* log(1 + the nodes but the chooser that came after the candidate) */
+    HUBTAIL_FEATURE_ATTRIBUTE, /* the candidate's value */
+    HUBTAIL_FEATURE_SAME_GROUP /* 1 if its value is the chooser's; NaN is in no group */
+} hubtail_feature_kind;
+
+typedef struct {
+    hubtail_feature_kind kind;
+    const char *name;     /* for results and messages */
+    const double *values; /* by node, for the last two kinds */
+} hubtail_feature;
+
+#define HUBTAIL_MAX_FEATURES 16
+
+typedef enum {
+    HUBTAIL_TIES_BATCH, /* all edges of one time are scored against the graph before it */
+    HUBTAIL_TIES_ORDER  /* they follow one another in the order of the rows */
+} hubtail_ties;
+
+typedef struct {
+    bool
+        models[HUBTAIL_NUM_ATTACH_MODELS]; /* the first four by default; uniform is always fitted */
+    hubtail_ties ties;
+    double offset;                   /* NaN: 1 if directed, otherwise 0 */
+    const hubtail_feature *features; /* of the logit, which needs at least one */
+    size_t num_features;
+    uint64_t negatives; /* for the logit; 0 samples only where the features leave no exact way */
+    bool hold_out;      /* true: also fit the first 80% of events and score the rest */
+    uint64_t windows;   /* 0, or up to 1000: also fit this many runs of about equally many events */
+    uint64_t seed;
+} hubtail_attach_options;
+
+void hubtail_attach_options_init(hubtail_attach_options *options);
+
+typedef enum {
+    HUBTAIL_ESTIMATE_REGULAR,
+    HUBTAIL_ESTIMATE_BOUNDARY, /* at an end of its range: no standard error, a one-sided interval */
+    HUBTAIL_ESTIMATE_SEPARATED, /* the likelihood rises for ever: the estimate is its infinity */
+    HUBTAIL_ESTIMATE_COLLINEAR, /* the data cannot tell it from the others: the estimate is NaN */
+    HUBTAIL_ESTIMATE_REFERENCE  /* fixed, to set the scale of the others */
+} hubtail_estimate_kind;
+
+typedef struct {
+    hubtail_estimate_kind kind;
+    double estimate, se;
+    hubtail_interval interval; /* 95% */
+} hubtail_estimate;
+
+/* The kernel's bins are single degrees and then log-spaced, merged until each was chosen at least
+ * 10 times. */
+typedef struct {
+    uint64_t low, high; /* degrees, both included */
+    uint64_t choices;
+    double mean_degree; /* of those chosen */
+} hubtail_degree_bin;
+
+#define HUBTAIL_MAX_ESTIMATES 32
+
+/* The estimates are alpha; beta; the log of each bin's weight; each feature's coefficient; or the
+ * shares of uniform, degree and friend-of-a-friend choice. A chooser with no friend of a friend
+ * divides its choice between the first two in the same proportion. */
+typedef struct {
+    bool fitted;
+    size_t num_estimates;
+    hubtail_estimate estimates[HUBTAIL_MAX_ESTIMATES];
+    hubtail_degree_bin bins[HUBTAIL_MAX_ESTIMATES]; /* of the kernel */
+    unsigned parameters;                            /* the free ones */
+    double loglik, aic;                             /* with separation, the supremum */
+    double held_out_loglik; /* NaN if there is no such fit; -infinity if it rules out an event */
+    uint64_t negatives;     /* sampled for each event, or 0 if the whole choice set was used */
+    double loglik_se;       /* the error that sampling them leaves in loglik */
+} hubtail_attach_fit;
+
+typedef struct {
+    hubtail_interval
+        time; /* of its first and last edge; row numbers from 1 if there are no times */
+    uint64_t events;
+    hubtail_attach_fit fits[HUBTAIL_NUM_ATTACH_MODELS];
+} hubtail_attach_window;
+
+typedef struct {
+    uint64_t nodes, edges; /* of the simple graph */
+    /* Each row is one of these four. The third is an edge to a node not seen before. */
+    uint64_t loops, repeats, unseen_target, scored;
+    uint64_t times;    /* distinct, among the edges */
+    uint64_t held_out; /* the last events; the split never parts tied edges */
+    double offset;
+    hubtail_attach_fit fits[HUBTAIL_NUM_ATTACH_MODELS];
+    hubtail_attach_model ranking[HUBTAIL_NUM_ATTACH_MODELS]; /* by AIC + 4 loglik_se, best first */
+    size_t num_ranked;
+    hubtail_attach_window *windows; /* fewer than asked for if ties leave no more */
+    size_t num_windows;
+} hubtail_attach_result;
+
+/* HUBTAIL_EDATA if no edge can be scored. The first four models take O(edges) memory, and time in
+ * proportion to the edges plus, for each node, the lesser of its neighbours summed over its choices
+ * and the edges that its neighbours gain. options may be NULL. The caller frees the result. */
+hubtail_status hubtail_attach(const hubtail_timed_edges *network,
+                              const hubtail_attach_options *options, const hubtail_run *run,
+                              hubtail_attach_result **result, hubtail_error *err);
+
+void hubtail_attach_result_free(hubtail_attach_result *result);
+
+HUBTAIL_END_API
+#endif

@@ -1,0 +1,61 @@
+/* Sums over each event's whole choice set of any function of the degree.
+ *
+ * Candidates of one degree are interchangeable, so the sum over all nodes is a running one that an
+ * edge changes in O(1), and the chooser's neighbours are then taken away. Sums are kept by bins of
+ * degree: a hub that is taken away leaves an empty bin, where one total would keep its rounding
+ * error. */
+#ifndef HUBTAIL_ATTACH_CHOICE_SETS_H
+#define HUBTAIL_ATTACH_CHOICE_SETS_H
+
+#include "attach/model.h"
+
+enum { HUBTAIL_MAX_BINS = HUBTAIL_MAX_ESTIMATES, HUBTAIL_TERMS = 4, HUBTAIL_SET_BATCH = 16 };
+
+/* What the degree models need to know of a history. */
+struct hubtail_degree_record {
+    uint32_t *chosen; /* by edge: the target's degree when it was chosen, if the edge is scored */
+    /* A hub that keeps choosing would make its neighbours a quadratic cost. Such a "watcher" keeps
+     * its own running sums instead, which its neighbours update as they gain edges. */
+    uint32_t num_watchers;
+    uint32_t *watcher;     /* by node: its number + 1, or 0 */
+    hubtail_lists watched; /* by node: the watchers that it is a neighbour of */
+};
+
+/* NULL if there is no memory. */
+hubtail_degree_record *hubtail_degree_record_new(const hubtail_history *history);
+void hubtail_degree_record_free(hubtail_degree_record *record);
+
+/* The first degree of each bin, then one past the largest: single degrees, and then log-spaced.
+ * Returns the number of bins. */
+size_t hubtail_log_bins(const hubtail_history *history, uint32_t edges[HUBTAIL_MAX_BINS + 1]);
+
+/* A row has `width` sums for each bin, and is padded with zeros to whole vectors. The first sum
+ * counts the candidates; where that is 0, the others are rounding error. */
+typedef struct {
+    size_t count, row_size;
+    uint32_t edges[HUBTAIL_SET_BATCH];
+    const double *rows;
+} hubtail_set_batch;
+
+typedef struct {
+    size_t num_bins;
+    const uint32_t *bin_edges;
+    /* HUBTAIL_TERMS numbers for each degree up to the largest, the first of them 1; or NULL, to
+     * count alone, with a width of 1. */
+    const double *terms;
+    void (*visit)(void *context, const hubtail_set_batch *batch);
+    void *context;
+} hubtail_set_sums;
+
+/* The terms 1, w, w log and w log^2 of each degree up to `most`, for w = exp(beta (log - peak)). */
+void hubtail_power_terms(const double *logs, size_t most, double beta, double peak, double *terms);
+
+/* Visits the span's events in order. */
+hubtail_status hubtail_sum_choice_sets(const hubtail_study *study, hubtail_span span,
+                                       const hubtail_set_sums *sums, const hubtail_watch *watch,
+                                       hubtail_error *err);
+
+/* A row's totals over its bins, for a width of HUBTAIL_TERMS. */
+void hubtail_total_rows(const hubtail_set_batch *batch, double totals[][HUBTAIL_TERMS]);
+
+#endif

@@ -1,0 +1,276 @@
+/* The logit's likelihood over whole choice sets. A node's degree and attributes are its own, so
+ * their weighted moments over all nodes, and over each group, are running sums. The tape then names
+ * the few nodes to take out of those, or to weigh again for their relation to the chooser. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "attach/choice_sets.h"
+#include "attach/logit.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/simd.h"
+
+/* Moments of the own features x, the log degree first: the count of nodes, then the sums of w, of
+ * w x_i, and of w x_i x_j for j <= i. With the degree alone that makes HUBTAIL_TERMS. */
+enum { NODES, WEIGHT, FIRST };
+enum {
+    MOST = HUBTAIL_MAX_FEATURES,
+    MAX_OWN = MOST + 1,
+    MAX_MOMENTS = FIRST + MAX_OWN * (MAX_OWN + 3) / 2
+};
+enum { EDGES_BETWEEN_POLLS = 1024 };
+
+typedef struct {
+    const hubtail_logit *logit;
+    const double *theta;
+    size_t own, width;               /* how many own features, and moments of them */
+    const double *values[MAX_OWN];   /* of the attributes, from 1 on */
+    int own_index[MOST];             /* by feature, or -1 */
+    double *by_degree, *node_weight; /* the degree's moments; exp of the attributes' part */
+    uint32_t *degree, added, seen;
+    double all[MAX_MOMENTS], *by_group;
+    /* Scratch for one event: the nodes on no run, outside the chooser's group and in it; a run. */
+    double unrelated[2][MAX_MOMENTS], run[MAX_MOMENTS];
+} running_sums;
+
+HUBTAIL_INLINE void add_node(const running_sums *sums, uint32_t node, uint32_t degree, double sign,
+                             double *restrict moments)
+{
+    const double *restrict terms = sums->by_degree + HUBTAIL_TERMS * (size_t)degree;
+    if (sums->own == 1) {
+        for (size_t i = 0; i < HUBTAIL_TERMS; i++)
+            moments[i] += sign * terms[i];
+        return;
+    }
+    double x[MAX_OWN] = {sums->logit->log_degree[degree]},
+           weight = sign * terms[WEIGHT] * sums->node_weight[node];
+    double *second = moments + FIRST + sums->own;
+    moments[NODES] += sign;
+    moments[WEIGHT] += weight;
+    for (size_t i = 0; i < sums->own; i++) {
+        x[i] = i > 0 ? sums->values[i][node] : x[0];
+        moments[FIRST + i] += weight * x[i];
+        for (size_t j = 0; j <= i; j++)
+            *second++ += weight * x[i] * x[j];
+    }
+}
+
+HUBTAIL_INLINE double *group_sums(const running_sums *sums, uint32_t node)
+{
+    const hubtail_logit_feature *group = sums->logit->exact->group;
+    return group && group->groups[node] != HUBTAIL_NO_GROUP
+               ? sums->by_group + group->groups[node] * sums->width
+               : NULL;
+}
+
+HUBTAIL_INLINE void count_node(running_sums *sums, uint32_t node, double sign)
+{
+    double *group = group_sums(sums, node);
+    add_node(sums, node, sums->degree[node], sign, sums->all);
+    if (group)
+        add_node(sums, node, sums->degree[node], sign, group);
+}
+
+HUBTAIL_INLINE void add_edge(running_sums *sums, hubtail_choice edge)
+{
+    for (; sums->seen <= edge.chooser || sums->seen <= edge.target; sums->seen++)
+        count_node(sums, sums->seen, 1);
+    for (int end = sums->logit->study->history.directed; end < 2; end++) {
+        uint32_t node = end ? edge.target : edge.chooser;
+        count_node(sums, node, -1);
+        sums->degree[node]++;
+        count_node(sums, node, 1);
+    }
+}
+
+HUBTAIL_INLINE void sum_run(const running_sums *sums, const hubtail_tape_word *entries, size_t size,
+                            double *moments)
+{
+    if (sums->own > 1) {
+        memset(moments, 0, sums->width * sizeof *moments);
+        for (size_t i = 0; i < size; i++)
+            add_node(sums, entries[i].entry.count, entries[i].entry.degree, 1, moments);
+        return;
+    }
+    double sum[HUBTAIL_TERMS] = {0};
+    for (size_t i = 0; i < size; i++) {
+        const double *terms = sums->by_degree + HUBTAIL_TERMS * (size_t)entries[i].entry.degree;
+        double count = (int32_t)entries[i].entry.count;
+#pragma omp simd
+        for (size_t term = 0; term < HUBTAIL_TERMS; term++)
+            sum[term] += count * terms[term];
+    }
+    memcpy(moments, sum, sizeof sum);
+}
+
+/* The features that a code fixes, with 0 for the own ones. Returns their part of the log weight. */
+HUBTAIL_INLINE double shared_features(const running_sums *sums, uint32_t code, double *x)
+{
+    double utility = 0;
+    for (size_t i = 0; i < sums->logit->size; i++) {
+        hubtail_feature_kind kind = sums->logit->features[i].kind;
+        x[i] = kind == HUBTAIL_FEATURE_SAME_GROUP ? code % 2
+                                                  : hubtail_relation_feature(kind, code / 2);
+        utility += sums->theta[i] * x[i];
+    }
+    return utility;
+}
+
+/* Of all the features, over one event's candidates. */
+typedef struct {
+    double total, first[MOST], second[MOST][MOST];
+} event_moments;
+
+HUBTAIL_INLINE void add_candidates(const running_sums *sums, uint32_t code, const double *moments,
+                                   event_moments *event)
+{
+    double shared[MOST], own[MOST], utility = shared_features(sums, code, shared);
+    double factor = utility == 0 ? 1 : exp(utility), weight = moments[WEIGHT];
+    event->total += factor * weight;
+    for (size_t i = 0; i < sums->logit->size; i++) {
+        int a = sums->own_index[i];
+        own[i] = a < 0 ? 0 : moments[FIRST + a];
+        event->first[i] += factor * (own[i] + shared[i] * weight);
+        for (size_t j = 0; j <= i; j++) {
+            int b = sums->own_index[j], high = a > b ? a : b, low = a + b - high;
+            double both =
+                low < 0 ? 0 : moments[FIRST + sums->own + (size_t)(high * (high + 1) / 2 + low)];
+            event->second[i][j] +=
+                factor * (both + own[i] * shared[j] + shared[i] * (own[j] + shared[j] * weight));
+        }
+    }
+}
+
+HUBTAIL_INLINE void sum_event(running_sums *sums, uint32_t chooser, const hubtail_tape_word *word,
+                              const hubtail_tape_word *end, event_moments *event)
+{
+    double(*unrelated)[MAX_MOMENTS] = sums->unrelated, *run = sums->run;
+    const double *group = group_sums(sums, chooser);
+    for (size_t i = 0; i < sums->width; i++) {
+        unrelated[1][i] = group ? group[i] : 0;
+        unrelated[0][i] = sums->all[i] - unrelated[1][i];
+    }
+    event->total = 0;
+    for (size_t i = 0; i < sums->logit->size; i++) {
+        event->first[i] = 0;
+        memset(event->second[i], 0, sizeof event->second[i]);
+    }
+    for (; word < end; word += 1 + word->head.size) {
+        sum_run(sums, word + 1, word->head.size, run);
+        for (size_t i = 0; i < sums->width; i++)
+            unrelated[word->head.code % 2][i] -= run[i];
+        if (word->head.code / 2 != HUBTAIL_EXCLUDED_CODE)
+            add_candidates(sums, word->head.code, run, event);
+    }
+    for (uint32_t same = 0; same < 2; same++)
+        if (unrelated[same][NODES] > 0)
+            add_candidates(sums, same, unrelated[same], event);
+}
+
+HUBTAIL_INLINE void score_event(const running_sums *sums, uint32_t edge, const event_moments *event,
+                                hubtail_curvature *at)
+{
+    const hubtail_logit *logit = sums->logit;
+    uint32_t target = logit->study->history.choices[edge].target;
+    double x[MOST], mean[MOST], inverse = 1 / event->total;
+    shared_features(sums, logit->exact->chosen_codes[edge], x);
+    /* What is left after a much larger weight was taken away is rounding error. */
+    at->loglik -= event->total > 1e-11 * sums->all[WEIGHT] ? log(event->total) : NAN;
+    for (size_t i = 0; i < logit->size; i++) {
+        int own = sums->own_index[i];
+        if (own >= 0)
+            x[i] = own > 0 ? sums->values[own][target] : logit->log_degree[sums->degree[target]];
+        mean[i] = event->first[i] * inverse;
+        at->loglik += sums->theta[i] * x[i];
+        at->gradient[i] += x[i] - mean[i];
+        at->scale[i] += event->second[i][i] * inverse;
+        for (size_t j = 0; j <= i; j++)
+            at->information[i][j] += event->second[i][j] * inverse - mean[i] * mean[j];
+    }
+}
+
+/* Takes the edges from..to - 1. *place is where the next event's runs start on the tape. */
+HUBTAIL_KERNEL(static, advance,
+               (running_sums * sums, uint32_t first_scored, hubtail_span edges, uint32_t *place,
+                hubtail_curvature *at),
+               (sums, first_scored, edges, place, at))
+{
+    const hubtail_history *history = &sums->logit->study->history;
+    const hubtail_exact_logit *exact = sums->logit->exact;
+    for (uint32_t edge = edges.first; edge < edges.end; edge++) {
+        bool scored = history->flags[edge] & HUBTAIL_SCORED;
+        if (scored && edge >= first_scored) {
+            event_moments event;
+            sum_event(sums, history->choices[edge].chooser, exact->tape + *place,
+                      exact->tape + exact->ends[edge], &event);
+            score_event(sums, edge, &event, at);
+        }
+        *place = scored ? exact->ends[edge] : *place;
+        for (; history->flags[edge] & HUBTAIL_ENDS_BATCH && sums->added <= edge; sums->added++)
+            add_edge(sums, history->choices[sums->added]);
+    }
+}
+
+/* Returns the coefficient of the log degree. */
+static double find_own_features(running_sums *sums)
+{
+    double beta = 0;
+    sums->own = 1;
+    for (size_t i = 0; i < sums->logit->size; i++) {
+        const hubtail_logit_feature *feature = &sums->logit->features[i];
+        sums->own_index[i] = feature->kind == HUBTAIL_FEATURE_DEGREE ? 0
+                             : feature->values                       ? (int)sums->own
+                                                                     : -1;
+        beta += feature->kind == HUBTAIL_FEATURE_DEGREE ? sums->theta[i] : 0;
+        if (feature->values)
+            sums->values[sums->own++] = feature->values;
+    }
+    sums->width = FIRST + sums->own * (sums->own + 3) / 2;
+    return beta;
+}
+
+static bool start_sums(running_sums *sums)
+{
+    const hubtail_logit *logit = sums->logit;
+    const hubtail_history *history = &logit->study->history;
+    double beta = find_own_features(sums);
+    sums->degree = hubtail_allocate_zeros(history->nodes, sizeof *sums->degree);
+    sums->by_degree =
+        hubtail_allocate((size_t)history->max_degree + 1, HUBTAIL_TERMS * sizeof(double));
+    sums->node_weight = hubtail_allocate(sums->own > 1 ? history->nodes : 0, sizeof(double));
+    sums->by_group = hubtail_allocate_zeros(
+        logit->exact->group ? logit->exact->group->num_groups : 0, sums->width * sizeof(double));
+    if (!sums->degree || !sums->by_degree || !sums->node_weight || !sums->by_group)
+        return false;
+    hubtail_power_terms(logit->log_degree, history->max_degree, beta, 0, sums->by_degree);
+    for (size_t node = 0; sums->own > 1 && node < history->nodes; node++) {
+        double utility = 0;
+        for (size_t i = 0; i < logit->size; i++)
+            utility +=
+                logit->features[i].values ? sums->theta[i] * logit->features[i].values[node] : 0;
+        sums->node_weight[node] = exp(utility);
+    }
+    return true;
+}
+
+hubtail_status hubtail_exact_likelihood(void *context, const double *theta, hubtail_curvature *at,
+                                        hubtail_error *err)
+{
+    const hubtail_logit_pass *pass = context;
+    running_sums sums = {.logit = pass->logit, .theta = theta};
+    hubtail_status status =
+        start_sums(&sums) ? HUBTAIL_OK
+                          : hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the logit's sums");
+    for (uint32_t edge = 0, place = 0; status == HUBTAIL_OK && edge < pass->span.end;
+         edge += EDGES_BETWEEN_POLLS) {
+        uint32_t end = pass->span.end - edge < EDGES_BETWEEN_POLLS ? pass->span.end
+                                                                   : edge + EDGES_BETWEEN_POLLS;
+        advance(&sums, pass->span.first, (hubtail_span){edge, end}, &place, at);
+        status = hubtail_watch_poll(pass->watch, err);
+    }
+    free(sums.degree);
+    free(sums.by_degree);
+    free(sums.node_weight);
+    free(sums.by_group);
+    return status;
+}

@@ -1,0 +1,79 @@
+/* What an attachment model is given, and what it must provide. */
+#ifndef HUBTAIL_ATTACH_MODEL_H
+#define HUBTAIL_ATTACH_MODEL_H
+
+#include <math.h>
+#include <stdatomic.h>
+
+#include "attach/history.h"
+#include "core/parallel.h"
+
+#define HUBTAIL_Z_95 1.959963984540054
+
+/* Lets long work on any thread report progress and notice a cancel. */
+typedef struct {
+    hubtail_progress *progress; /* NULL except on the user's thread */
+    uint64_t done;
+    atomic_bool *cancelled;
+} hubtail_watch;
+
+/* HUBTAIL_ECANCELLED once the user has asked to stop. Call it about once a millisecond. */
+hubtail_status hubtail_watch_poll(const hubtail_watch *watch, hubtail_error *err);
+
+typedef struct hubtail_degree_record hubtail_degree_record;
+
+/* What uniform and degree-proportional choice make of each event. An edge that is not scored has 1
+ * for both, and so adds nothing to any likelihood. */
+typedef struct {
+    uint32_t *candidates;
+    double
+        *lift; /* the choice's chance by degree over its uniform chance; 1 if all degrees are 0 */
+} hubtail_baseline;
+
+/* Shared by all fits, which run at the same time. */
+typedef struct {
+    hubtail_history history;
+    hubtail_attach_options options; /* with the offset set */
+    hubtail_degree_record *degrees;
+    hubtail_baseline baseline;
+} hubtail_study;
+
+/* Fills in the baseline of a study that has the rest. The study's owner frees its arrays. */
+hubtail_status hubtail_find_baseline(hubtail_study *study, const hubtail_watch *watch,
+                                     hubtail_error *err);
+
+/* log(degree + offset), less that of the least degree that a candidate can have: so a large offset
+ * costs no digits. */
+static inline double hubtail_log_degree(const hubtail_study *study, uint32_t degree)
+{
+    double least = study->history.directed ? 0 : 1;
+    return log1p(fmax(0, degree - least) / (least + study->options.offset));
+}
+
+double hubtail_uniform_loglik(const hubtail_study *study, hubtail_span span);
+
+typedef struct {
+    const hubtail_study *study;
+    const void *prepared;  /* by the model's `prepare` */
+    hubtail_span span;     /* to fit; it has at least one event */
+    hubtail_span held_out; /* to score with that fit; empty for none */
+    hubtail_watch watch;
+} hubtail_fit_task;
+
+typedef struct {
+    const char *name;
+    /* Once, on the user's thread, for what all the model's fits share. Both may be NULL. What it
+     * sets is released even if it fails. */
+    hubtail_status (*prepare)(const hubtail_study *study, const hubtail_run *run, void **prepared,
+                              hubtail_error *err);
+    void (*release)(void *prepared);
+    /* Sets the estimates, parameters, loglik and, given a span for it, held_out_loglik, of a fit
+     * that starts as all zeros. */
+    hubtail_status (*fit)(const hubtail_fit_task *task, hubtail_attach_fit *fit,
+                          hubtail_error *err);
+} hubtail_model_class;
+
+extern const hubtail_model_class HUBTAIL_UNIFORM_MODEL, HUBTAIL_MIXTURE_MODEL, HUBTAIL_POWER_MODEL,
+    HUBTAIL_KERNEL_MODEL, HUBTAIL_LOGIT_MODEL, HUBTAIL_LATENT_MODEL;
+
+#endif

@@ -1,0 +1,153 @@
+#include "attach/newton.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "attach/model.h"
+
+enum { MOST = HUBTAIL_MAX_ESTIMATES, MAX_ITERATIONS = 200, MAX_HALVINGS = 12 };
+
+static const double LAST_STEP = 2e-4; /* which leaves an error near its square */
+static const double LONGEST_STEP = 4;
+static const double NO_GAIN = 1e-7;
+
+/* Cholesky's factor of the information, without the parameters that have none of their own. GSL's
+ * pivots by size, where we must keep the earlier of two collinear features. */
+typedef struct {
+    size_t size;
+    bool left_out[MOST];
+    double lower[MOST][MOST];
+} factor;
+
+static void factorise(const hubtail_curvature *at, double least, factor *root)
+{
+    for (size_t i = 0; i < root->size; i++) {
+        double pivot = at->information[i][i];
+        for (size_t j = 0; j < i; j++) {
+            double entry = at->information[i][j];
+            for (size_t k = 0; k < j; k++)
+                entry -= root->lower[i][k] * root->lower[j][k];
+            root->lower[i][j] = root->left_out[j] ? 0 : entry / root->lower[j][j];
+            pivot -= root->lower[i][j] * root->lower[i][j];
+        }
+        root->left_out[i] |= !(pivot > least * at->scale[i]);
+        root->lower[i][i] = root->left_out[i] ? 1 : sqrt(pivot);
+    }
+}
+
+/* Multiplies x by the inverse of the information. */
+static void solve(const factor *root, double *x)
+{
+    for (size_t i = 0; i < root->size; i++) {
+        for (size_t j = 0; j < i; j++)
+            x[i] -= root->lower[i][j] * x[j];
+        x[i] = root->left_out[i] ? 0 : x[i] / root->lower[i][i];
+    }
+    for (size_t i = root->size; i-- > 0;) {
+        for (size_t j = i + 1; j < root->size; j++)
+            x[i] -= root->lower[j][i] * x[j];
+        x[i] = root->left_out[i] ? 0 : x[i] / root->lower[i][i];
+    }
+}
+
+typedef struct {
+    hubtail_likelihood_fn *likelihood;
+    void *context;
+    double *theta, start[MOST];
+    bool collinear[MOST];
+    hubtail_curvature at;
+    factor root;
+    double step[MOST], longest, gain; /* Newton's step, and what it should add */
+} ascent;
+
+static void plan_step(ascent *climb)
+{
+    memcpy(climb->root.left_out, climb->collinear, sizeof climb->collinear);
+    factorise(&climb->at, 1e-13, &climb->root);
+    memcpy(climb->step, climb->at.gradient, sizeof climb->step);
+    solve(&climb->root, climb->step);
+    climb->longest = climb->gain = 0;
+    for (size_t i = 0; i < climb->root.size; i++) {
+        climb->longest = fmax(climb->longest, fabs(climb->step[i]));
+        climb->gain += climb->step[i] * climb->at.gradient[i] / 2;
+    }
+}
+
+/* Halves the step until the likelihood does not fall. */
+static hubtail_status take_step(ascent *climb, bool *moved, hubtail_error *err)
+{
+    double share = fmin(1, LONGEST_STEP / climb->longest), theta[MOST];
+    for (int i = 0; i < MAX_HALVINGS && !*moved; i++, share /= 2) {
+        for (size_t j = 0; j < climb->root.size; j++)
+            theta[j] = climb->theta[j] + share * climb->step[j];
+        hubtail_curvature there = {0};
+        hubtail_status status = climb->likelihood(climb->context, theta, &there, err);
+        if (status != HUBTAIL_OK)
+            return status;
+        *moved =
+            isfinite(there.loglik) && there.loglik >= climb->at.loglik - 1e-12 * fabs(there.loglik);
+        if (*moved) {
+            climb->at = there;
+            memcpy(climb->theta, theta, climb->root.size * sizeof *theta);
+        }
+    }
+    return HUBTAIL_OK;
+}
+
+/* On the way to an infinite estimate, the steps stay long while the gain and the information
+ * vanish. */
+static hubtail_estimate estimate_of(const ascent *climb, size_t i)
+{
+    if (climb->collinear[i])
+        return (hubtail_estimate){HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
+    if (climb->root.left_out[i] ||
+        (climb->longest > 0.01 && fabs(climb->step[i]) > 0.01 * climb->longest)) {
+        double heading =
+            climb->root.left_out[i] ? climb->theta[i] - climb->start[i] : climb->step[i];
+        return (hubtail_estimate){
+            HUBTAIL_ESTIMATE_SEPARATED, copysign(INFINITY, heading), NAN, {NAN, NAN}};
+    }
+    double column[MOST] = {0}, estimate = climb->theta[i];
+    column[i] = 1;
+    solve(&climb->root, column);
+    double se = sqrt(column[i]);
+    return (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR,
+                              estimate,
+                              se,
+                              {estimate - HUBTAIL_Z_95 * se, estimate + HUBTAIL_Z_95 * se}};
+}
+
+hubtail_status hubtail_maximise(hubtail_likelihood_fn *likelihood, void *context, size_t size,
+                                double *theta, hubtail_attach_fit *fit, hubtail_error *err)
+{
+    ascent climb = {
+        .likelihood = likelihood, .context = context, .theta = theta, .root.size = size};
+    memcpy(climb.start, theta, size * sizeof *theta);
+    hubtail_status status = likelihood(context, theta, &climb.at, err);
+    factorise(&climb.at, 1e-10, &climb.root);
+    memcpy(climb.collinear, climb.root.left_out, sizeof climb.collinear);
+
+    for (int i = 0; status == HUBTAIL_OK; i++) {
+        plan_step(&climb);
+        if (climb.longest <= LAST_STEP) {
+            for (size_t j = 0; j < size; j++)
+                theta[j] += climb.step[j];
+            climb.at.loglik += climb.gain;
+            break;
+        }
+        bool moved = false;
+        if (i < MAX_ITERATIONS && (climb.gain > NO_GAIN || climb.longest < 0.01))
+            status = take_step(&climb, &moved, err);
+        if (!moved)
+            break;
+    }
+    if (status != HUBTAIL_OK)
+        return status;
+    fit->num_estimates = size;
+    fit->loglik = fmin(0, climb.at.loglik);
+    for (size_t i = 0; i < size; i++) {
+        fit->estimates[i] = estimate_of(&climb, i);
+        fit->parameters += !climb.collinear[i];
+    }
+    return HUBTAIL_OK;
+}

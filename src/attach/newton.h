@@ -1,0 +1,28 @@
+/* Maximises a concave log-likelihood, and names the parameters that have no finite estimate. */
+#ifndef HUBTAIL_ATTACH_NEWTON_H
+#define HUBTAIL_ATTACH_NEWTON_H
+
+#include <hubtail/attach.h>
+
+typedef struct {
+    double loglik; /* NaN or -infinity where it cannot be worked out */
+    double gradient[HUBTAIL_MAX_ESTIMATES];
+    /* Less the Hessian. Only the entries [i][j] with j <= i are read. */
+    double information[HUBTAIL_MAX_ESTIMATES][HUBTAIL_MAX_ESTIMATES];
+    /* The size of the terms that were subtracted to give information[i][i], such as the sum of the
+     * feature's second moments. Information under 1e-10 of it is rounding error. */
+    double scale[HUBTAIL_MAX_ESTIMATES];
+} hubtail_curvature;
+
+/* Adds to `at`, which starts as all zeros. */
+typedef hubtail_status hubtail_likelihood_fn(void *context, const double *theta,
+                                             hubtail_curvature *at, hubtail_error *err);
+
+/* Starts from theta, where the likelihood is finite and no choice is near certain, and leaves there
+ * the best finite point. A unit of each parameter should change log weights by about 1. Those that
+ * are collinear with earlier ones stay at their start. Sets the fit's estimates, with Wald's
+ * intervals, and its parameters and loglik. */
+hubtail_status hubtail_maximise(hubtail_likelihood_fn *likelihood, void *context, size_t size,
+                                double *theta, hubtail_attach_fit *fit, hubtail_error *err);
+
+#endif
