@@ -9,7 +9,7 @@
 
 #include "core/error.h"
 
-static void *prefer_huge_pages(void *block, size_t bytes)
+void *hubtail_prefer_huge_pages(void *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
     if (block && bytes >= (size_t)4 << 20) {
@@ -26,7 +26,7 @@ static void *resize(void *block, size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         return NULL;
-    return prefer_huge_pages(realloc(block, bytes ? bytes : 1), bytes);
+    return hubtail_prefer_huge_pages(realloc(block, bytes ? bytes : 1), bytes);
 }
 
 void *hubtail_allocate(size_t count, size_t size)
@@ -36,7 +36,7 @@ void *hubtail_allocate(size_t count, size_t size)
 
 void *hubtail_allocate_zeros(size_t count, size_t size)
 {
-    return prefer_huge_pages(calloc(count ? count : 1, size), count * size);
+    return hubtail_prefer_huge_pages(calloc(count ? count : 1, size), count * size);
 }
 
 bool hubtail_reserve(void *array, size_t *capacity, size_t needed, size_t size)

@@ -8,6 +8,9 @@
 void *hubtail_allocate(size_t count, size_t size);
 void *hubtail_allocate_zeros(size_t count, size_t size);
 
+/* Asks for them for a block got elsewhere, and returns it. */
+void *hubtail_prefer_huge_pages(void *block, size_t bytes);
+
 /* Makes room for `needed` elements in the array that `array` points to, at least doubling its
  * capacity when it grows. On failure returns false and leaves the array as it was. */
 bool hubtail_reserve(void *array, size_t *capacity, size_t needed, size_t size);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <glib.h>
@@ -174,19 +175,50 @@ hubtail_status hubtail_output_write(hubtail_output *output, const void *bytes, s
     return hubtail_output_check(output, err);
 }
 
-hubtail_status hubtail_output_send(hubtail_output *output, const void *bytes, size_t size,
-                                   hubtail_error *err)
+#ifdef __linux__
+bool hubtail_output_takes_pages(const hubtail_output *output)
+{
+    struct stat file;
+    return fstat(fileno(output->stream), &file) == 0 && S_ISFIFO(file.st_mode);
+}
+
+static ssize_t give_pages(int pipe, const void *bytes, size_t size)
+{
+    return vmsplice(pipe, &(struct iovec){(void *)bytes, size}, 1, 0);
+}
+#else
+bool hubtail_output_takes_pages(G_GNUC_UNUSED const hubtail_output *output)
+{
+    return false;
+}
+#define give_pages write
+#endif
+
+static hubtail_status send_by(ssize_t send(int, const void *, size_t), hubtail_output *output,
+                              const void *bytes, size_t size, hubtail_error *err)
 {
     fflush(output->stream);
     hubtail_status status = hubtail_output_check(output, err);
     for (size_t done = 0; done < size && status == HUBTAIL_OK;) {
-        ssize_t sent = write(fileno(output->stream), (const char *)bytes + done, size - done);
+        ssize_t sent = send(fileno(output->stream), (const char *)bytes + done, size - done);
         if (sent >= 0)
             done += (size_t)sent;
         else if (errno != EINTR)
             status = fail(output, err);
     }
     return status;
+}
+
+hubtail_status hubtail_output_send(hubtail_output *output, const void *bytes, size_t size,
+                                   hubtail_error *err)
+{
+    return send_by(write, output, bytes, size, err);
+}
+
+hubtail_status hubtail_output_give(hubtail_output *output, const void *bytes, size_t size,
+                                   hubtail_error *err)
+{
+    return send_by(give_pages, output, bytes, size, err);
 }
 
 void hubtail_output_widen(G_GNUC_UNUSED hubtail_output *output)

@@ -1,6 +1,7 @@
 #include "io/pieces.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include <glib.h>
 
@@ -30,6 +31,23 @@ static bool deflate_piece(hubtail_piece *piece)
     return status == Z_OK && stream->avail_out > 0;
 }
 
+enum { CACHE_LINE = 64, LEAST_ROOM = 8 << 20 };
+
+/* A used mapping is replaced, never rewritten. Huge pages make fresh memory cheap. */
+void *hubtail_piece_room(hubtail_piece *piece, size_t size)
+{
+    if (piece->room && piece->used + size + CACHE_LINE <= piece->room_size)
+        return piece->room + piece->used;
+    if (piece->room)
+        munmap(piece->room, piece->room_size);
+    piece->room_size = size + LEAST_ROOM - size % LEAST_ROOM;
+    piece->used = 0;
+    void *room =
+        mmap(NULL, piece->room_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return piece->room =
+               room == MAP_FAILED ? NULL : hubtail_prefer_huge_pages(room, piece->room_size);
+}
+
 hubtail_status hubtail_piece_pack(hubtail_piece *piece, const hubtail_piece_file *file,
                                   const void *bytes, size_t size, hubtail_error *err)
 {
@@ -44,9 +62,11 @@ void hubtail_piece_release(hubtail_piece *piece)
 {
     deflateEnd(&piece->deflater);
     free(piece->packed);
+    if (piece->room)
+        munmap(piece->room, piece->room_size);
 }
 
-hubtail_status hubtail_piece_write(const hubtail_piece *piece, hubtail_piece_file *file,
+hubtail_status hubtail_piece_write(hubtail_piece *piece, hubtail_piece_file *file,
                                    hubtail_error *err)
 {
     /* Deflated at the fastest level, with no name or time, on an unknown system. */
@@ -54,6 +74,7 @@ hubtail_status hubtail_piece_write(const hubtail_piece *piece, hubtail_piece_fil
     hubtail_status status = HUBTAIL_OK;
     if (!file->begun) {
         hubtail_output_widen(file->output);
+        file->takes_pages = hubtail_output_takes_pages(file->output);
         status = hubtail_output_write(file->output, header, file->gzip ? sizeof header : 0, err);
     }
     file->begun = true;
@@ -61,8 +82,12 @@ hubtail_status hubtail_piece_write(const hubtail_piece *piece, hubtail_piece_fil
         file->crc = (uint32_t)crc32_combine(file->crc, piece->crc, piece->plain_size);
         file->size += piece->plain_size;
     }
-    return status == HUBTAIL_OK ? hubtail_output_send(file->output, piece->bytes, piece->size, err)
-                                : status;
+    if (status != HUBTAIL_OK)
+        return status;
+    if (!file->takes_pages || !piece->room || piece->bytes != piece->room + piece->used)
+        return hubtail_output_send(file->output, piece->bytes, piece->size, err);
+    piece->used += (piece->size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return hubtail_output_give(file->output, piece->bytes, piece->size, err);
 }
 
 hubtail_status hubtail_piece_file_end(hubtail_piece_file *file, hubtail_error *err)

@@ -12,7 +12,7 @@
 typedef struct {
     hubtail_output *output;
     bool gzip;
-    bool begun;
+    bool begun, takes_pages;
     uint32_t crc, size; /* of the bytes so far, before compression; the size wraps round */
 } hubtail_piece_file;
 
@@ -24,7 +24,13 @@ typedef struct {
     z_stream deflater;
     unsigned char *packed;
     size_t capacity;
+    char *room; /* a mapping, of which `used` bytes have been given to a pipe */
+    size_t room_size, used;
 } hubtail_piece;
+
+/* Memory for the piece's next bytes, or NULL if there is none. A pipe takes these without a copy,
+ * which would otherwise be the one step that threads cannot share. */
+void *hubtail_piece_room(hubtail_piece *piece, size_t size);
 
 /* Borrows the bytes, fewer than 2^31, until the piece is written. Many threads may do so at once.
  */
@@ -32,7 +38,7 @@ hubtail_status hubtail_piece_pack(hubtail_piece *piece, const hubtail_piece_file
                                   const void *bytes, size_t size, hubtail_error *err);
 void hubtail_piece_release(hubtail_piece *piece);
 
-hubtail_status hubtail_piece_write(const hubtail_piece *piece, hubtail_piece_file *file,
+hubtail_status hubtail_piece_write(hubtail_piece *piece, hubtail_piece_file *file,
                                    hubtail_error *err);
 
 /* After the last piece, of at least one. */

@@ -1,11 +1,10 @@
 /* The sink that writes a growing network. Blocks are formatted and compressed in parallel, so the
- * ordered stage is one write() a block. */
+ * ordered stage is one system call a block. */
 #include "io/write_edges.h"
 
 #include <stdlib.h>
 
 #include "core/error.h"
-#include "core/memory.h"
 #include "core/simd.h"
 #include "io/pieces.h"
 #include "report/number.h"
@@ -13,17 +12,11 @@
 enum { NODE_LIST_BYTES = 1 << 18 };
 
 typedef struct {
-    void *buffer;
-    size_t capacity;
-    hubtail_piece piece;
-} worker_state;
-
-typedef struct {
     hubtail_grow_options options; /* settled */
     const hubtail_edge_syntax *syntax;
     hubtail_piece_file file;
-    worker_state *workers;
-    hubtail_piece frame; /* for what surrounds the edges */
+    hubtail_piece *pieces; /* by worker */
+    hubtail_piece frame;   /* for what surrounds the edges */
     uint64_t expected, written;
 } edge_writer;
 
@@ -76,20 +69,20 @@ HUBTAIL_KERNEL(static, narrow_ids, (int32_t *restrict ids, const uint64_t *restr
 static hubtail_status prepare(void *user, const hubtail_edge_block *block, hubtail_error *err)
 {
     edge_writer *w = user;
-    worker_state *worker = &w->workers[block->worker];
+    hubtail_piece *piece = &w->pieces[block->worker];
     const hubtail_line_style *line = &w->syntax->line;
     size_t id_bytes = hubtail_binary_id_bytes(&w->options), size = 2 * block->count * id_bytes;
     if (!line->between && id_bytes == sizeof *block->ends)
-        return hubtail_piece_pack(&worker->piece, &w->file, block->ends, size, err);
+        return hubtail_piece_pack(piece, &w->file, block->ends, size, err);
     size_t room = line->between ? hubtail_edge_text_bytes(line, block->count) : size;
-    if (!hubtail_reserve(&worker->buffer, &worker->capacity, room, 1))
+    void *bytes = hubtail_piece_room(piece, room);
+    if (!bytes)
         return no_memory(err);
-    char *text = worker->buffer;
     if (line->between)
-        size = (size_t)(hubtail_format_edges(text, line, &w->options, block) - text);
+        size = (size_t)(hubtail_format_edges(bytes, line, &w->options, block) - (char *)bytes);
     else
-        narrow_ids(worker->buffer, block->ends, 2 * block->count);
-    return hubtail_piece_pack(&worker->piece, &w->file, worker->buffer, size, err);
+        narrow_ids(bytes, block->ends, 2 * block->count);
+    return hubtail_piece_pack(piece, &w->file, bytes, size, err);
 }
 
 static hubtail_status receive(void *user, const hubtail_edge_block *block, hubtail_error *err)
@@ -97,9 +90,8 @@ static hubtail_status receive(void *user, const hubtail_edge_block *block, hubta
     edge_writer *w = user;
     w->written += block->count;
     hubtail_status status = begin_once(w, err);
-    return status == HUBTAIL_OK
-               ? hubtail_piece_write(&w->workers[block->worker].piece, &w->file, err)
-               : status;
+    return status == HUBTAIL_OK ? hubtail_piece_write(&w->pieces[block->worker], &w->file, err)
+                                : status;
 }
 
 static hubtail_status write_all(edge_writer *w, const hubtail_run *run, hubtail_error *err)
@@ -132,17 +124,15 @@ hubtail_status hubtail_write_edges(const hubtail_grow_options *options, hubtail_
                             "the format %s lists every node, so it cannot be sharded",
                             w.syntax->name);
     unsigned workers = hubtail_num_threads(run);
-    w.workers = calloc(workers, sizeof *w.workers);
-    if (!w.workers)
+    w.pieces = calloc(workers, sizeof *w.pieces);
+    if (!w.pieces)
         return no_memory(err);
     status = write_all(&w, run, err);
     if (status == HUBTAIL_OK)
         *edges = w.written;
-    for (unsigned i = 0; i < workers; i++) {
-        free(w.workers[i].buffer);
-        hubtail_piece_release(&w.workers[i].piece);
-    }
-    free(w.workers);
+    for (unsigned i = 0; i < workers; i++)
+        hubtail_piece_release(&w.pieces[i]);
+    free(w.pieces);
     hubtail_piece_release(&w.frame);
     return status;
 }
