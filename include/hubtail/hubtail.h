@@ -23,6 +23,7 @@
 #include <hubtail/output.h>
 #include <hubtail/power_law.h>
 #include <hubtail/read.h>
+#include <hubtail/read_attach.h>
 #include <hubtail/read_cascades.h>
 #include <hubtail/report.h>
 #include <hubtail/simulate.h>

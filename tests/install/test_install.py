@@ -20,6 +20,7 @@ HEADERS_WITH_FILES = {
     "hubtail.h",
     "output.h",
     "read.h",
+    "read_attach.h",
     "read_cascades.h",
     "report.h",
     "simulate_report.h",
