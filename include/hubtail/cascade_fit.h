@@ -23,7 +23,7 @@ void hubtail_cascade_fit_options_init(hubtail_cascade_fit_options *options);
 typedef struct {
     double value;
     hubtail_interval interval;
-} hubtail_estimate;
+} hubtail_ranged_estimate;
 
 /* The negative binomial law of mean R and variance R + R^2 / k, with k fixed or free. */
 typedef enum {
@@ -37,7 +37,7 @@ typedef enum {
 const char *hubtail_offspring_model_name(hubtail_offspring_model model);
 
 typedef struct {
-    hubtail_estimate R, k;
+    hubtail_ranged_estimate R, k;
     double loglik, aic;
 } hubtail_offspring_fit;
 
@@ -57,7 +57,7 @@ typedef enum {
  * is censored. */
 typedef struct {
     hubtail_roots_outcome outcome;
-    hubtail_estimate root_R, root_k, other_R, other_k;
+    hubtail_ranged_estimate root_R, root_k, other_R, other_k;
     double loglik, aic;
     double statistic, p; /* the likelihood-ratio test against one law, on 2 degrees of freedom */
 } hubtail_roots_fit;
@@ -66,12 +66,12 @@ typedef struct {
  * `rate`, and we see the paths from the roots to the sampled cases. Like the plain fits, this takes
  * no account of min_size or censor_at. */
 typedef struct {
-    hubtail_estimate q, rate; /* the rate is NaN if its interval is all of 0 to 1 */
+    hubtail_ranged_estimate q, rate; /* the rate is NaN if its interval is all of 0 to 1 */
     double loglik;
     double true_cases; /* expected, behind all that were seen */
     /* Behind the largest seen tree, at the fitted q and rate: the mean, and the middle 95% of
      * `draws` true trees. NaN without trees, or if the rate is 0 or not defined. */
-    hubtail_estimate true_size, true_width;
+    hubtail_ranged_estimate true_size, true_width;
     uint64_t draws;
 } hubtail_contacts_fit;
 
@@ -90,14 +90,14 @@ typedef struct {
     uint64_t clusters; /* for offspring counts, the cases less their children, if that is above 0 */
     uint64_t censored; /* of those */
     /* The mean of the observed offspring counts, with a normal interval; NaN for sizes. */
-    hubtail_estimate mean_offspring;
+    hubtail_ranged_estimate mean_offspring;
     /* By model. `corrected` divides each cluster's likelihood by P(size >= min_size). */
     hubtail_offspring_fit plain[HUBTAIL_NUM_MODELS], corrected[HUBTAIL_NUM_MODELS];
     hubtail_offspring_model best; /* of the corrected ones, by AIC */
 
     /* These three are of the corrected negative binomial law. */
-    hubtail_estimate extinction; /* the chance that one case's cascade dies out */
-    hubtail_estimate top_share;  /* the least share of cases that has 80% of all children */
+    hubtail_ranged_estimate extinction; /* the chance that one case's cascade dies out */
+    hubtail_ranged_estimate top_share;  /* the least share of cases that has 80% of all children */
     /* For 0 < R < 1: the mean above 1 that, with the same k, gives the same finite trees. */
     double dual_R;
 
@@ -115,7 +115,7 @@ hubtail_status hubtail_cascade_fit(const hubtail_cascades *cascades,
 
 /* The paper's estimate of the chance of an offspring count that `count` of total > 0 cases have,
  * with Wilson's interval. */
-hubtail_estimate hubtail_offspring_share(uint64_t count, uint64_t total);
+hubtail_ranged_estimate hubtail_offspring_share(uint64_t count, uint64_t total);
 
 HUBTAIL_END_API
 #endif

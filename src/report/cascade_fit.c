@@ -3,7 +3,7 @@
 #include "report/cascade_input.h"
 
 /* Puts NAME and NAME_interval. */
-static void put_estimate(json_t *tree, const char *path, hubtail_estimate estimate)
+static void put_estimate(json_t *tree, const char *path, hubtail_ranged_estimate estimate)
 {
     g_autofree char *interval = g_strconcat(path, "_interval", NULL);
     hubtail_put_number(tree, path, estimate.value);
@@ -17,7 +17,7 @@ static void put_count_or_null(json_t *tree, const char *path, uint64_t count)
 
 static void add_class(json_t *tree, double children, uint64_t count, uint64_t total)
 {
-    hubtail_estimate share = hubtail_offspring_share(count, total);
+    hubtail_ranged_estimate share = hubtail_offspring_share(count, total);
     json_array_append_new(hubtail_get(tree, "values"), json_integer((json_int_t)children));
     json_array_append_new(hubtail_get(tree, "counts"), json_integer((json_int_t)count));
     json_array_append_new(hubtail_get(tree, "shares"), json_real(share.value));
@@ -29,7 +29,7 @@ static void add_class(json_t *tree, double children, uint64_t count, uint64_t to
 enum { DENSE_CLASSES = 1000 };
 
 static void describe_offspring(json_t *tree, const hubtail_histogram *offspring,
-                               hubtail_estimate mean)
+                               hubtail_ranged_estimate mean)
 {
     json_t *classes = hubtail_put(
         tree, "offspring",

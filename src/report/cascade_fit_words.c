@@ -35,7 +35,7 @@ static void word_growth(GString *text, const json_t *tree, const hubtail_cascade
         [HUBTAIL_SPREAD_UNDECIDED] = "The data cannot tell whether that is below 1, where every "
                                      "cascade dies out, or above it.",
     };
-    hubtail_estimate R = lead_of(result)->R;
+    hubtail_ranged_estimate R = lead_of(result)->R;
     int digits =
         MAX(hubtail_digits_beside_one(R.value), hubtail_digits_beside_one(R.interval.high));
     g_autofree char *estimate =
@@ -91,8 +91,8 @@ void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result 
     hubtail_put_string(tree, "verdict.text", text->str);
 }
 
-static void warn_of_limits(hubtail_report *report, const char *name, hubtail_estimate estimate,
-                           const char *at_infinity)
+static void warn_of_limits(hubtail_report *report, const char *name,
+                           hubtail_ranged_estimate estimate, const char *at_infinity)
 {
     bool from_0 = estimate.interval.low == 0, to_infinity = isinf(estimate.interval.high);
     g_autofree char *warning = NULL;
@@ -108,8 +108,8 @@ static void warn_of_limits(hubtail_report *report, const char *name, hubtail_est
         hubtail_warn(report, NULL, warning);
 }
 
-static void warn_of_law(hubtail_report *report, const char *whose, hubtail_estimate R,
-                        hubtail_estimate k)
+static void warn_of_law(hubtail_report *report, const char *whose, hubtail_ranged_estimate R,
+                        hubtail_ranged_estimate k)
 {
     g_autofree char *R_name = g_strconcat(whose, "R", NULL);
     g_autofree char *k_name = g_strconcat(whose, "k", NULL);

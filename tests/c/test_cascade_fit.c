@@ -74,7 +74,7 @@ static result fit(hubtail_cascades *cascades, options chosen)
     return found;
 }
 
-static bool covers(hubtail_estimate estimate, double truth)
+static bool covers(hubtail_ranged_estimate estimate, double truth)
 {
     return estimate.interval.low <= truth && truth <= estimate.interval.high;
 }
@@ -184,7 +184,7 @@ static void true_trees_agree_with_their_exact_mean(void **state)
     assert_ok(hubtail_cascade_fit(trees, &chosen, &(hubtail_run){.threads = 2}, &two, NULL));
     hubtail_cascades_free(trees);
     assert_memory_equal(&one.contacts, &two.contacts, sizeof one.contacts);
-    hubtail_estimate size = one.contacts.true_size;
+    hubtail_ranged_estimate size = one.contacts.true_size;
     assert_close((size.interval.low + size.interval.high) / 2, size.value, 0.01);
 }
 

@@ -95,7 +95,7 @@ static void a_root_law_sums_over_the_roots_children(void **state)
 static void shares_have_wilson_intervals(void **state)
 {
     (void)state;
-    hubtail_estimate share = hubtail_offspring_share(53, 2442);
+    hubtail_ranged_estimate share = hubtail_offspring_share(53, 2442);
     const double ends[] = {share.interval.low, share.interval.high};
     for (int side = 0; side < 2; side++) {
         double z = (share.value - ends[side]) / sqrt(ends[side] * (1 - ends[side]) / 2442);

@@ -75,12 +75,12 @@ static hubtail_status draw_one(void *context, unsigned worker, uint64_t item, hu
     return HUBTAIL_OK;
 }
 
-static hubtail_estimate summarise(double *draws, size_t n)
+static hubtail_ranged_estimate summarise(double *draws, size_t n)
 {
     gsl_sort(draws, 1, n);
-    return (hubtail_estimate){gsl_stats_mean(draws, 1, n),
-                              {gsl_stats_quantile_from_sorted_data(draws, 1, n, 0.025),
-                               gsl_stats_quantile_from_sorted_data(draws, 1, n, 0.975)}};
+    return (hubtail_ranged_estimate){gsl_stats_mean(draws, 1, n),
+                                     {gsl_stats_quantile_from_sorted_data(draws, 1, n, 0.025),
+                                      gsl_stats_quantile_from_sorted_data(draws, 1, n, 0.975)}};
 }
 
 static hubtail_status draw_behind_largest(const hubtail_forest *forest,
@@ -130,7 +130,7 @@ static hubtail_contacts_fit fit_seen(seen_cases *seen, double children)
     hubtail_surface_fit(&surface);
     hubtail_interval means = hubtail_surface_log_means(&surface), rates = surface.log_shapes;
     bool has_rate = rates.low > log(RATES[0]) || rates.high < 0;
-    hubtail_estimate unknown = {NAN, {NAN, NAN}};
+    hubtail_ranged_estimate unknown = {NAN, {NAN, NAN}};
     return (hubtail_contacts_fit){
         .q = {fmin(or_zero(surface.log_mean, LEAST_MEAN) / contacts, 1),
               {or_zero(means.low, LEAST_MEAN) / contacts, fmin(exp(means.high) / contacts, 1)}},

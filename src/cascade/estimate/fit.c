@@ -20,26 +20,26 @@ const char *hubtail_spread_verdict_name(hubtail_spread_verdict verdict)
     return verdict <= HUBTAIL_SPREAD_UNDECIDED ? names[verdict] : NULL;
 }
 
-hubtail_estimate hubtail_offspring_share(uint64_t count, uint64_t total)
+hubtail_ranged_estimate hubtail_offspring_share(uint64_t count, uint64_t total)
 {
     double n = (double)total, share = (double)count / n, z = HUBTAIL_Z_95;
     double far = share + z * z / (2 * n) + z * sqrt((share * (1 - share) + z * z / (4 * n)) / n);
     /* The ends are the roots of a quadratic; the lower comes from their product. */
-    return (hubtail_estimate){share,
-                              {share * share / far, count == total ? 1 : far / (1 + z * z / n)}};
+    return (hubtail_ranged_estimate){
+        share, {share * share / far, count == total ? 1 : far / (1 + z * z / n)}};
 }
 
-static hubtail_estimate mean_of(const hubtail_histogram *offspring)
+static hubtail_ranged_estimate mean_of(const hubtail_histogram *offspring)
 {
     if (!offspring)
-        return (hubtail_estimate){NAN, {NAN, NAN}};
+        return (hubtail_ranged_estimate){NAN, {NAN, NAN}};
     hubtail_likelihood totals = {.offspring = offspring};
     hubtail_likelihood_prepare(&totals);
     double mean = totals.children / totals.cases, squares = 0;
     for (size_t i = 0; i < offspring->size; i++)
         squares += (double)offspring->counts[i] * pow(offspring->values[i] - mean, 2);
     double margin = squares > 0 ? HUBTAIL_Z_95 * sqrt(squares) / totals.cases : NAN;
-    return (hubtail_estimate){mean, {margin > mean ? 0 : mean - margin, mean + margin}};
+    return (hubtail_ranged_estimate){mean, {margin > mean ? 0 : mean - margin, mean + margin}};
 }
 
 static void fit_models(hubtail_likelihood *corrected, hubtail_cascade_fit_result *result)

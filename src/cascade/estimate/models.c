@@ -41,8 +41,9 @@ hubtail_offspring_fit hubtail_fit_offspring(hubtail_likelihood *likelihood,
 
     hubtail_interval ks = surface->log_shapes, means = hubtail_surface_log_means(surface);
     hubtail_offspring_fit fit = {.k = {k_of(surface->log_shape), {k_of(ks.low), k_of(ks.high)}}};
-    fit.R = (hubtail_estimate){R_of(surface->log_mean, fit.k.value == 0),
-                               {R_of(means.low, fit.k.interval.low == 0), R_of(means.high, false)}};
+    fit.R = (hubtail_ranged_estimate){
+        R_of(surface->log_mean, fit.k.value == 0),
+        {R_of(means.low, fit.k.interval.low == 0), R_of(means.high, false)}};
     if (!likelihood->censored && (!likelihood->selected || likelihood->min_size == 1))
         fit.R.value = mean;
     fit.loglik = fmin(surface->top, 0);

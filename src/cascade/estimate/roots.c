@@ -100,10 +100,10 @@ static void search(gsl_multimin_fminimizer *simplex, gsl_multimin_function *func
     gsl_vector_memcpy(logs, simplex->x);
 }
 
-static hubtail_estimate without_interval(const gsl_vector *logs, size_t index)
+static hubtail_ranged_estimate without_interval(const gsl_vector *logs, size_t index)
 {
     double value = parameter(logs, index);
-    return (hubtail_estimate){value < 1e-6 ? 0 : value > 1e6 ? INFINITY : value, {NAN, NAN}};
+    return (hubtail_ranged_estimate){value < 1e-6 ? 0 : value > 1e6 ? INFINITY : value, {NAN, NAN}};
 }
 
 /* Selection or censoring ties the two laws together. */

@@ -72,13 +72,13 @@ void hubtail_describe_spread(hubtail_surface *surface, hubtail_cascade_fit_resul
     hubtail_interval means = fit->R.interval;
     hubtail_closed_law law = {fit->R.value, fit->k.value};
     result->dual_R = dual_of(law);
-    result->extinction = (hubtail_estimate){
+    result->extinction = (hubtail_ranged_estimate){
         law.mean > 1 && law.k > 0 ? 1 - hubtail_closed_survival(law) : 1,
         {extinction_at(surface, means.high, 1), extinction_at(surface, means.low, 0)}};
 
     bool from_0 = means.low == 0 || fit->k.interval.low == 0;
-    result->top_share =
-        (hubtail_estimate){law.mean > 0 && law.k > 0 ? hubtail_top_share(law) : NAN,
-                           {from_0 ? 0 : exp(hubtail_surface_extreme(surface, log_top_share, 0)),
-                            exp(hubtail_surface_extreme(surface, log_top_share, 1))}};
+    result->top_share = (hubtail_ranged_estimate){
+        law.mean > 0 && law.k > 0 ? hubtail_top_share(law) : NAN,
+        {from_0 ? 0 : exp(hubtail_surface_extreme(surface, log_top_share, 0)),
+         exp(hubtail_surface_extreme(surface, log_top_share, 1))}};
 }
