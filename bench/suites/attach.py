@@ -1,0 +1,156 @@
+"""Attachment rules from whole choice sets, beside a conditional logit on sampled negatives."""
+
+import io
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.harness import (
+    Bench,
+    Job,
+    Measurement,
+    Row,
+    Target,
+    at_most,
+    cached_input,
+    data_set,
+    hubtail,
+    peer_row,
+    peer_script,
+    run,
+)
+from bench.inputs import lines
+
+EDGES_PER_NODE = 5
+NEGATIVES = 10
+
+
+def grown(edges: int, busy: bool = False) -> Path:
+    """Edges with a time each. If `busy`, every tenth goes from node 0 to the newest node."""
+
+    def make() -> Iterator[str]:
+        size = ("--nodes", edges // EDGES_PER_NODE, "--edges-per-node", EDGES_PER_NODE)
+        text = run(hubtail("grow", *size, "--alpha", 0.8, "--seed", 1))[1]
+        source, target = np.loadtxt(io.StringIO(text), np.int64, delimiter=",", skiprows=1).T
+        if busy:
+            target[9::10] = source[8:-1:10]
+            source[9::10] = 0
+        yield "source,target,time\n"
+        yield from lines(source, target, np.arange(len(source)))
+
+    return cached_input(f"{'busy' if busy else 'grown'}-{edges}.csv", make)
+
+
+def sampled_choices(edges: NDArray[np.int64], directed: bool) -> Iterator[str]:
+    """For each edge, in order, its target and candidates drawn uniformly, with their features."""
+    rng = np.random.default_rng(0)
+    links: dict[int, set[int]] = defaultdict(set)
+    followers: dict[int, set[int]] = defaultdict(set) if directed else links
+    seen: list[int] = []
+    known: set[int] = set()
+
+    def features(chooser: int, node: int) -> str:
+        degree = f"{np.log(len(followers[node]) + directed):.6f}"
+        if not directed:
+            return degree
+        fof = not links[chooser].isdisjoint(followers[node])
+        return f"{degree},{fof:d},{chooser in links[node]:d}"
+
+    yield "event,chosen,degree" + (",fof,reciprocity\n" if directed else "\n")
+    for event, (chooser, target) in enumerate(edges.tolist()):
+        if chooser == target or target in links[chooser]:
+            continue
+        if target in known:
+            draws = dict.fromkeys(seen[i] for i in rng.integers(len(seen), size=3 * NEGATIVES))
+            others = [n for n in draws if n not in links[chooser] and n not in (chooser, target)]
+            for node in (target, *others[:NEGATIVES]):
+                yield f"{event},{node == target:d},{features(chooser, node)}\n"
+        links[chooser].add(target)
+        followers[target].add(chooser)
+        seen += sorted({chooser, target} - known)
+        known |= {chooser, target}
+
+
+def clogit_row(
+    bench: Bench, table: Path, ours: Measurement, estimates: dict[str, float], speedup: float
+) -> Row:
+    """Sampling moves an estimate by under the peer's standard error, if the model is right. It is
+    not quite, so a quarter of the estimate is allowed too."""
+    theirs = bench.measure_inside(peer_script("attach.R", table))
+    coefficients = json.loads(theirs.output)["coefficients"]
+    fault = "; ".join(
+        f"{name} is {their['estimate']:.3g}, hubtail's {estimates[name]:.3g}"
+        for name, their in coefficients.items()
+        if not abs(their["estimate"] - estimates[name]) < 4 * their["se"] + abs(estimates[name]) / 4
+    )
+    note = f"the fit alone, of {', '.join(coefficients)}, with {NEGATIVES} negatives an event"
+    return peer_row("survival::clogit", theirs, ours, speedup=speedup, note=note, fault=fault)
+
+
+def attach(bench: Bench, path: Path, *options: object) -> Measurement:
+    return bench.measure(hubtail("attach", path, *options, "--json"))
+
+
+def degree_models(bench: Bench) -> Iterator[Row]:
+    edges = bench.size(10**5, 2000)
+    path = grown(edges)
+    ours = attach(bench, path, "--time", "time", "--models", "mixture,power")
+    yield Row("hubtail", ours, note=f"mixture and power on {edges:,} edges")
+    table = cached_input(
+        f"{path.stem}-choices.csv",
+        lambda: sampled_choices(
+            np.loadtxt(path, np.int64, delimiter=",", skiprows=1, usecols=(0, 1)), directed=False
+        ),
+    )
+    beta = json.loads(ours.output)["models"]["power"]["beta"]
+    yield clogit_row(bench, table, ours, {"degree": beta}, 50)
+
+
+def large(bench: Bench) -> Iterator[Row]:
+    edges = bench.size(10**7, 10**4)
+    small, big = (attach(bench, grown(n), "--time", "time") for n in (edges // 10, edges))
+    yield Row(f"hubtail, {edges // 10:,} edges", small, note="the default models")
+    ratio, per_edge = big.seconds / small.seconds, big.peak_bytes / edges
+    mixture = json.loads(big.output)["models"]["mixture"]
+    recovered = abs(mixture["alpha"] - 0.8) < 5 * mixture["se"]
+    yield Row(
+        f"hubtail, {edges:,} edges",
+        big,
+        ratio,
+        (Target("ratio ≤ 15", ratio <= 15), Target("≤ 100 bytes an edge", per_edge <= 100)),
+        note=f"{per_edge:.1f} bytes an edge",
+        fault="" if recovered else f"alpha is {mixture['alpha']:g}, not 0.8",
+    )
+
+
+def busy_chooser(bench: Bench) -> Iterator[Row]:
+    edges = bench.size(10**6, 10**4)
+    ordinary, busy = (attach(bench, grown(edges, b), "--time", "time") for b in (False, True))
+    yield Row("hubtail, ordinary growth", ordinary, note=f"the default models on {edges:,} edges")
+    yield at_most("hubtail, a tenth by one chooser", busy, ordinary, 3)
+
+
+def features(bench: Bench) -> Iterator[Row]:
+    path = data_set("growth/CollegeMsg.txt")
+    logit = ("--models", "logit", "--features", "degree,fof,reciprocity")
+    ours = attach(bench, path, "--time", 3, "--directed", "--ties", "order", *logit)
+    yield Row("hubtail", ours, note="degree, friend of a friend and reciprocity on CollegeMsg")
+    table = cached_input(
+        "CollegeMsg-choices.csv",
+        lambda: sampled_choices(np.loadtxt(path, np.int64, usecols=(0, 1)), directed=True),
+    )
+    coefficients = json.loads(ours.output)["models"]["logit"]["coefficients"]
+    estimates = {name: value["estimate"] for name, value in coefficients.items()}
+    yield clogit_row(bench, table, ours, estimates, 5)
+
+
+JOBS: dict[str, Job] = {
+    "degree-models": degree_models,
+    "large": large,
+    "busy-chooser": busy_chooser,
+    "features": features,
+}
