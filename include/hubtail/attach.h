@@ -112,6 +112,7 @@ typedef struct {
     hubtail_interval
         time; /* of its first and last edge; row numbers from 1 if there are no times */
     uint64_t events;
+    /* One whose weights would pass the range of a double is not fitted. */
     hubtail_attach_fit fits[HUBTAIL_NUM_ATTACH_MODELS];
 } hubtail_attach_window;
 
@@ -129,7 +130,8 @@ typedef struct {
     size_t num_windows;
 } hubtail_attach_result;
 
-/* HUBTAIL_EDATA if no edge can be scored. The first four models take O(edges) memory, and time in
+/* HUBTAIL_EDATA if no edge can be scored; HUBTAIL_ELIMIT if an extreme offset or attribute needs
+ * weights beyond the range of a double. The first four models take O(edges) memory, and time in
  * proportion to the edges plus, for each node, the lesser of its neighbours summed over its choices
  * and the edges that its neighbours gain. options may be NULL. The caller frees the result. */
 hubtail_status hubtail_attach(const hubtail_timed_edges *network,

@@ -124,6 +124,11 @@ static hubtail_status fit_one(void *context, unsigned worker, uint64_t item, hub
         task.held_out = (hubtail_span){task.span.end, job->study.history.edges};
     hubtail_attach_fit fit = {0};
     hubtail_status status = MODELS[model]->fit(&task, &fit, err);
+    if (status == HUBTAIL_ELIMIT && span != WHOLE) { /* the other fits still stand */
+        if (span == TRAINING)
+            job->held_out_loglik[model] = NAN;
+        return HUBTAIL_OK;
+    }
     if (span == TRAINING) {
         job->held_out_loglik[model] = fit.held_out_loglik;
         return status;

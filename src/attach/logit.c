@@ -27,10 +27,12 @@ static hubtail_status read_attribute(const hubtail_history *history, const hubta
                 err, HUBTAIL_EDATA,
                 "the attribute %s needs a number below 1e150 for every node, not %g",
                 given->name ? given->name : "", values[node]);
-    double mean = gsl_stats_mean(values, 1, nodes), sd = gsl_stats_sd_m(values, 1, nodes, mean);
+    /* An outlier would drag the mean far from all other values, and cost their differences digits.
+     */
+    double sd = gsl_stats_sd(values, 1, nodes), median = gsl_stats_median(values, 1, nodes);
     feature->unit = sd > 0 ? sd : 1;
     for (size_t node = 0; node < nodes; node++)
-        values[node] = (values[node] - mean) / feature->unit;
+        values[node] = (given->values[history->original[node]] - median) / feature->unit;
     return HUBTAIL_OK;
 }
 

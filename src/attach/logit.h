@@ -11,7 +11,7 @@
 typedef struct {
     hubtail_feature_kind kind;
     double unit;      /* the standard deviation of an attribute, and otherwise 1 */
-    double *values;   /* of an attribute, centred and in that unit */
+    double *values;   /* of an attribute, less their median and in that unit */
     uint32_t *groups; /* numbered from 0 */
     uint32_t num_groups;
 } hubtail_logit_feature;
@@ -84,6 +84,11 @@ typedef struct {
     uint32_t code, size;
 } hubtail_run_head;
 
+static inline double hubtail_coded_feature(hubtail_feature_kind kind, uint32_t code)
+{
+    return kind == HUBTAIL_FEATURE_SAME_GROUP ? code % 2 : hubtail_relation_feature(kind, code / 2);
+}
+
 #define HUBTAIL_EXCLUDED_CODE (HUBTAIL_EXCLUDED >> 1) /* in place of the relation */
 
 typedef struct {
@@ -104,5 +109,17 @@ struct hubtail_exact_logit {
     uint32_t *chosen_codes;             /* by scored edge */
     const hubtail_logit_feature *group; /* NULL if no feature is one */
 };
+
+typedef struct {
+    const hubtail_logit *logit;
+    const double *theta;
+    uint32_t edge, seen;
+    const uint32_t *degree;
+    const hubtail_tape_word *runs, *end;
+    uint32_t *taped; /* scratch: two zeros a node, which are left as zeros */
+} hubtail_listed_event;
+
+/* Adds the event to `at`, for any theta, in time proportional to the nodes seen. */
+void hubtail_add_listed_event(const hubtail_listed_event *event, hubtail_curvature *at);
 
 #endif

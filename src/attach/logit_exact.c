@@ -27,8 +27,12 @@ typedef struct {
     const double *values[MAX_OWN];   /* of the attributes, from 1 on */
     int own_index[MOST];             /* by feature, or -1 */
     double *by_degree, *node_weight; /* the degree's moments; exp of the attributes' part */
+    double shift;                    /* taken off that part */
     uint32_t *degree, added, seen;
     double all[MAX_MOMENTS], *by_group;
+    double heaviest; /* the most that all the nodes have weighed, which sets the rounding error */
+    uint32_t *taped;
+    double listable; /* how many more candidates may be listed one by one */
     /* Scratch for one event: the nodes on no run, outside the chooser's group and in it; a run. */
     double unrelated[2][MAX_MOMENTS], run[MAX_MOMENTS];
 } running_sums;
@@ -81,6 +85,7 @@ HUBTAIL_INLINE void add_edge(running_sums *sums, hubtail_choice edge)
         sums->degree[node]++;
         count_node(sums, node, 1);
     }
+    sums->heaviest = hubtail_max(sums->heaviest, sums->all[WEIGHT]);
 }
 
 HUBTAIL_INLINE void sum_run(const running_sums *sums, const hubtail_tape_word *entries, size_t size,
@@ -108,9 +113,7 @@ HUBTAIL_INLINE double shared_features(const running_sums *sums, uint32_t code, d
 {
     double utility = 0;
     for (size_t i = 0; i < sums->logit->size; i++) {
-        hubtail_feature_kind kind = sums->logit->features[i].kind;
-        x[i] = kind == HUBTAIL_FEATURE_SAME_GROUP ? code % 2
-                                                  : hubtail_relation_feature(kind, code / 2);
+        x[i] = hubtail_coded_feature(sums->logit->features[i].kind, code);
         utility += sums->theta[i] * x[i];
     }
     return utility;
@@ -167,6 +170,13 @@ HUBTAIL_INLINE void sum_event(running_sums *sums, uint32_t chooser, const hubtai
             add_candidates(sums, same, unrelated[same], event);
 }
 
+/* What is left after a much larger weight was taken away is rounding error. */
+HUBTAIL_INLINE bool outweighs_rounding(const running_sums *sums, const event_moments *event,
+                                       double share)
+{
+    return event->total > share * sums->heaviest + 1e-250 && event->total < 1e250;
+}
+
 HUBTAIL_INLINE void score_event(const running_sums *sums, uint32_t edge, const event_moments *event,
                                 hubtail_curvature *at)
 {
@@ -174,8 +184,7 @@ HUBTAIL_INLINE void score_event(const running_sums *sums, uint32_t edge, const e
     uint32_t target = logit->study->history.choices[edge].target;
     double x[MOST], mean[MOST], inverse = 1 / event->total;
     shared_features(sums, logit->exact->chosen_codes[edge], x);
-    /* What is left after a much larger weight was taken away is rounding error. */
-    at->loglik -= event->total > 1e-11 * sums->all[WEIGHT] ? log(event->total) : NAN;
+    at->loglik -= outweighs_rounding(sums, event, 1e-11) ? log(event->total) + sums->shift : NAN;
     for (size_t i = 0; i < logit->size; i++) {
         int own = sums->own_index[i];
         if (own >= 0)
@@ -189,6 +198,22 @@ HUBTAIL_INLINE void score_event(const running_sums *sums, uint32_t edge, const e
     }
 }
 
+HUBTAIL_INLINE void add_event(running_sums *sums, uint32_t edge, uint32_t place,
+                              hubtail_curvature *at)
+{
+    const hubtail_logit *logit = sums->logit;
+    const hubtail_tape_word *runs = logit->exact->tape + place,
+                            *end = logit->exact->tape + logit->exact->ends[edge];
+    event_moments event;
+    sum_event(sums, logit->study->history.choices[edge].chooser, runs, end, &event);
+    if (outweighs_rounding(sums, &event, 1e-5) || (sums->listable -= sums->seen) < 0)
+        score_event(sums, edge, &event, at);
+    else
+        hubtail_add_listed_event(&(hubtail_listed_event){logit, sums->theta, edge, sums->seen,
+                                                         sums->degree, runs, end, sums->taped},
+                                 at);
+}
+
 /* Takes the edges from..to - 1. *place is where the next event's runs start on the tape. */
 HUBTAIL_KERNEL(static, advance,
                (running_sums * sums, uint32_t first_scored, hubtail_span edges, uint32_t *place,
@@ -199,12 +224,8 @@ HUBTAIL_KERNEL(static, advance,
     const hubtail_exact_logit *exact = sums->logit->exact;
     for (uint32_t edge = edges.first; edge < edges.end; edge++) {
         bool scored = history->flags[edge] & HUBTAIL_SCORED;
-        if (scored && edge >= first_scored) {
-            event_moments event;
-            sum_event(sums, history->choices[edge].chooser, exact->tape + *place,
-                      exact->tape + exact->ends[edge], &event);
-            score_event(sums, edge, &event, at);
-        }
+        if (scored && edge >= first_scored)
+            add_event(sums, edge, *place, at);
         *place = scored ? exact->ends[edge] : *place;
         for (; history->flags[edge] & HUBTAIL_ENDS_BATCH && sums->added <= edge; sums->added++)
             add_edge(sums, history->choices[sums->added]);
@@ -229,12 +250,31 @@ static double find_own_features(running_sums *sums)
     return beta;
 }
 
+/* The heaviest node so far runs from the first to the heaviest of all; the shift centres that. */
+static void weigh_attributes(running_sums *sums)
+{
+    const hubtail_logit *logit = sums->logit;
+    size_t nodes = logit->study->history.nodes;
+    double most = -INFINITY;
+    for (size_t node = 0; node < nodes; node++) {
+        double utility = 0;
+        for (size_t i = 0; i < logit->size; i++)
+            utility +=
+                logit->features[i].values ? sums->theta[i] * logit->features[i].values[node] : 0;
+        sums->node_weight[node] = utility;
+        most = hubtail_max(most, utility);
+    }
+    sums->shift = (sums->node_weight[0] + most) / 2;
+    for (size_t node = 0; node < nodes; node++)
+        sums->node_weight[node] = exp(sums->node_weight[node] - sums->shift);
+}
+
 static bool start_sums(running_sums *sums)
 {
     const hubtail_logit *logit = sums->logit;
     const hubtail_history *history = &logit->study->history;
     double beta = find_own_features(sums);
-    sums->degree = hubtail_allocate_zeros(history->nodes, sizeof *sums->degree);
+    sums->degree = hubtail_allocate_zeros(history->nodes, 3 * sizeof *sums->degree);
     sums->by_degree =
         hubtail_allocate((size_t)history->max_degree + 1, HUBTAIL_TERMS * sizeof(double));
     sums->node_weight = hubtail_allocate(sums->own > 1 ? history->nodes : 0, sizeof(double));
@@ -242,14 +282,11 @@ static bool start_sums(running_sums *sums)
         logit->exact->group ? logit->exact->group->num_groups : 0, sums->width * sizeof(double));
     if (!sums->degree || !sums->by_degree || !sums->node_weight || !sums->by_group)
         return false;
+    sums->taped = sums->degree + history->nodes;
+    sums->listable = 1e6 + 16.0 * history->edges; /* so that a pass stays linear */
     hubtail_power_terms(logit->log_degree, history->max_degree, beta, 0, sums->by_degree);
-    for (size_t node = 0; sums->own > 1 && node < history->nodes; node++) {
-        double utility = 0;
-        for (size_t i = 0; i < logit->size; i++)
-            utility +=
-                logit->features[i].values ? sums->theta[i] * logit->features[i].values[node] : 0;
-        sums->node_weight[node] = exp(utility);
-    }
+    if (sums->own > 1)
+        weigh_attributes(sums);
     return true;
 }
 

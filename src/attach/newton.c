@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "attach/model.h"
+#include "core/error.h"
 
 enum { MOST = HUBTAIL_MAX_ESTIMATES, MAX_ITERATIONS = 200, MAX_HALVINGS = 12 };
 
 static const double LAST_STEP = 2e-4; /* which leaves an error near its square */
-static const double LONGEST_STEP = 4;
-static const double NO_GAIN = 1e-7;
+static const double FIRST_REACH = 4;
+static const double NO_GAIN = 1e-9, UNFINISHED_GAIN = 1e-3;
 
 /* Cholesky's factor of the information, without the parameters that have none of their own. GSL's
  * pivots by size, where we must keep the earlier of two collinear features. */
@@ -58,6 +59,8 @@ typedef struct {
     hubtail_curvature at;
     factor root;
     double step[MOST], longest, gain; /* Newton's step, and what it should add */
+    double reach;                     /* the longest step allowed */
+    factor last_root;                 /* before the last step */
 } ascent;
 
 static void plan_step(ascent *climb)
@@ -73,10 +76,11 @@ static void plan_step(ascent *climb)
     }
 }
 
-/* Halves the step until the likelihood does not fall. */
+/* Halves the step until the likelihood does not fall. The reach grows while it holds steps back,
+ * for an outlier or a large offset can put the maximum any number of units away. */
 static hubtail_status take_step(ascent *climb, bool *moved, hubtail_error *err)
 {
-    double share = fmin(1, LONGEST_STEP / climb->longest), theta[MOST];
+    double share = fmin(1, climb->reach / climb->longest), theta[MOST];
     for (int i = 0; i < MAX_HALVINGS && !*moved; i++, share /= 2) {
         for (size_t j = 0; j < climb->root.size; j++)
             theta[j] = climb->theta[j] + share * climb->step[j];
@@ -87,6 +91,8 @@ static hubtail_status take_step(ascent *climb, bool *moved, hubtail_error *err)
         *moved =
             isfinite(there.loglik) && there.loglik >= climb->at.loglik - 1e-12 * fabs(there.loglik);
         if (*moved) {
+            climb->reach = fmax(FIRST_REACH, (i == 0 ? 2 : 1) * share * climb->longest);
+            climb->last_root = climb->root;
             climb->at = there;
             memcpy(climb->theta, theta, climb->root.size * sizeof *theta);
         }
@@ -94,23 +100,33 @@ static hubtail_status take_step(ascent *climb, bool *moved, hubtail_error *err)
     return HUBTAIL_OK;
 }
 
+static double variance_of(const factor *root, size_t i)
+{
+    double column[MOST] = {0};
+    column[i] = 1;
+    solve(root, column);
+    return column[i];
+}
+
 /* On the way to an infinite estimate, the steps stay long while the gain and the information
- * vanish. */
+ * vanish. A parameter's step is at most se sqrt(2 gain), and near that only if it is such a one.
+ * One that stays put while its information vanishes has no effect in the limit. */
 static hubtail_estimate estimate_of(const ascent *climb, size_t i)
 {
+    const hubtail_estimate unknown = {HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
     if (climb->collinear[i])
-        return (hubtail_estimate){HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
+        return unknown;
+    double estimate = climb->theta[i], variance = variance_of(&climb->root, i), se = sqrt(variance);
+    bool diverges = climb->longest > 0.01;
     if (climb->root.left_out[i] ||
-        (climb->longest > 0.01 && fabs(climb->step[i]) > 0.01 * climb->longest)) {
+        (diverges && fabs(climb->step[i]) > 0.01 * se * sqrt(2 * climb->gain))) {
         double heading =
             climb->root.left_out[i] ? climb->theta[i] - climb->start[i] : climb->step[i];
         return (hubtail_estimate){
             HUBTAIL_ESTIMATE_SEPARATED, copysign(INFINITY, heading), NAN, {NAN, NAN}};
     }
-    double column[MOST] = {0}, estimate = climb->theta[i];
-    column[i] = 1;
-    solve(&climb->root, column);
-    double se = sqrt(column[i]);
+    if (diverges && variance > 1.2 * variance_of(&climb->last_root, i))
+        return unknown;
     return (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR,
                               estimate,
                               se,
@@ -120,14 +136,19 @@ static hubtail_estimate estimate_of(const ascent *climb, size_t i)
 hubtail_status hubtail_maximise(hubtail_likelihood_fn *likelihood, void *context, size_t size,
                                 double *theta, hubtail_attach_fit *fit, hubtail_error *err)
 {
-    ascent climb = {
-        .likelihood = likelihood, .context = context, .theta = theta, .root.size = size};
+    ascent climb = {.likelihood = likelihood,
+                    .context = context,
+                    .theta = theta,
+                    .root.size = size,
+                    .reach = FIRST_REACH};
     memcpy(climb.start, theta, size * sizeof *theta);
     hubtail_status status = likelihood(context, theta, &climb.at, err);
     factorise(&climb.at, 1e-10, &climb.root);
     memcpy(climb.collinear, climb.root.left_out, sizeof climb.collinear);
 
+    climb.last_root = climb.root;
     for (int i = 0; status == HUBTAIL_OK; i++) {
+        double last_gain = climb.gain, last_longest = climb.longest;
         plan_step(&climb);
         if (climb.longest <= LAST_STEP) {
             for (size_t j = 0; j < size; j++)
@@ -135,8 +156,11 @@ hubtail_status hubtail_maximise(hubtail_likelihood_fn *likelihood, void *context
             climb.at.loglik += climb.gain;
             break;
         }
+        /* Near a finite maximum, however flat, the steps shrink fast. */
+        bool endless = i > 0 && fmax(last_gain, climb.gain) <= NO_GAIN &&
+                       climb.longest > fmax(0.01, last_longest / 2);
         bool moved = false;
-        if (i < MAX_ITERATIONS && (climb.gain > NO_GAIN || climb.longest < 0.01))
+        if (i < MAX_ITERATIONS && !endless)
             status = take_step(&climb, &moved, err);
         if (!moved)
             break;
@@ -149,5 +173,10 @@ hubtail_status hubtail_maximise(hubtail_likelihood_fn *likelihood, void *context
         fit->estimates[i] = estimate_of(&climb, i);
         fit->parameters += !climb.collinear[i];
     }
+    if (climb.longest > LAST_STEP && climb.gain > UNFINISHED_GAIN)
+        return hubtail_fail(
+            err, HUBTAIL_ELIMIT,
+            "the candidates' weights grow too far apart to be summed before the likelihood peaks; "
+            "try a smaller offset, or for a logit, sample negatives");
     return HUBTAIL_OK;
 }

@@ -14,6 +14,7 @@ typedef struct {
     double *logs, *terms; /* by degree */
     double beta, peak;    /* w = exp(beta (log - peak)), which is at most 1 */
     hubtail_curvature *at;
+    bool opposed; /* some event alone would pull beta back towards 0 */
 } power_pass;
 
 void hubtail_power_terms(const double *logs, size_t most, double beta, double peak, double *terms)
@@ -29,7 +30,7 @@ void hubtail_power_terms(const double *logs, size_t most, double beta, double pe
 
 static void add_events(void *context, const hubtail_set_batch *batch)
 {
-    const power_pass *pass = context;
+    power_pass *pass = context;
     double totals[HUBTAIL_SET_BATCH][HUBTAIL_TERMS], weights[HUBTAIL_SET_BATCH];
     double loglik = 0, slope = 0, information = 0, scale = 0;
     hubtail_total_rows(batch, totals);
@@ -39,6 +40,7 @@ static void add_events(void *context, const hubtail_set_batch *batch)
         weights[event] = totals[event][1] > 1e-290 ? totals[event][1] : NAN;
         loglik += pass->beta * (chosen - pass->peak);
         slope += chosen - mean;
+        pass->opposed |= pass->beta * (chosen - mean) < -1e-6;
         information += totals[event][3] * inverse - mean * mean;
         scale += totals[event][3] * inverse;
     }
@@ -58,6 +60,7 @@ static hubtail_status power_likelihood(void *context, const double *beta, hubtai
     const hubtail_study *study = pass->task->study;
     size_t most = study->history.max_degree;
     pass->at = at;
+    pass->opposed = false;
     pass->beta = *beta;
     pass->peak = pass->logs[*beta > 0 ? most : 0];
     hubtail_power_terms(pass->logs, most, *beta, pass->peak, pass->terms);
@@ -80,8 +83,14 @@ static hubtail_status fit_power(const hubtail_fit_task *task, hubtail_attach_fit
     for (size_t degree = 0; degree < degrees; degree++)
         pass.logs[degree] = hubtail_log_degree(task->study, (uint32_t)degree);
 
-    double beta = 0.8;
+    /* With an offset near its lower limit, one more edge multiplies a weight many times over. */
+    double beta = 0.8 / fmax(1, hubtail_log_degree(task->study, history->directed ? 1 : 2));
     hubtail_status status = hubtail_maximise(power_likelihood, &pass, 1, &beta, fit, err);
+    if (status ==
+        HUBTAIL_ELIMIT) { /* which is separation if every choice is of an extreme degree */
+        status = power_likelihood(&pass, &beta, &(hubtail_curvature){0}, err);
+        status = status == HUBTAIL_OK && pass.opposed ? HUBTAIL_ELIMIT : status;
+    }
     if (status == HUBTAIL_OK && task->held_out.first < task->held_out.end) {
         hubtail_curvature later = {0};
         pass.span = task->held_out;

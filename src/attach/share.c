@@ -21,7 +21,10 @@ static double falling_slope(double share, void *context, double *slope)
 hubtail_share_point hubtail_share_peak(hubtail_share_fn *likelihood, void *context, double guess)
 {
     hubtail_share_point end = likelihood(context, 0);
-    if (end.slope <= 0 || (end = likelihood(context, 1)).slope >= 0)
+    if (end.slope <= 0)
+        return end;
+    end = likelihood(context, 1);
+    if (end.slope >= 0 && end.loglik > -INFINITY) /* where a choice is ruled out, no slope holds */
         return end;
     share_search search = {likelihood, context, 0, 0};
     return likelihood(context, hubtail_solve_increasing(falling_slope, &search, 0, 1, guess, 1e-9));

@@ -1,0 +1,174 @@
+/* Attachment fits whose weights lie far apart, or whose maximum lies far away. */
+#include "check.h"
+
+#include <math.h>
+
+#include <hubtail/attach.h>
+
+enum { NODES = 200, MANY = 20000 };
+
+static uint32_t ENDS[2 * MANY];
+static double VALUES[MANY];
+static const hubtail_feature DEGREE_AND_FOF[] = {{HUBTAIL_FEATURE_DEGREE, "degree", NULL},
+                                                 {HUBTAIL_FEATURE_FOF, "fof", NULL}};
+static const hubtail_feature ATTRIBUTE = {HUBTAIL_FEATURE_ATTRIBUTE, "value", VALUES};
+
+static hubtail_attach_options options_for(hubtail_attach_model model,
+                                          const hubtail_feature *features, size_t n)
+{
+    hubtail_attach_options options = {.offset = NAN, .features = features, .num_features = n};
+    options.models[model] = true;
+    return options;
+}
+
+static hubtail_attach_fit fit_of(hubtail_timed_edges network, const hubtail_attach_options *options,
+                                 hubtail_attach_model model)
+{
+    hubtail_attach_result *result = NULL;
+    assert_ok(hubtail_attach(&network, options, NULL, &result, NULL));
+    hubtail_attach_fit fit = result->fits[model];
+    hubtail_attach_result_free(result);
+    return fit;
+}
+
+/* Each node in turn links to the one that `target` gives. */
+static hubtail_timed_edges tree(uint32_t nodes, uint32_t target(uint32_t node))
+{
+    for (size_t node = 1; node < nodes; node++) {
+        ENDS[2 * node - 2] = (uint32_t)node;
+        ENDS[2 * node - 1] = target((uint32_t)node);
+    }
+    return (hubtail_timed_edges){nodes, nodes - 1, ENDS, NULL, false};
+}
+
+static uint32_t previous(uint32_t node)
+{
+    return node - 1;
+}
+
+static uint32_t half(uint32_t node)
+{
+    return node / 2;
+}
+
+static uint32_t first_two(uint32_t node)
+{
+    return node > 1 && node % 2;
+}
+
+static void a_large_offset_only_rescales_the_power(void **state)
+{
+    (void)state;
+    hubtail_attach_options options = options_for(HUBTAIL_ATTACH_POWER, NULL, 0);
+    options.offset = 1e6;
+    hubtail_attach_fit near = fit_of(tree(NODES, half), &options, HUBTAIL_ATTACH_POWER);
+    options.offset = 1e9;
+    hubtail_attach_fit far = fit_of(tree(NODES, half), &options, HUBTAIL_ATTACH_POWER);
+    assert_int_equal(far.estimates[0].kind, HUBTAIL_ESTIMATE_REGULAR);
+    assert_close(far.estimates[0].estimate, 1000 * near.estimates[0].estimate, 1e-4);
+}
+
+/* In the limit, each new node picks one of the path's two ends. */
+static void a_path_is_separated_at_any_offset(void **state)
+{
+    (void)state;
+    const double offsets[] = {-1 + 1e-9, 0, 1e9};
+    hubtail_attach_options options = options_for(HUBTAIL_ATTACH_POWER, NULL, 0);
+    for (size_t i = 0; i < COUNT(offsets); i++) {
+        options.offset = offsets[i];
+        hubtail_attach_fit fit = fit_of(tree(MANY, previous), &options, HUBTAIL_ATTACH_POWER);
+        assert_true(fit.estimates[0].estimate == -INFINITY);
+        assert_near(fit.loglik, -(MANY - 2) * M_LN2, 1e-3);
+    }
+}
+
+static uint32_t hub_but_once(uint32_t node)
+{
+    return node == 10 ? 5 : 0;
+}
+
+/* One choice of a leaf makes the power finite. */
+static void weights_out_of_range_are_not_called_separation(void **state)
+{
+    (void)state;
+    hubtail_timed_edges network = tree(MANY, hub_but_once);
+    hubtail_attach_options options = options_for(HUBTAIL_ATTACH_POWER, NULL, 0);
+    options.offset = 1e9;
+    hubtail_attach_result *result;
+    hubtail_error err;
+    assert_fails(hubtail_attach(&network, &options, NULL, &result, &err), HUBTAIL_ELIMIT, &err,
+                 "smaller offset");
+}
+
+/* The chosen value is geometric with a mean of 1/2, so the ratio is 1/3. */
+static void a_steep_attribute_has_its_finite_estimate(void **state)
+{
+    (void)state;
+    hubtail_attach_options options = options_for(HUBTAIL_ATTACH_LOGIT, &ATTRIBUTE, 1);
+    for (size_t node = 0; node < MANY; node++)
+        VALUES[node] = (double)node;
+    for (int outlier = 0; outlier < 2; outlier++) {
+        VALUES[100] = outlier ? 1e9 : 100;
+        hubtail_attach_fit fit = fit_of(tree(MANY, first_two), &options, HUBTAIL_ATTACH_LOGIT);
+        assert_near(fit.estimates[0].estimate, -log(3), 1e-3);
+    }
+}
+
+/* Every node cites all the earlier ones, from the most cited down. */
+static void excluded_nodes_may_outweigh_the_candidates(void **state)
+{
+    (void)state;
+    hubtail_timed_edges network = {.nodes = 25, .ends = ENDS, .directed = true};
+    for (uint32_t node = 1; node < network.nodes; node++)
+        for (uint32_t target = 0; target < node; target++) {
+            ENDS[2 * network.edges] = node;
+            ENDS[2 * network.edges++ + 1] = target;
+        }
+    hubtail_attach_options options = options_for(HUBTAIL_ATTACH_LOGIT, DEGREE_AND_FOF, 1);
+    options.hold_out = options.models[HUBTAIL_ATTACH_POWER] = true;
+    hubtail_attach_fit fit = fit_of(network, &options, HUBTAIL_ATTACH_LOGIT);
+    assert_true(fit.estimates[0].estimate == INFINITY);
+    assert_near(fit.loglik, 0, 1e-6);
+    assert_near(fit.held_out_loglik, 0, 1e-3);
+    assert_true(fit_of(network, &options, HUBTAIL_ATTACH_POWER).estimates[0].estimate == INFINITY);
+}
+
+static void a_feature_with_no_effect_in_the_limit_has_no_estimate(void **state)
+{
+    (void)state;
+    const uint32_t ends[] = {3, 0, 3, 1, 1, 2, 0, 2, 1, 4};
+    hubtail_attach_options options = options_for(HUBTAIL_ATTACH_LOGIT, DEGREE_AND_FOF, 2);
+    hubtail_attach_fit fit =
+        fit_of((hubtail_timed_edges){5, 5, ends, NULL, false}, &options, HUBTAIL_ATTACH_LOGIT);
+    assert_true(fit.estimates[0].estimate == -INFINITY);
+    assert_int_equal(fit.estimates[1].kind, HUBTAIL_ESTIMATE_COLLINEAR);
+    assert_near(fit.loglik, -4 * M_LN2, 1e-6);
+}
+
+static void the_latent_model_never_falls_below_the_mixture(void **state)
+{
+    (void)state;
+    hubtail_attach_options options = options_for(HUBTAIL_ATTACH_LATENT, NULL, 0);
+    options.models[HUBTAIL_ATTACH_MIXTURE] = true;
+    /* Node 3 picks node 0, and then node 2, which no one cites and no friend knows. */
+    const uint32_t ends[] = {0, 1, 2, 1, 4, 1, 3, 0, 3, 2, 5, 1, 6, 1, 7, 1, 8, 1};
+    for (uint64_t edges = 6; edges <= COUNT(ends) / 2; edges++) {
+        hubtail_timed_edges network = {9, edges, ends, NULL, true};
+        assert_true(fit_of(network, &options, HUBTAIL_ATTACH_LATENT).loglik >
+                    fit_of(network, &options, HUBTAIL_ATTACH_MIXTURE).loglik - 1e-9);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_offset_only_rescales_the_power),
+        cmocka_unit_test(a_path_is_separated_at_any_offset),
+        cmocka_unit_test(weights_out_of_range_are_not_called_separation),
+        cmocka_unit_test(a_steep_attribute_has_its_finite_estimate),
+        cmocka_unit_test(excluded_nodes_may_outweigh_the_candidates),
+        cmocka_unit_test(a_feature_with_no_effect_in_the_limit_has_no_estimate),
+        cmocka_unit_test(the_latent_model_never_falls_below_the_mixture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
