@@ -190,6 +190,16 @@ def at_most(
     return Row(program, measurement, ratio, (target,), fault=fault)
 
 
+def scaling_row(
+    large: Measurement, small: Measurement, size: int, each: str, most_bytes: int, fault: str
+) -> Row:
+    """A run on ten times the size of `small`. `each` is its unit, such as "a node"."""
+    row = at_most(f"hubtail, {size:,} {each.split()[-1]}s", large, small, 15, fault)
+    used = large.peak_bytes / size
+    memory = Target(f"≤ {most_bytes} bytes {each}", used <= most_bytes)
+    return replace(row, targets=(*row.targets, memory), note=f"{used:.1f} bytes {each}")
+
+
 def require_two_cores() -> None:
     if len(os.sched_getaffinity(0)) < 2:
         raise Skipped("one core")

@@ -14,7 +14,6 @@ from bench.harness import (
     Job,
     Measurement,
     Row,
-    Target,
     at_most,
     cached_input,
     data_set,
@@ -22,6 +21,7 @@ from bench.harness import (
     peer_row,
     peer_script,
     run,
+    scaling_row,
 )
 from bench.inputs import lines
 
@@ -114,17 +114,10 @@ def large(bench: Bench) -> Iterator[Row]:
     edges = bench.size(10**7, 10**4)
     small, big = (attach(bench, grown(n), "--time", "time") for n in (edges // 10, edges))
     yield Row(f"hubtail, {edges // 10:,} edges", small, note="the default models")
-    ratio, per_edge = big.seconds / small.seconds, big.peak_bytes / edges
     mixture = json.loads(big.output)["models"]["mixture"]
     recovered = abs(mixture["alpha"] - 0.8) < 5 * mixture["se"]
-    yield Row(
-        f"hubtail, {edges:,} edges",
-        big,
-        ratio,
-        (Target("ratio ≤ 15", ratio <= 15), Target("≤ 100 bytes an edge", per_edge <= 100)),
-        note=f"{per_edge:.1f} bytes an edge",
-        fault="" if recovered else f"alpha is {mixture['alpha']:g}, not 0.8",
-    )
+    fault = "" if recovered else f"alpha is {mixture['alpha']:g}, not 0.8"
+    yield scaling_row(big, small, edges, "an edge", 100, fault)
 
 
 def busy_chooser(bench: Bench) -> Iterator[Row]:

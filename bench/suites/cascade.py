@@ -10,11 +10,11 @@ from bench.harness import (
     Command,
     Job,
     Row,
-    Target,
     at_most,
     hubtail,
     peer_program,
     peer_row,
+    scaling_row,
     thread_rows,
 )
 
@@ -56,16 +56,9 @@ def one_tree(bench: Bench, law: str) -> Iterator[Row]:
     size = bench.size(10**7, 10**4)
     small, large = (bench.measure(simulate(law, n, 1)) for n in (size // 10, size))
     yield Row(f"hubtail, {size // 10:,} nodes", small, note=f"one tree of the law {law}")
-    ratio, per_node = large.seconds / small.seconds, large.peak_bytes / size
     built = json.loads(large.output)["statistics"]["size"]["mean"]
-    yield Row(
-        f"hubtail, {size:,} nodes",
-        large,
-        ratio,
-        (Target("ratio ≤ 15", ratio <= 15), Target("≤ 16 bytes a node", per_node <= 16)),
-        note=f"{per_node:.1f} bytes a node",
-        fault="" if built == size else f"the size is {built}",
-    )
+    fault = "" if built == size else f"the size is {built}"
+    yield scaling_row(large, small, size, "a node", 16, fault)
 
 
 def fit(bench: Bench, tree_size: int | None) -> Iterator[Row]:
