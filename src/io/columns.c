@@ -12,6 +12,7 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_COUNT] = "count counts frequency frequencies freq",
     [HUBTAIL_ROLE_LABEL] = "id node name label index rank case",
     [HUBTAIL_ROLE_DETAIL] = "weight time timestamp date year",
+    [HUBTAIL_ROLE_TIME] = "time timestamp date datetime year createdat unixtime unixts",
     [HUBTAIL_ROLE_PARENT] = "parent* infector* infectedby",
     [HUBTAIL_ROLE_CHILD] = "child* infectee*",
     [HUBTAIL_ROLE_CASE] = "id node case patient",

@@ -1,6 +1,7 @@
 #include "io/convert.h"
 
 #include <glib.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -126,8 +127,7 @@ static bool read_integer(hubtail_cell cell, uint64_t *value)
     return true;
 }
 
-/* Spreadsheets show a long integer as 1.23457E+17, and save only that. */
-static bool lost_digits(hubtail_cell cell)
+bool hubtail_cell_lost_digits(hubtail_cell cell)
 {
     return cell.length >= 7 && cell.length <= 11 && strchr(".,", cell.text[1]) &&
            memcmp(cell.text + cell.length - 4, "E+1", 3) == 0 && hubtail_cell_is_number(cell);
@@ -161,7 +161,7 @@ static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
         *id = (hubtail_id){.kind = HUBTAIL_ID_MISSING};
         return cell.absent ? "" : NULL;
     }
-    if (lost_digits(cell))
+    if (hubtail_cell_lost_digits(cell))
         return "is an id that a spreadsheet has rounded; export the column again, as text";
     bool negative = *cell.text == '-';
     uint64_t bits;
@@ -182,6 +182,20 @@ hubtail_id hubtail_id_of_text(const char *text)
     if (id.kind == HUBTAIL_ID_LONG_TEXT)
         id.text = text;
     return id;
+}
+
+hubtail_excerpt hubtail_label_excerpt(const hubtail_ids *ids, uint32_t label)
+{
+    hubtail_id id = hubtail_ids_get(ids, label);
+    if (id.kind == HUBTAIL_ID_INTEGER || id.kind == HUBTAIL_ID_NEGATIVE) {
+        hubtail_excerpt excerpt = {""};
+        g_snprintf(excerpt.text, sizeof excerpt.text, "%s%" PRIu64,
+                   id.kind == HUBTAIL_ID_NEGATIVE ? "-" : "", id.bits);
+        return excerpt;
+    }
+    size_t length;
+    const char *text = hubtail_id_bytes(&id, &length);
+    return hubtail_cell_excerpt((hubtail_cell){.text = text, .length = length});
 }
 
 /* The commonest batch, in vectors: *done says whether all were integers of up to 8 digits. */

@@ -28,4 +28,10 @@ hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns,
 /* The id that a cell with this text would be. A long text is borrowed. */
 hubtail_id hubtail_id_of_text(const char *text);
 
+/* The id that a node was given for, to put in a message. */
+hubtail_excerpt hubtail_label_excerpt(const hubtail_ids *ids, uint32_t label);
+
+/* Spreadsheets show a long integer as 1.23457E+17, and save only that. */
+bool hubtail_cell_lost_digits(hubtail_cell cell);
+
 #endif

@@ -8,20 +8,6 @@
 #include "io/convert.h"
 #include "io/network.h"
 
-hubtail_excerpt hubtail_label_excerpt(const hubtail_ids *ids, uint32_t label)
-{
-    hubtail_id id = hubtail_ids_get(ids, label);
-    if (id.kind == HUBTAIL_ID_INTEGER || id.kind == HUBTAIL_ID_NEGATIVE) {
-        hubtail_excerpt excerpt = {""};
-        g_snprintf(excerpt.text, sizeof excerpt.text, "%s%" PRIu64,
-                   id.kind == HUBTAIL_ID_NEGATIVE ? "-" : "", id.bits);
-        return excerpt;
-    }
-    size_t length;
-    const char *text = hubtail_id_bytes(&id, &length);
-    return hubtail_cell_excerpt((hubtail_cell){.text = text, .length = length});
-}
-
 uint32_t hubtail_links_find_label(const hubtail_links *links, const char *text)
 {
     return hubtail_ids_find(&links->labels->cases, hubtail_id_of_text(text));

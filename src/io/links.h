@@ -7,6 +7,7 @@
 
 #include "data/labels.h"
 #include "io/cascade_columns.h"
+#include "io/convert.h"
 
 enum { HUBTAIL_PARENT_END, HUBTAIL_CHILD_END };
 
@@ -67,7 +68,6 @@ size_t hubtail_links_find_row(const hubtail_links *links, size_t end, uint32_t l
 
 /* For messages. A row is a place in `ends`, as that stands. */
 uint64_t hubtail_links_line(const hubtail_links *links, size_t row);
-hubtail_excerpt hubtail_label_excerpt(const hubtail_ids *ids, uint32_t label);
 
 #define hubtail_links_no_memory(links, err)                                                        \
     hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the links of %s", (links)->table->name)

@@ -8,7 +8,7 @@
 
 typedef struct {
     hubtail_table *table;
-    const size_t *columns;
+    const hubtail_network_plan *plan;
     hubtail_network *network;
     hubtail_ids ids[2]; /* the second is for the targets of a bipartite network */
     uint64_t rows;
@@ -21,7 +21,7 @@ static void watch_order(edge_reader *r, const hubtail_rows *rows)
 {
     for (size_t i = 0; i < rows->count && r->increasing; i++) {
         double value = NAN;
-        hubtail_parse_grouped(hubtail_rows_cell(rows, i, r->columns[0]), '.', &value);
+        hubtail_parse_grouped(hubtail_rows_cell(rows, i, r->plan->columns[0]), '.', &value);
         r->increasing = value > r->previous;
         r->previous = value;
     }
@@ -34,12 +34,12 @@ static hubtail_status check_numbers(const edge_reader *r, const hubtail_rows *ro
     for (size_t i = 0; i < 2 * rows->count; i++) {
         if (ids[i].kind != HUBTAIL_ID_SHORT_TEXT && ids[i].kind != HUBTAIL_ID_LONG_TEXT)
             continue;
-        hubtail_cell cell = hubtail_rows_cell(rows, i / 2, r->columns[i % 2]);
+        hubtail_cell cell = hubtail_rows_cell(rows, i / 2, r->plan->columns[i % 2]);
         if (!hubtail_cell_is_number(cell))
             return hubtail_table_fail(r->table, rows->lines[i / 2], err,
                                       "\"%s\" is text among ids that are numbers; remove the row, "
-                                      "or give --as edges if it names a node",
-                                      hubtail_cell_excerpt(cell).text);
+                                      "or give %s if it names a node",
+                                      hubtail_cell_excerpt(cell).text, r->plan->text_option);
     }
     return HUBTAIL_OK;
 }
@@ -49,7 +49,8 @@ static hubtail_status check_matrix(const edge_reader *r, const hubtail_rows *row
 {
     const uint64_t size[] = {r->table->format.sources, r->table->format.targets};
     for (size_t i = 0; i < 2 * rows->count; i++)
-        if (ids[i].kind != HUBTAIL_ID_INTEGER || ids[i].bits - 1 >= size[r->columns[i % 2] > 0])
+        if (ids[i].kind != HUBTAIL_ID_INTEGER ||
+            ids[i].bits - 1 >= size[r->plan->columns[i % 2] > 0])
             return hubtail_table_fail(r->table, rows->lines[i / 2], err,
                                       "the entry is outside the %" PRIu64 " by %" PRIu64 " matrix",
                                       size[0], size[1]);
@@ -93,7 +94,7 @@ static hubtail_status add_rows(edge_reader *r, const hubtail_rows *rows, hubtail
 {
     hubtail_edges *edges = &r->network->edges;
     hubtail_id ids[HUBTAIL_ID_BATCH];
-    hubtail_status status = hubtail_rows_ids(rows, r->columns, 2, ids, err);
+    hubtail_status status = hubtail_rows_ids(rows, r->plan->columns, 2, ids, err);
     if (status == HUBTAIL_OK && r->table->format.matrix)
         status = check_matrix(r, rows, ids, err);
     if (status == HUBTAIL_OK)
@@ -104,6 +105,8 @@ static hubtail_status add_rows(edge_reader *r, const hubtail_rows *rows, hubtail
     status = r->table->format.bipartite
                  ? number_sides(r, ids, rows->count, ends, err)
                  : hubtail_ids_number(&r->ids[0], ids, 2 * rows->count, ends, err);
+    if (status == HUBTAIL_OK && r->plan->times)
+        status = hubtail_times_add(r->plan->times, rows, ends, err);
     if (status != HUBTAIL_OK)
         return status;
     edges->count += drop_incomplete(ends, rows->count);
@@ -149,7 +152,7 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
     if (r->rows && !edges->count)
         return hubtail_table_fail(r->table, 0, err,
                                   "no row has both ends of an edge, in columns %zu and %zu",
-                                  r->columns[0] + 1, r->columns[1] + 1);
+                                  r->plan->columns[0] + 1, r->plan->columns[1] + 1);
     edges->nodes = r->ids[0].count + r->ids[1].count;
     for (size_t i = 0; r->table->format.bipartite && i < edges->count; i++)
         edges->ends[2 * i + 1] += r->ids[0].count;
@@ -158,7 +161,7 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
     return status == HUBTAIL_OK ? take_declared_nodes(r, err) : status;
 }
 
-hubtail_status hubtail_network_read(hubtail_table *table, const size_t columns[2], bool confirmed,
+hubtail_status hubtail_network_read(hubtail_table *table, const hubtail_network_plan *plan,
                                     hubtail_network *network, hubtail_error *err)
 {
     if (table->format.sources > HUBTAIL_MAX_COUNT / 2 ||
@@ -166,10 +169,10 @@ hubtail_status hubtail_network_read(hubtail_table *table, const size_t columns[2
         hubtail_table_message(table, 0, err, "it declares more nodes than the limit of 2^52");
         return HUBTAIL_ELIMIT;
     }
-    edge_reader r = {table, columns, network, .previous = -INFINITY};
-    r.numbers_only =
-        !confirmed && table->columns[columns[0]].numeric && table->columns[columns[1]].numeric;
-    r.increasing = !confirmed && !table->named && !table->format.edges;
+    edge_reader r = {table, plan, network, .previous = -INFINITY};
+    r.numbers_only = plan->text_option && table->columns[plan->columns[0]].numeric &&
+                     table->columns[plan->columns[1]].numeric;
+    r.increasing = plan->may_be_histogram && !table->named && !table->format.edges;
     hubtail_rows rows;
     hubtail_status status;
     do {
@@ -177,7 +180,10 @@ hubtail_status hubtail_network_read(hubtail_table *table, const size_t columns[2
         if (status == HUBTAIL_OK)
             status = rows.count ? add_rows(&r, &rows, err) : finish(&r, err);
     } while (status == HUBTAIL_OK && rows.count);
-    hubtail_ids_clear(&r.ids[0]);
+    if (plan->ids)
+        *plan->ids = r.ids[0];
+    else
+        hubtail_ids_clear(&r.ids[0]);
     hubtail_ids_clear(&r.ids[1]);
     return status;
 }

@@ -3,7 +3,8 @@
 #define HUBTAIL_IO_NETWORK_H
 
 #include "data/edges.h"
-#include "io/table.h"
+#include "data/ids.h"
+#include "io/times.h"
 
 /* Start it as all zeros, and free edges.ends. */
 typedef struct {
@@ -12,9 +13,17 @@ typedef struct {
     uint64_t incomplete;     /* rows that lack an end; the other end is still a node */
 } hubtail_network;
 
-/* Reads the rest of the table. If the user has not `confirmed` that the rows are edges, fails where
- * they look like something else. */
-hubtail_status hubtail_network_read(hubtail_table *table, const size_t columns[2], bool confirmed,
+typedef struct {
+    size_t columns[2];
+    /* The option that lets ids be text among numbers, for a message; NULL if they may be. */
+    const char *text_option;
+    bool may_be_histogram; /* fail if the rows look like one */
+    hubtail_times *times;  /* gets the time of each edge, or is NULL */
+    hubtail_ids *ids;      /* gets the ids, or is NULL; not for a bipartite network */
+} hubtail_network_plan;
+
+/* Reads the rest of the table. */
+hubtail_status hubtail_network_read(hubtail_table *table, const hubtail_network_plan *plan,
                                     hubtail_network *network, hubtail_error *err);
 
 /* Fails if the first row may be a header, and neither of its ids comes again in the `count` pairs.

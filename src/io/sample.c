@@ -70,8 +70,11 @@ static hubtail_status read_degrees(hubtail_table *table, const size_t columns[2]
                                   "not say that it is one; add --directed if it is");
     bool confirmed = options->kind == HUBTAIL_SAMPLE_EDGES ||
                      (!table->named && (options->source || options->target || options->direction));
+    const hubtail_network_plan plan = {.columns = {columns[0], columns[1]},
+                                       .text_option = confirmed ? NULL : "--as edges",
+                                       .may_be_histogram = !confirmed};
     hubtail_network network = {0};
-    hubtail_status status = hubtail_network_read(table, columns, confirmed, &network, err);
+    hubtail_status status = hubtail_network_read(table, &plan, &network, err);
     hubtail_graph_options graph = {direction == HUBTAIL_DIRECTED, options->degree,
                                    network.declared_nodes};
     if (status == HUBTAIL_OK)

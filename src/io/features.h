@@ -1,0 +1,25 @@
+/* The list of features, and the node table that some of them come from. */
+#ifndef HUBTAIL_IO_FEATURES_H
+#define HUBTAIL_IO_FEATURES_H
+
+#include <hubtail/read_attach.h>
+
+#include "data/ids.h"
+#include "io/columns.h"
+
+typedef struct {
+    hubtail_table *table; /* NULL if there is none */
+    size_t id_column;
+    size_t columns[HUBTAIL_MAX_FEATURES]; /* of each feature, or HUBTAIL_NO_COLUMN */
+} hubtail_node_table;
+
+/* Gives the input's features their kinds and names, and opens its node table. The caller closes
+ * that, after a failure too. */
+hubtail_status hubtail_features_find(hubtail_timed_input *input, const hubtail_run *run,
+                                     hubtail_node_table *nodes, hubtail_error *err);
+
+/* Gives the features their values, for the nodes of the input's network. */
+hubtail_status hubtail_node_table_read(const hubtail_node_table *nodes, const hubtail_ids *ids,
+                                       hubtail_timed_input *input, hubtail_error *err);
+
+#endif

@@ -1,0 +1,193 @@
+#include "io/times.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+#include "io/columns.h"
+#include "io/convert.h"
+#include "io/number.h"
+
+static hubtail_status no_memory(const hubtail_times *times, hubtail_error *err)
+{
+    return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for %zu times", times->count + 1);
+}
+
+/* Appends to an array that exists only once some item is not all zeros. */
+static bool append_rare(void *array, size_t *capacity, size_t count, const void *item, size_t size)
+{
+    bool first = *capacity == 0;
+    if (!hubtail_reserve(array, capacity, count + 1, size))
+        return false;
+    char *bytes;
+    memcpy((void *)&bytes, array, sizeof bytes);
+    if (first)
+        memset(bytes, 0, count * size);
+    memcpy(bytes + count * size, item, size);
+    return true;
+}
+
+HUBTAIL_INLINE hubtail_status append(hubtail_times *times, double value, int16_t rest,
+                                     hubtail_open_day open, hubtail_error *err)
+{
+    if ((rest || times->rests) && !append_rare((void *)&times->rests, &times->rests_capacity,
+                                               times->count, &rest, sizeof rest))
+        return no_memory(times, err);
+    if ((open.second || times->open) &&
+        !append_rare((void *)&times->open, &times->open_capacity, times->count, &open, sizeof open))
+        return no_memory(times, err);
+    times->values[times->count++] = value;
+    return HUBTAIL_OK;
+}
+
+/* For seconds from 1970 with more than six decimals: cuts *value to the microsecond. */
+static int16_t split_seconds(hubtail_cell cell, char mark, double *value)
+{
+    const char *point = memchr(cell.text, mark, cell.length);
+    size_t kept = point ? point - cell.text + 7 : cell.length, more = cell.length - kept;
+    uint64_t rest;
+    if (kept >= cell.length || !hubtail_parse_digits(cell.text + kept, more, &rest) ||
+        !hubtail_parse_decimal((hubtail_cell){.text = cell.text, .length = kept}, mark, value))
+        return 0;
+    for (; more != 3; more += more < 3 ? 1 : -1)
+        rest = more < 3 ? rest * 10 : rest / 10;
+    return (int16_t)rest;
+}
+
+static int16_t rest_of_number(hubtail_cell cell, char mark, double *value)
+{
+    if (*value >= 1e8 && *value < 0x1p32)
+        return split_seconds(cell, mark, value);
+    size_t sign = *cell.text == '-' || *cell.text == '+';
+    uint64_t size;
+    if (!hubtail_parse_digits(cell.text + sign, cell.length - sign, &size))
+        return 0;
+    __extension__ __int128 rest = size - (__int128)fabs(*value);
+    return (int16_t)(*value < 0 ? -rest : rest);
+}
+
+static hubtail_status refuse_missing(const hubtail_times *times, const hubtail_rows *rows,
+                                     size_t row, hubtail_error *err)
+{
+    return hubtail_table_fail(rows->table, rows->lines[row], err,
+                              "the time in column %zu is missing; fill it in or remove the row",
+                              times->column + 1);
+}
+
+static bool is_edge(const uint32_t *ends, size_t row)
+{
+    return ends[2 * row] != HUBTAIL_NO_NODE && ends[2 * row + 1] != HUBTAIL_NO_NODE;
+}
+
+static hubtail_status add_numbers(hubtail_times *times, const hubtail_rows *rows,
+                                  const uint32_t *ends, hubtail_error *err)
+{
+    double values[HUBTAIL_BATCH_ROWS];
+    hubtail_status status = hubtail_rows_numbers(rows, times->column, values, err);
+    for (size_t i = 0; i < rows->count && status == HUBTAIL_OK; i++) {
+        if (!is_edge(ends, i))
+            continue;
+        if (isnan(values[i]))
+            return refuse_missing(times, rows, i, err);
+        hubtail_cell cell = hubtail_rows_cell(rows, i, times->column);
+        if (values[i] >= 1e10 && hubtail_cell_lost_digits(cell))
+            return hubtail_table_fail(rows->table, rows->lines[i], err,
+                                      "\"%s\" is a time that a spreadsheet has rounded; export the "
+                                      "column again, as text",
+                                      hubtail_cell_excerpt(cell).text);
+        int16_t rest = 0;
+        if (cell.length > 15)
+            rest = rest_of_number(cell, rows->table->decimal_mark, &values[i]);
+        status = append(times, values[i], rest, (hubtail_open_day){0}, err);
+    }
+    return status;
+}
+
+static hubtail_status add_dates(hubtail_times *times, const hubtail_rows *rows,
+                                const uint32_t *ends, hubtail_error *err)
+{
+    hubtail_status status = HUBTAIL_OK;
+    for (size_t i = 0; i < rows->count && status == HUBTAIL_OK; i++) {
+        if (!is_edge(ends, i))
+            continue;
+        for (size_t k = 0; k < times->cells; k++) {
+            hubtail_cell cell = hubtail_rows_cell(rows, i, times->column + k);
+            if (cell.length <= 4 && (hubtail_cell_is_missing(cell) || hubtail_cell_is(cell, "NaT")))
+                return refuse_missing(times, rows, i, err);
+        }
+        hubtail_date date;
+        status = hubtail_times_read_date(times, rows, i, &date, err);
+        if (status != HUBTAIL_OK)
+            return status;
+        int64_t microseconds = 1000000 * date.seconds + date.nanoseconds / 1000;
+        status =
+            append(times, (double)microseconds, (int16_t)(date.nanoseconds % 1000), date.open, err);
+    }
+    return status;
+}
+
+/* The first edge shows whether the times are numbers or dates. */
+static hubtail_status find_kind(hubtail_times *times, const hubtail_rows *rows, size_t row,
+                                hubtail_error *err)
+{
+    const hubtail_table *t = rows->table;
+    const hubtail_rows first = {rows->table, 1, rows->cells + row * t->width, rows->lines + row};
+    hubtail_cell cell = hubtail_rows_cell(&first, 0, times->column);
+    if (hubtail_cell_is_missing(cell))
+        return refuse_missing(times, rows, row, err);
+    bool number = hubtail_cell_is_number(cell), two_names = t->named && times->cells > 1;
+    if (number && !two_names && t->width > times->column + 1 &&
+        t->columns[times->column + 1].numeric)
+        times->cells = 1; /* 2024 3 is a year and a weight, but 1 Mar 2024 is a date */
+    hubtail_times_find_cells(times, &first);
+    if (two_names && times->cells != 2)
+        return hubtail_columns_fail(t, "say which holds the times with --time", err);
+    if (!number && !times->cells)
+        return hubtail_table_fail(t, first.lines[0], err,
+                                  "\"%s\" in column %zu is neither a number nor a date such as "
+                                  "2024-03-31T14:30:00+01:00%s",
+                                  hubtail_cell_excerpt(cell).text, times->column + 1,
+                                  t->doubtful ? "; give --header if the row is a header" : "");
+    times->kind = number && times->cells < 2 ? HUBTAIL_TIME_NUMBERS : HUBTAIL_TIME_DATES;
+    rows->table->doubtful = false; /* a header has no time */
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_times_add(hubtail_times *times, const hubtail_rows *rows,
+                                 const uint32_t *ends, hubtail_error *err)
+{
+    for (size_t i = 0; i < rows->count && !times->kind; i++)
+        if (is_edge(ends, i) && find_kind(times, rows, i, err) != HUBTAIL_OK)
+            return HUBTAIL_EDATA;
+    if (!hubtail_reserve(&times->values, &times->values_capacity, times->count + rows->count,
+                         sizeof *times->values))
+        return no_memory(times, err);
+    return times->kind == HUBTAIL_TIME_NUMBERS ? add_numbers(times, rows, ends, err)
+                                               : add_dates(times, rows, ends, err);
+}
+
+hubtail_status hubtail_times_finish(hubtail_times *times, const hubtail_table *table,
+                                    hubtail_timed_input *input, hubtail_error *err)
+{
+    bool dates = times->kind == HUBTAIL_TIME_DATES;
+    if (dates && hubtail_times_settle_dates(times, table, err) != HUBTAIL_OK)
+        return HUBTAIL_EDATA;
+    if (times->rests) {
+        input->exact = hubtail_times_rank(times);
+        if (!input->exact)
+            return no_memory(times, err);
+    }
+    input->info.time_kind = times->kind;
+    input->info.date_order = dates ? times->order : HUBTAIL_DATE_ORDER_AUTO;
+    input->network.times = g_steal_pointer(&times->values);
+    return HUBTAIL_OK;
+}
+
+void hubtail_times_clear(hubtail_times *times)
+{
+    free(times->values);
+    free(times->rests);
+    free(times->open);
+    *times = (hubtail_times){0};
+}
