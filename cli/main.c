@@ -14,6 +14,8 @@ static const cli_command COMMANDS[] = {
      "hubtail degrees edges.csv --log-bins 20 -o density.csv"},
     {"grow", cli_grow, "", "Make a preferential-attachment network",
      "hubtail grow --nodes 1e5 --edges-per-node 2 --alpha 0.8 -o edges.csv"},
+    {"attach", cli_attach, "FILE", "By what rule did this network grow?",
+     "hubtail attach edges.csv --time date --directed --features degree,fof"},
     {"cascade fit", cli_cascade_fit, "FILE", "How does this spread, allowing for what was seen?",
      "hubtail cascade fit pairs.csv --min-size 2 -o trees.csv"},
     {"cascade simulate", cli_cascade_simulate, "",

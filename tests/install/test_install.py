@@ -13,6 +13,7 @@ CXX = shlex.split(os.environ.get("CXX", "c++"))
 EXAMPLE = ROOT / "examples" / "verdict.c"
 HEADERS = sorted(path.name for path in (ROOT / "include" / "hubtail").glob("*.h"))
 HEADERS_WITH_FILES = {
+    "attach_report.h",
     "cascade_fit_report.h",
     "degree_law_report.h",
     "grow_files.h",

@@ -1,0 +1,18 @@
+/* Does a model's rule differ between the windows by more than its errors allow? */
+#ifndef HUBTAIL_ATTACH_CHANGE_H
+#define HUBTAIL_ATTACH_CHANGE_H
+
+#include <hubtail/attach.h>
+
+typedef struct {
+    double statistic, p; /* chi-squared, if one rule holds throughout */
+    unsigned df;         /* 0 if there is no test */
+} hubtail_rule_change;
+
+/* The likelihood ratio of a fit for each window to one fit for all. A sampled likelihood is too
+ * noisy for that, so it gets Cochran's Q of the coefficient that varies most, with Bonferroni's
+ * correction. The kernel has no test, as each window has bins of its own. */
+hubtail_rule_change hubtail_test_rule_change(const hubtail_attach_result *result,
+                                             hubtail_attach_model model);
+
+#endif

@@ -1,0 +1,36 @@
+/* The parts of the report on how a network grew. Each reads the tree that attach.c builds. */
+#ifndef HUBTAIL_REPORT_ATTACH_H
+#define HUBTAIL_REPORT_ATTACH_H
+
+#include <hubtail/attach_report.h>
+
+#include "report/report.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Sets "models", from fits to the whole history or to a window. */
+void hubtail_describe_attach_models(json_t *tree, const hubtail_attach_fit *fits,
+                                    const hubtail_attach_options *options);
+
+/* A new array of the estimates of one of those models, but for the kernel's. Each has its "name"
+ * and "estimate" as members, where a pattern can reach them whatever the name holds. */
+json_t *hubtail_list_estimates(const json_t *model);
+
+/* The member of "models" at this place in the ranking; NULL past the last. */
+const json_t *hubtail_ranked_model(const json_t *tree, size_t place);
+
+/* Sets "input" and the reader's options, and warns of what the reader left out. */
+void hubtail_describe_timed_input(hubtail_report *report, const hubtail_timed_input *input);
+
+/* One of the network's times: a number, or text if it is a date or too long for a double. */
+void hubtail_put_time(json_t *tree, const char *path, const hubtail_timed_input *input,
+                      double time);
+
+/* Sets the verdict. */
+void hubtail_word_attach_verdict(json_t *tree, const hubtail_attach_result *result);
+
+void hubtail_warn_of_attach(hubtail_report *report);
+
+hubtail_print_fn hubtail_print_attach;
+
+#endif

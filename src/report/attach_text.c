@@ -1,0 +1,208 @@
+/* The report on how a network grew, for a person to read. */
+#include <math.h>
+
+#include "report/attach.h"
+#include "report/sample.h"
+
+static double number_at(const json_t *tree, const char *path)
+{
+    return hubtail_number_of(hubtail_get(tree, path));
+}
+
+static void print_time(FILE *stream, const json_t *tree)
+{
+    if (hubtail_has(tree, "input.date_order"))
+        hubtail_print_paragraph(stream, tree, "Dates were read in the order {input.date_order}.");
+    if (hubtail_is(tree, "input.time", "rows"))
+        hubtail_print_paragraph(stream, tree,
+                                "No time column was used, so the order of the rows is the time.");
+    else if (number_at(tree, "input.times") < number_at(tree, "input.edges"))
+        hubtail_print_paragraph(
+            stream, tree,
+            hubtail_is(tree, "options.ties", "batch")
+                ? "The edges have {input.times|distinct time}. Tied edges were all scored against "
+                  "the graph before them. If their rows are in the true order, give --ties order; "
+                  "with many ties, that can change the answer."
+                : "The edges have {input.times|distinct time}. Tied edges were taken in the order "
+                  "of their rows, which misleads unless that is their true order.");
+}
+
+static void print_data(FILE *stream, const json_t *tree)
+{
+    fputs("\nData\n", stream);
+    hubtail_print_input(
+        stream, hubtail_get(tree, "input"), tree,
+        hubtail_has(tree, "input.directed")
+            ? "a directed network of {input.nodes|node} and {input.edges|edge}; "
+              "degree means in-degree."
+            : "an undirected network of {input.nodes|node} and {input.edges|edge}.");
+    print_time(stream, tree);
+    static const char *const fates[][2] = {
+        {"scored", "{scored}\tscored as a choice among the nodes seen earlier"},
+        {"unseen_target", "{unseen_target}\tadded but not scored: the target was not yet seen"},
+        {"repeats", "{repeats}\tdropped: a repeat of an edge"},
+        {"loops", "{loops}\tdropped: a self-loop"},
+    };
+    const json_t *events = hubtail_get(tree, "events");
+    g_autoptr(GString) table = g_string_new("rows");
+    for (size_t i = 0; i < G_N_ELEMENTS(fates); i++)
+        if (hubtail_has(events, fates[i][0]))
+            hubtail_add_row(table, events, fates[i][1]);
+    fputc('\n', stream);
+    hubtail_print_rows(stream, table, "rl");
+}
+
+/* A cell with one decimal, as differences between log-likelihoods matter whatever their size. */
+static void append_tenths(GString *table, double number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_string_append_printf(table, "\t%s",
+                           isnan(number) ? "-infinity"
+                                         : g_ascii_formatd(text, sizeof text, "%.1f", number));
+}
+
+static void print_ranking(FILE *stream, const json_t *tree)
+{
+    static const char *const columns[] = {"loglik", "aic", "delta_aic", "held_out_loglik"};
+    bool held_out = hubtail_has(tree, "events.held_out");
+    g_autoptr(GString) table = g_string_new("\tparameters\tlog-likelihood\tAIC\tabove best");
+    g_string_append(table, held_out ? "\theld out" : "");
+    const json_t *model;
+    for (size_t i = 0; (model = hubtail_ranked_model(tree, i)); i++) {
+        hubtail_add_row(table, model, "{name}\t{parameters}");
+        for (size_t j = 0; j < G_N_ELEMENTS(columns) - !held_out; j++)
+            append_tenths(table, number_at(model, columns[j]));
+    }
+    fputs("\nModels, best first\n", stream);
+    hubtail_print_rows(stream, table, "lrrrrr");
+    if (held_out)
+        hubtail_print_paragraph(stream, tree,
+                                "Held out is the log-likelihood of the last "
+                                "{events.held_out|choice}, fitted to the rest.");
+}
+
+static void print_sampling(FILE *stream, const json_t *tree)
+{
+    g_autoptr(GString) text = g_string_new(
+        "The logit compares each choice with {models.logit.negatives} sampled negatives, ");
+    g_string_append(text, hubtail_has(tree, "options.negatives")
+                              ? "as --negatives asked."
+                              : "because these features on this network leave no quick way to sum "
+                                "over every candidate.");
+    g_string_append(text, " Its coefficients are corrected for that. Its log-likelihood is an "
+                          "estimate, with standard error {models.logit.loglik_se:2}, and must lead "
+                          "by two of those to rank higher.");
+    hubtail_print_paragraph(stream, tree, text->str);
+}
+
+static bool lacks_value(const json_t *estimate)
+{
+    return hubtail_is(estimate, "status", "separated") ||
+           hubtail_is(estimate, "status", "collinear");
+}
+
+static void print_estimates(FILE *stream, const json_t *tree)
+{
+    g_autoptr(GString) table = g_string_new("\t\testimate\tstd. error\t(95%)");
+    size_t rows = 0;
+    const json_t *model;
+    for (size_t i = 0; (model = hubtail_ranked_model(tree, i)); i++) {
+        g_autoptr(json_t) list = hubtail_list_estimates(model);
+        for (size_t j = 0; j < json_array_size(list); j++, rows++) {
+            json_t *at = json_array_get(list, j);
+            hubtail_put_string(at, "model", j ? "" : json_string_value(hubtail_get(model, "name")));
+            hubtail_add_row(table, at,
+                            lacks_value(at) ? "{model}\t{name}\t{status}"
+                            : hubtail_is(at, "status", "boundary")
+                                ? "{model}\t{name}\t{estimate}\t-\t({interval}, one-sided)"
+                                : "{model}\t{name}\t{estimate}\t{se:2}\t({interval})");
+        }
+    }
+    if (rows) {
+        fputs("\nEstimates\n", stream);
+        hubtail_print_rows(stream, table, "llrrl");
+    }
+}
+
+static void print_kernel(FILE *stream, const json_t *bins)
+{
+    g_autoptr(GString) table = g_string_new("degree\tchoices\tweight\t(95%)");
+    for (size_t i = 0; i < json_array_size(bins); i++) {
+        const json_t *bin = json_array_get(bins, i), *ends = hubtail_get(bin, "degrees");
+        g_autoptr(json_t) row = json_deep_copy(bin);
+        if (json_equal(json_array_get(ends, 0), json_array_get(ends, 1)))
+            json_object_set(row, "degrees", json_array_get(ends, 0));
+        hubtail_add_row(table, row,
+                        lacks_value(bin) ? "{degrees}\t{choices}\t{status}"
+                        : hubtail_is(bin, "status", "reference")
+                            ? "{degrees}\t{choices}\t1\t(reference)"
+                            : "{degrees}\t{choices}\t{weight:3}\t({band:3})");
+    }
+    fputs("\nKernel: a node's relative chance of being chosen\n", stream);
+    hubtail_print_rows(stream, table, "rrrl");
+}
+
+/* Adds a cell for each of the model's estimates. */
+static void append_estimates(GString *table, const json_t *model)
+{
+    g_autoptr(json_t) list = hubtail_list_estimates(model);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *at = json_array_get(list, i);
+        hubtail_say(table, at, lacks_value(at) ? "\t{status}" : "\t{estimate:3} ({se:2})");
+    }
+}
+
+static void print_window_table(FILE *stream, const json_t *tree, const char *model)
+{
+    g_autoptr(json_t) list =
+        hubtail_list_estimates(json_object_get(hubtail_get(tree, "models"), model));
+    g_autoptr(GString) table = g_string_new(
+        hubtail_is(tree, "input.time", "rows") ? "from row\tto\tchoices" : "from\tto\tchoices");
+    for (size_t i = 0; i < json_array_size(list); i++)
+        hubtail_say(table, json_array_get(list, i), "\t{name}");
+    const json_t *windows = hubtail_get(tree, "windows");
+    for (size_t i = 0; i < json_array_size(windows); i++) {
+        const json_t *window = json_array_get(windows, i);
+        hubtail_add_row(table, window, "{from:exact}\t{to:exact}\t{events}");
+        append_estimates(table, json_object_get(hubtail_get(window, "models"), model));
+    }
+    g_string_replace(table, " \t", "\t", 0); /* hubtail_say() put a space before each cell */
+    g_autofree char *alignment = g_strnfill(3 + json_array_size(list), 'r');
+    hubtail_print_rows(stream, table, alignment);
+}
+
+static void print_windows(FILE *stream, const json_t *tree)
+{
+    fputs("\nDoes the rule change?\n", stream);
+    if (!hubtail_has(tree, "change")) {
+        hubtail_print_paragraph(stream, tree,
+                                "Not tested: that needs two windows in which the mixture, power, "
+                                "logit or latent model has an estimate.");
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(
+        hubtail_has(tree, "change.found")
+            ? "Yes: the {change.model} model's estimates differ by more than their errors"
+            : "There is no clear sign of it: the {change.model} model's estimates differ by no "
+              "more than their errors");
+    g_string_append(text,
+                    number_at(tree, "change.p") < 1e-10 ? " (p < 1e-10)." : " (p = {change.p:2}).");
+    g_string_append(text, " Standard errors are in brackets.");
+    hubtail_print_paragraph(stream, tree, text->str);
+    print_window_table(stream, tree, json_string_value(hubtail_get(tree, "change.model")));
+}
+
+void hubtail_print_attach(FILE *stream, const hubtail_report *report)
+{
+    const json_t *tree = report->tree;
+    hubtail_print_verdict(stream, tree);
+    print_data(stream, tree);
+    print_ranking(stream, tree);
+    if (hubtail_has(tree, "models.logit.negatives"))
+        print_sampling(stream, tree);
+    print_estimates(stream, tree);
+    if (hubtail_has(tree, "models.kernel"))
+        print_kernel(stream, hubtail_get(tree, "models.kernel.bins"));
+    if (hubtail_has(tree, "windows"))
+        print_windows(stream, tree);
+}

@@ -1,0 +1,106 @@
+/* Why a number in the report on attachment is null, or less sure than it looks. */
+#include "report/attach.h"
+
+enum { FEW_NEGATIVES = 30, FEW_EVENTS = 30 };
+
+static const char *trouble_of(const json_t *estimate)
+{
+    if (hubtail_is(estimate, "status", "boundary"))
+        return "{model}: {name} is on the boundary, at {estimate}, so it has no standard error "
+               "and its interval is one-sided";
+    if (hubtail_is(estimate, "status", "separated"))
+        return "{model}: {name} is separated: the likelihood rises for ever as it goes to "
+               "{limit}, so it has no estimate";
+    if (hubtail_is(estimate, "status", "collinear"))
+        return "{model}: {name} is collinear: it does not vary among the candidates, or only "
+               "with the other terms, so it has no estimate";
+    return json_is_null(hubtail_get(estimate, "se")) ? "{model}: {name} has no standard error, as "
+                                                       "the likelihood is flat there"
+                                                     : NULL;
+}
+
+/* Of the model's estimates and bins, those that hold a null, each with its "name" and "model". */
+static json_t *list_troubled(const json_t *model)
+{
+    g_autoptr(json_t) all = hubtail_list_estimates(model);
+    const json_t *bins = hubtail_get(model, "bins");
+    for (size_t i = 0; i < json_array_size(bins); i++) {
+        if (!trouble_of(json_array_get(bins, i)))
+            continue;
+        json_t *bin = json_deep_copy(json_array_get(bins, i));
+        g_autoptr(GString) name = g_string_new(NULL);
+        hubtail_say(name, bin, "the log weight of degrees {degrees}");
+        hubtail_put_string(bin, "name", name->str);
+        json_array_append_new(all, bin);
+    }
+    json_t *troubled = json_array();
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        json_t *estimate = json_array_get(all, i);
+        json_object_set(estimate, "model", hubtail_get(model, "name"));
+        if (trouble_of(estimate))
+            json_array_append(troubled, estimate);
+    }
+    return troubled;
+}
+
+static void warn_of_model(hubtail_report *report, const json_t *model)
+{
+    g_autoptr(json_t) troubled = list_troubled(model);
+    for (size_t i = 0; i < json_array_size(troubled); i++)
+        hubtail_warn(report, json_array_get(troubled, i), trouble_of(json_array_get(troubled, i)));
+    if (json_is_null(hubtail_get(model, "held_out_loglik")))
+        hubtail_warn(report, model,
+                     "{name}: the fit to the earlier choices rules out a later one, so the "
+                     "held-out log-likelihood is -infinity");
+    if (hubtail_has(model, "negatives") &&
+        hubtail_number_of(hubtail_get(model, "negatives")) < FEW_NEGATIVES)
+        hubtail_warn(report, model,
+                     "{name}: with only {negatives} negatives the log-likelihood can be far too "
+                     "high, and with it the model's rank; give --negatives 30 or more");
+}
+
+static bool is_troubled(const json_t *window)
+{
+    const char *name;
+    json_t *model;
+    json_object_foreach(hubtail_get(window, "models"), name, model)
+    {
+        g_autoptr(json_t) troubled = list_troubled(model);
+        if (json_array_size(troubled))
+            return true;
+    }
+    return false;
+}
+
+static void warn_of_windows(hubtail_report *report)
+{
+    const json_t *windows = hubtail_get(report->tree, "windows");
+    size_t made = json_array_size(windows), troubled = 0;
+    for (size_t i = 0; i < made; i++)
+        troubled += is_troubled(json_array_get(windows, i));
+    g_autoptr(json_t) counts =
+        json_pack("{s:i, s:i}", "made", (int)made, "troubled", (int)troubled);
+    if ((double)made < hubtail_number_of(hubtail_get(report->tree, "options.windows")))
+        hubtail_warn(report, counts,
+                     "the choices fill only {made|window}, as a window never parts tied edges");
+    if (troubled)
+        hubtail_warn(report, counts,
+                     "in {troubled|window}, an estimate is on a boundary, separated or collinear, "
+                     "and so has no standard error");
+}
+
+void hubtail_warn_of_attach(hubtail_report *report)
+{
+    const json_t *tree = report->tree, *model;
+    for (size_t i = 0; (model = hubtail_ranked_model(tree, i)); i++)
+        warn_of_model(report, model);
+    if (hubtail_number_of(hubtail_get(tree, "events.scored")) < FEW_EVENTS)
+        hubtail_warn(report, tree,
+                     "with only {events.scored|scored edge}, the intervals and the ranking are "
+                     "rough");
+    if (hubtail_has(tree, "options.hold_out") && !hubtail_has(tree, "events.held_out"))
+        hubtail_warn(report, tree,
+                     "no choices could be held out: they are too few, or the last are tied with "
+                     "the rest");
+    warn_of_windows(report);
+}
