@@ -20,6 +20,8 @@ static hubtail_rule_change likelihood_ratio(const hubtail_attach_result *result,
     double gain = -result->fits[model].loglik;
     int df = -(int)result->fits[model].parameters;
     for (size_t i = 0; i < result->num_windows; i++) {
+        if (!result->windows[i].fits[model].fitted)
+            return NO_TEST;
         gain += result->windows[i].fits[model].loglik;
         df += (int)result->windows[i].fits[model].parameters;
     }
@@ -34,7 +36,7 @@ static hubtail_rule_change cochran(const hubtail_attach_result *result, hubtail_
     int df = -1;
     for (size_t i = 0; i < result->num_windows; i++) {
         const hubtail_estimate *at = &result->windows[i].fits[model].estimates[coefficient];
-        if (at->kind != HUBTAIL_ESTIMATE_REGULAR)
+        if (!result->windows[i].fits[model].fitted || at->kind != HUBTAIL_ESTIMATE_REGULAR)
             continue;
         double weight = 1 / (at->se * at->se), gap = at->estimate - mean;
         total += weight;

@@ -55,6 +55,8 @@ static void describe_ranking(json_t *tree, const hubtail_attach_result *result)
             json_array_append_new(rivals, name_of(which));
         if (result->held_out)
             hubtail_put_number(model, "held_out_loglik", fit->held_out_loglik);
+        if (result->held_out && isnan(fit->held_out_loglik))
+            hubtail_put_flag(model, "held_out_unfitted", true);
         if (fit->held_out_loglik > most_held_out + 1e-6) {
             most_held_out = fit->held_out_loglik;
             hubtail_put(tree, "best_held_out", name_of(which));

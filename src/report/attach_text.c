@@ -53,11 +53,11 @@ static void print_data(FILE *stream, const json_t *tree)
 }
 
 /* A cell with one decimal, as differences between log-likelihoods matter whatever their size. */
-static void append_tenths(GString *table, double number)
+static void append_tenths(GString *table, double number, const char *if_null)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_append_printf(table, "\t%s",
-                           isnan(number) ? "-infinity"
+                           isnan(number) ? if_null
                                          : g_ascii_formatd(text, sizeof text, "%.1f", number));
 }
 
@@ -71,7 +71,8 @@ static void print_ranking(FILE *stream, const json_t *tree)
     for (size_t i = 0; (model = hubtail_ranked_model(tree, i)); i++) {
         hubtail_add_row(table, model, "{name}\t{parameters}");
         for (size_t j = 0; j < G_N_ELEMENTS(columns) - !held_out; j++)
-            append_tenths(table, number_at(model, columns[j]));
+            append_tenths(table, number_at(model, columns[j]),
+                          hubtail_has(model, "held_out_unfitted") ? "not fitted" : "-infinity");
     }
     fputs("\nModels, best first\n", stream);
     hubtail_print_rows(stream, table, "lrrrrr");

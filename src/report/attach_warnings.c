@@ -48,7 +48,11 @@ static void warn_of_model(hubtail_report *report, const json_t *model)
     g_autoptr(json_t) troubled = list_troubled(model);
     for (size_t i = 0; i < json_array_size(troubled); i++)
         hubtail_warn(report, json_array_get(troubled, i), trouble_of(json_array_get(troubled, i)));
-    if (json_is_null(hubtail_get(model, "held_out_loglik")))
+    if (hubtail_has(model, "held_out_unfitted"))
+        hubtail_warn(report, model,
+                     "{name}: the fit to the earlier choices needs weights beyond the range of a "
+                     "double, so there is no held-out log-likelihood");
+    else if (json_is_null(hubtail_get(model, "held_out_loglik")))
         hubtail_warn(report, model,
                      "{name}: the fit to the earlier choices rules out a later one, so the "
                      "held-out log-likelihood is -infinity");
@@ -75,14 +79,22 @@ static bool is_troubled(const json_t *window)
 static void warn_of_windows(hubtail_report *report)
 {
     const json_t *windows = hubtail_get(report->tree, "windows");
-    size_t made = json_array_size(windows), troubled = 0;
-    for (size_t i = 0; i < made; i++)
-        troubled += is_troubled(json_array_get(windows, i));
-    g_autoptr(json_t) counts =
-        json_pack("{s:i, s:i}", "made", (int)made, "troubled", (int)troubled);
+    size_t made = json_array_size(windows), troubled = 0, unfitted = 0;
+    for (size_t i = 0; i < made; i++) {
+        const json_t *window = json_array_get(windows, i);
+        troubled += is_troubled(window);
+        unfitted += json_object_size(hubtail_get(window, "models")) <
+                    json_object_size(hubtail_get(report->tree, "models"));
+    }
+    g_autoptr(json_t) counts = json_pack("{s:i, s:i, s:i}", "unfitted", (int)unfitted, "made",
+                                         (int)made, "troubled", (int)troubled);
     if ((double)made < hubtail_number_of(hubtail_get(report->tree, "options.windows")))
         hubtail_warn(report, counts,
                      "the choices fill only {made|window}, as a window never parts tied edges");
+    if (unfitted)
+        hubtail_warn(report, counts,
+                     "in {unfitted|window}, a model is left out, as it needs weights beyond the "
+                     "range of a double");
     if (troubled)
         hubtail_warn(report, counts,
                      "in {troubled|window}, an estimate is on a boundary, separated or collinear, "
