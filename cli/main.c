@@ -15,7 +15,7 @@ static const cli_command COMMANDS[] = {
     {"grow", cli_grow, "", "Make a preferential-attachment network",
      "hubtail grow --nodes 1e5 --edges-per-node 2 --alpha 0.8 -o edges.csv"},
     {"attach", cli_attach, "FILE", "By what rule did this network grow?",
-     "hubtail attach edges.csv --time date --directed --features degree,fof"},
+     "hubtail attach edges.csv --features degree,fof --windows 3"},
     {"cascade fit", cli_cascade_fit, "FILE", "How does this spread, allowing for what was seen?",
      "hubtail cascade fit pairs.csv --min-size 2 -o trees.csv"},
     {"cascade simulate", cli_cascade_simulate, "",
