@@ -127,6 +127,18 @@ static hubtail_status add_dates(hubtail_times *times, const hubtail_rows *rows,
     return status;
 }
 
+/* Such as 03.2024, which as numbers would be in another order. */
+static bool are_dotted_months(const hubtail_rows *rows, size_t column)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        hubtail_cell cell = hubtail_rows_cell(rows, i, column);
+        g_autofree char *text = g_strndup(cell.text, cell.length);
+        if (!g_regex_match_simple("^(0?[1-9]|1[012])[.](19|20)[0-9]{2}$", text, G_REGEX_RAW, 0))
+            return false;
+    }
+    return true;
+}
+
 /* The first edge shows whether the times are numbers or dates. */
 static hubtail_status find_kind(hubtail_times *times, const hubtail_rows *rows, size_t row,
                                 hubtail_error *err)
@@ -136,7 +148,8 @@ static hubtail_status find_kind(hubtail_times *times, const hubtail_rows *rows, 
     hubtail_cell cell = hubtail_rows_cell(&first, 0, times->column);
     if (hubtail_cell_is_missing(cell))
         return refuse_missing(times, rows, row, err);
-    bool number = hubtail_cell_is_number(cell), two_names = t->named && times->cells > 1;
+    bool number = hubtail_cell_is_number(cell) && !are_dotted_months(rows, times->column);
+    bool two_names = t->named && times->cells > 1;
     if (number && !two_names && t->width > times->column + 1 &&
         t->columns[times->column + 1].numeric)
         times->cells = 1; /* 2024 3 is a year and a weight, but 1 Mar 2024 is a date */
