@@ -167,13 +167,15 @@ static bool take_part(date_scan *s)
         return take_offset(s);
     if (g_ascii_isalpha(*s->at))
         return take_word(s);
-    size_t wide_space = g_str_has_prefix(s->at, "\u00A0")   ? 2
-                        : g_str_has_prefix(s->at, "\u202F") ? 3
-                                                            : 0;
     s->hyphens |= *s->at == '-';
-    bool known = wide_space || strchr(" -/.,:", *s->at);
-    s->at += MAX(wide_space, 1);
-    return known;
+    if (strchr(" -/.,:", *s->at)) {
+        s->at++;
+        return true;
+    }
+    bool no_break_space = g_str_has_prefix(s->at, "\u00A0") || g_str_has_prefix(s->at, "\u202F");
+    if (no_break_space)
+        s->at = g_utf8_next_char(s->at);
+    return no_break_space;
 }
 
 /* With a month by name or a year first, the day is known at once. A month alone is its first. */
@@ -239,7 +241,8 @@ static bool read_plain_iso(hubtail_cell cell, hubtail_date *date)
     return true;
 }
 
-/* ISO 8601 also has dates without hyphens, and by the week or the day of the year. */
+/* ISO 8601 also has dates without hyphens, and by the week or the day of the year. GLib 2.74
+ * refuses those days of a week that lie in another year. */
 static bool read_other_iso(const char *text, hubtail_date *date)
 {
     g_autofree char *timed = g_strconcat(text, strpbrk(text, "Tt ") ? "" : "T00:00:00", NULL);

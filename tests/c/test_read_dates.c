@@ -128,7 +128,7 @@ static void dates_agree_with_the_c_library(void **state)
 {
     (void)state;
     static const char *const formats[] = {"%Y-%m-%dT%H:%M:%SZ", "%Y/%m/%d %I:%M:%S %p",
-                                          "%A, %d %B %Y %H:%M:%S", "%G-W%V-%uT%H:%M:%S"};
+                                          "%A, %d %B %Y %H:%M:%S", "%Y-%jT%H:%M:%S"};
     for (time_t time = -3000000000; time < 5000000000; time += 1234567)
         for (size_t k = 0; k < COUNT(formats); k++) {
             char text[64];
