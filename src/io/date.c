@@ -215,7 +215,7 @@ static bool finish(const date_scan *s, hubtail_date *date)
 
 static unsigned two_digits(const char *text, bool *plain)
 {
-    *plain &= is_digit(text[0]) & is_digit(text[1]);
+    *plain &= is_digit(text[0]) && is_digit(text[1]);
     return 10 * (unsigned)(text[0] - '0') + (unsigned)(text[1] - '0');
 }
 
