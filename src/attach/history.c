@@ -208,11 +208,9 @@ hubtail_status hubtail_history_init(hubtail_history *history, const hubtail_time
     if (history->edges == 0)
         return hubtail_fail(err, HUBTAIL_EDATA, "there are no edges between two different nodes");
     if (history->times == 1 && history->edges > 1 && ties == HUBTAIL_TIES_BATCH)
-        return hubtail_fail(
-            err, HUBTAIL_EDATA,
-            "all edges have the same time, %.15g, so none has an earlier graph to be "
-            "scored against; if the rows are in order, use --ties order",
-            network->times[history->rows[0]]);
+        return hubtail_fail(err, HUBTAIL_EDATA,
+                            "all edges have the same time, so none has an earlier graph to be "
+                            "scored against; if the rows are in order, use --ties order");
     if (history->scored == 0)
         return hubtail_fail(
             err, HUBTAIL_EDATA,

@@ -250,7 +250,7 @@ static void what_cannot_be_scored_says_why(void **state)
         const char *words;
     } cases[] = {
         {{4, 2, ends, NULL, true}, NAN, HUBTAIL_EDATA, "right way round"},
-        {{4, 2, ends, (double[]){7, 7}, false}, NAN, HUBTAIL_EDATA, "same time, 7"},
+        {{4, 2, ends, (double[]){7, 7}, false}, NAN, HUBTAIL_EDATA, "same time"},
         {{4, 1, ends + 4, NULL, false}, NAN, HUBTAIL_EDATA, "no edges"},
         {{4, 2, ends, (double[]){7, NAN}, false}, NAN, HUBTAIL_EDATA, "edge 2 has the time"},
         {{2, 2, ends, NULL, false}, NAN, HUBTAIL_EINVAL, "no node"},

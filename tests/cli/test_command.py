@@ -14,7 +14,16 @@ from conftest import ROOT
 
 VALUES = "1\n1\n1\n2\n5\n"
 TABLE = "degree,count\n1,3\n2,1\n5,1\n"
-COMMANDS = ["fit", "degrees", "grow", "cascade fit", "cascade simulate", "cascade check", "demo"]
+COMMANDS = [
+    "fit",
+    "degrees",
+    "grow",
+    "attach",
+    "cascade fit",
+    "cascade simulate",
+    "cascade check",
+    "demo",
+]
 
 
 @pytest.fixture
