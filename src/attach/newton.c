@@ -78,9 +78,9 @@ static void plan_step(ascent *climb)
 
 /* Halves the step until the likelihood does not fall. The reach grows while it holds steps back,
  * for an outlier or a large offset can put the maximum any number of units away. */
-static hubtail_status take_step(ascent *climb, bool *moved, hubtail_error *err)
+static hubtail_status take_step(ascent *climb, double stretch, bool *moved, hubtail_error *err)
 {
-    double share = fmin(1, climb->reach / climb->longest), theta[MOST];
+    double share = stretch * fmin(1, climb->reach / climb->longest), theta[MOST];
     for (int i = 0; i < MAX_HALVINGS && !*moved; i++, share /= 2) {
         for (size_t j = 0; j < climb->root.size; j++)
             theta[j] = climb->theta[j] + share * climb->step[j];
@@ -98,6 +98,15 @@ static hubtail_status take_step(ascent *climb, bool *moved, hubtail_error *err)
         }
     }
     return HUBTAIL_OK;
+}
+
+/* On the way to an infinite estimate, each step is as long as the last and divides the gain by e.
+ * Many such steps can be taken as one. */
+static double stretch_for(const ascent *climb, double last_gain, double last_longest)
+{
+    bool steady = fabs(climb->longest - last_longest) < 0.02 * last_longest &&
+                  fabs(log(last_gain / climb->gain) - 1) < 0.05;
+    return steady ? fmin(fmax(log(climb->gain / NO_GAIN), 1), 20) : 1;
 }
 
 static double variance_of(const factor *root, size_t i)
@@ -161,7 +170,7 @@ hubtail_status hubtail_maximise(hubtail_likelihood_fn *likelihood, void *context
                        climb.longest > fmax(0.01, last_longest / 2);
         bool moved = false;
         if (i < MAX_ITERATIONS && !endless)
-            status = take_step(&climb, &moved, err);
+            status = take_step(&climb, stretch_for(&climb, last_gain, last_longest), &moved, err);
         if (!moved)
             break;
     }

@@ -54,7 +54,7 @@ static bool fill_block(const growth_job *job, uint64_t block, hubtail_edge_buffe
     if (!job->engine)
         return hubtail_random_graph_block(options, job->range.first + block, edges);
     uint64_t m = options->edges_per_node;
-    uint64_t most = least(EDGES_A_BLOCK + m, job->range.start_edges + job->range.count * m);
+    uint64_t most = least(job->steps_a_block * m, job->range.start_edges + job->range.count * m);
     if (!hubtail_reserve(&edges->ends, &edges->capacity, 2 * most, sizeof *edges->ends))
         return false;
     uint64_t *ends = edges->ends;
@@ -139,7 +139,11 @@ static hubtail_status start_engine(growth_job *job, const hubtail_grow_options *
         return status;
     job->state = job->engine->start(&job->growth);
     job->start_blocks = (job->range.start_edges + EDGES_A_BLOCK - 1) / EDGES_A_BLOCK;
-    job->steps_a_block = (EDGES_A_BLOCK + settled->edges_per_node - 1) / settled->edges_per_node;
+    /* Long blocks mean fewer turns at the sink, but would push an engine's memory out of the cache.
+     */
+    job->steps_a_block =
+        ((job->engine->in_order ? 1 : 3) * EDGES_A_BLOCK + settled->edges_per_node - 1) /
+        settled->edges_per_node;
     return job->state ? HUBTAIL_OK : no_memory(err);
 }
 
