@@ -20,6 +20,7 @@
 #include <hubtail/grow_report.h>
 #include <hubtail/growth_fit.h>
 #include <hubtail/histogram.h>
+#include <hubtail/network.h>
 #include <hubtail/offspring.h>
 #include <hubtail/output.h>
 #include <hubtail/power_law.h>
