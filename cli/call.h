@@ -57,13 +57,18 @@ hubtail_status cli_open_extra(cli_call *call, const char *path);
  * go there. */
 hubtail_status cli_report_aside(cli_call *call, const char *path);
 
-/* Two rows for the options of every command that reads a table. */
-#define CLI_HEADER_OPTIONS(target)                                                                 \
-    {"header",      cli_choice, target, NULL, "The first row names the columns (detected)",        \
+/* Rows for the options of every command that reads a table, which fill in a hubtail_dialect. */
+// clang-format off
+#define CLI_DIALECT_OPTIONS(dialect)                                                               \
+    {"header", cli_choice, &(dialect)->header, NULL, "The first row names the columns (detected)", \
      HUBTAIL_HEADER},                                                                              \
-    {                                                                                              \
-        "no-header", cli_choice, target, NULL, "The first row is data", HUBTAIL_NO_HEADER          \
-    }
+    {"no-header", cli_choice, &(dialect)->header, NULL, "The first row is data",                   \
+     HUBTAIL_NO_HEADER},                                                                           \
+    {"decimal", cli_keyword, &(dialect)->decimal, "point|comma", "The decimal mark (detected)",    \
+     HUBTAIL_DECIMAL_POINT},                                                                       \
+    {"encoding", cli_string, &(dialect)->encoding, "NAME", "Of the text, such as cp1252 (UTF-8)"}, \
+    {"member", cli_string, &(dialect)->member, "NAME", "The file to read from an archive"}
+// clang-format on
 
 /* As cli_begin(), with the reader's options, which go into a cleared `sample`. */
 hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,

@@ -17,7 +17,7 @@ hubtail_status cli_begin_with_cascades(cli_call *call, const cli_option *options
         {"unlinked", cli_count, &read->unlinked, "N", "Add lone cases that the file leaves out"},
         {"no-parent", cli_string, &read->no_parent, "ID", "The parent that marks a root, or self"},
         {"first-parent", cli_flag, &read->first_parent, NULL, "Of two parents, keep the first"},
-        CLI_HEADER_OPTIONS(&read->header),
+        CLI_DIALECT_OPTIONS(&read->dialect),
         {0},
     };
     return cli_begin(call, reading, options);

@@ -55,7 +55,7 @@ static hubtail_status begin(cli_call *call, request *asked)
         {"start", cli_string, &call->other_input, "FILE", "Grow from this edge list (a clique)"},
         {"source", cli_string, &asked->start.source, "COLUMN", "Where its edges start"},
         {"target", cli_string, &asked->start.target, "COLUMN", "Where they end"},
-        CLI_HEADER_OPTIONS(&asked->start.header),
+        CLI_DIALECT_OPTIONS(&asked->start.dialect),
         {"shard", parse_shard, &asked->shard, "I/N",
          "Make only part I, from 0, of N; needs --seed"},
         {"format", cli_string, &asked->format, "FORMAT",
@@ -89,7 +89,10 @@ static hubtail_status check_usage(cli_call *call, const request *asked)
                                asked->product == WRITE_THEORY ? "theory" : "degrees");
     if (asked->shard.count && !call->seed_given)
         return cli_usage_error(&call->err, "--shard needs --seed: all shards must share one");
-    if (!start->path && (start->source || start->target || start->header))
+    const hubtail_dialect *dialect = &start->dialect;
+    if (!start->path && (dialect->decimal || dialect->encoding || dialect->member))
+        return cli_usage_error(&call->err, "--decimal, --encoding and --member need --start");
+    if (!start->path && (start->source || start->target || dialect->header))
         return cli_usage_error(&call->err,
                                "--source, --target, --header and --no-header need --start");
     if (asked->fitness_path && (!call->second_input || asked->product == WRITE_THEORY))

@@ -17,7 +17,7 @@ hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
         {"undirected", cli_choice, &read->direction, NULL,
          "Edges have none, whatever the file says", HUBTAIL_UNDIRECTED},
         {"degree", cli_keyword, &read->degree, "total|in|out", "Which degree to take (total)"},
-        CLI_HEADER_OPTIONS(&read->header),
+        CLI_DIALECT_OPTIONS(&read->dialect),
         {0},
     };
     return cli_begin(call, reading, options);

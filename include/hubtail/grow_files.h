@@ -38,7 +38,7 @@ hubtail_status hubtail_write_edges(const hubtail_grow_options *options, hubtail_
 typedef struct {
     const char *path;
     const char *source, *target; /* columns, or NULL for the usual ones */
-    hubtail_header header;
+    hubtail_dialect dialect;
     bool directed;
 
     hubtail_start_graph graph;

@@ -23,6 +23,16 @@ typedef enum {
 /* Whether the first row below any titles names the columns. */
 typedef enum { HUBTAIL_HEADER_AUTO, HUBTAIL_HEADER, HUBTAIL_NO_HEADER } hubtail_header;
 
+typedef enum { HUBTAIL_DECIMAL_AUTO, HUBTAIL_DECIMAL_POINT, HUBTAIL_DECIMAL_COMMA } hubtail_decimal;
+
+/* How a file is written, where it does not show that itself. All zeros gives the defaults. */
+typedef struct {
+    hubtail_header header;
+    hubtail_decimal decimal;
+    const char *encoding; /* a name that iconv knows; a byte-order mark overrules it */
+    const char *member;   /* the file to read, of several in an archive */
+} hubtail_dialect;
+
 /* A column that was read. */
 typedef struct {
     size_t number;  /* from 1, or 0 for none */
@@ -37,7 +47,7 @@ typedef struct {
     const char *source, *target;
     hubtail_direction direction;
     hubtail_degree degree;
-    hubtail_header header;
+    hubtail_dialect dialect;
 } hubtail_sample_options;
 
 /* What a sample was made from. */

@@ -24,7 +24,7 @@ typedef struct {
     const char *source, *target;
     const char *time; /* "none" makes the order of the rows the time */
     hubtail_direction direction;
-    hubtail_header header; /* of the edge list */
+    hubtail_dialect dialect; /* of the edge list; the node table shares its encoding and mark */
     hubtail_date_order date_order;
     const char *features;   /* such as "degree,fof,income,same:school" */
     const char *node_table; /* the path of a table with a row for each node */

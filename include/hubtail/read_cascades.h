@@ -19,7 +19,7 @@ typedef struct {
     const char *no_parent; /* the id that marks a root, or "self" if a root is its own parent */
     bool first_parent;     /* of several, keep the first, where the default is an error */
     uint64_t unlinked;     /* lone cases that the file leaves out */
-    hubtail_header header;
+    hubtail_dialect dialect;
 } hubtail_cascade_read_options;
 
 /* What cascades were made from. All but `columns` and `missing` are for trees only. */

@@ -135,7 +135,7 @@ hubtail_status hubtail_read_cascades(const char *path, const hubtail_cascade_rea
     const hubtail_cascade_read_options *o = &read.options;
     const char *names[] = {o->parent, o->child, o->tree, o->column, o->count, o->index_cases};
     /* Every number here is whole, so a row such as 1,5 is two cells. */
-    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_SEVERAL, o->header};
+    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_SEVERAL, o->dialect};
     hubtail_table *table = NULL;
     hubtail_cascade_kind asked;
     hubtail_cascade_columns found;

@@ -138,8 +138,11 @@ static hubtail_status open_node_table(const hubtail_timed_input *input, const hu
     const char *names[HUBTAIL_MAX_FEATURES];
     for (size_t i = 0; i < input->num_features; i++)
         names[i] = column_named_by(input->features[i].name);
-    const hubtail_table_options hints = {names, input->num_features, HUBTAIL_EXPECT_SEVERAL,
-                                         HUBTAIL_HEADER_AUTO};
+    const hubtail_dialect *edges = &input->options.dialect;
+    const hubtail_table_options hints = {names,
+                                         input->num_features,
+                                         HUBTAIL_EXPECT_SEVERAL,
+                                         {.decimal = edges->decimal, .encoding = edges->encoding}};
     return hubtail_table_open(input->options.node_table, &hints, run, table, err);
 }
 

@@ -206,7 +206,7 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
 static size_t locate_header(const hubtail_head *head, bool numeric, size_t first_data,
                             bool *shifted)
 {
-    if (head->table->format.ragged || head->options->header == HUBTAIL_NO_HEADER)
+    if (head->table->format.ragged || head->options->dialect.header == HUBTAIL_NO_HEADER)
         return head->count;
     for (size_t i = 0; i <= MIN(first_data, MAX_TITLES) && i < head->count; i++) {
         *shifted = omits_row_names(head, i);
@@ -231,11 +231,11 @@ static hubtail_status settle_header(const hubtail_head *head, size_t first_data,
                                     hubtail_error *err)
 {
     const hubtail_head_row *row = &head->rows[*header];
-    if (head->options->header == HUBTAIL_HEADER && *header == head->count &&
+    if (head->options->dialect.header == HUBTAIL_HEADER && *header == head->count &&
         !comment_names_columns(head))
         *header = first_below_titles(head, first_data);
-    else if (!head->options->header && *header + 1 < head->count && row[1].line == row->line + 1 &&
-             hubtail_head_is_damaged_number(head, row))
+    else if (!head->options->dialect.header && *header + 1 < head->count &&
+             row[1].line == row->line + 1 && hubtail_head_is_damaged_number(head, row))
         return hubtail_table_fail(head->table, row->line, err,
                                   "\"%s\" may be a header or a mistyped number; correct it, or "
                                   "give --header if it is a header",
@@ -271,7 +271,7 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
         t->first_line = head->rows[first].line;
     for (size_t column = 0; column < t->width; column++)
         describe_column(head, first, column, headed);
-    t->doubtful = !t->named && !head->options->header && first < head->count &&
+    t->doubtful = !t->named && !head->options->dialect.header && first < head->count &&
                   hubtail_head_could_be_names(head, &head->rows[first]);
     bool below_start = above && above->split.next > head->start;
     *first_row = below_start ? above->split.next : head->start;

@@ -115,7 +115,7 @@ static hubtail_status read_edges(hubtail_timed_input *input, const hubtail_run *
     const hubtail_timed_options *options = &input->options;
     const char *names[] = {options->source, options->target,
                            has_no_time(options) ? NULL : options->time};
-    const hubtail_table_options hints = {names, 3, HUBTAIL_EXPECT_SEVERAL, options->header};
+    const hubtail_table_options hints = {names, 3, HUBTAIL_EXPECT_SEVERAL, options->dialect};
     hubtail_table *table = NULL;
     hubtail_times times = {0};
     hubtail_status status = hubtail_table_open(input->path, &hints, run, &table, err);

@@ -101,8 +101,7 @@ static hubtail_status read_file(const char *path, const hubtail_run *run, fitnes
                                 hubtail_error *err)
 {
     hubtail_table *table = NULL;
-    const hubtail_table_options hints = {(const char *[]){"fitness"}, 1, HUBTAIL_EXPECT_ONE,
-                                         HUBTAIL_HEADER_AUTO};
+    const hubtail_table_options hints = {(const char *[]){"fitness"}, 1, HUBTAIL_EXPECT_ONE, {0}};
     hubtail_status status = hubtail_table_open(path, &hints, run, &table, err);
     if (status == HUBTAIL_OK)
         status = read_table(table, list, err);

@@ -87,7 +87,7 @@ hubtail_status hubtail_read_start_graph(hubtail_start_input *input, const hubtai
                                         hubtail_error *err)
 {
     const char *names[] = {input->source, input->target};
-    const hubtail_table_options hints = {names, 2, HUBTAIL_EXPECT_SEVERAL, input->header};
+    const hubtail_table_options hints = {names, 2, HUBTAIL_EXPECT_SEVERAL, input->dialect};
     const hubtail_sample_options asked = {.source = input->source, .target = input->target};
     hubtail_sample_columns columns = {0};
     start_reader r = {.found = *input};

@@ -90,7 +90,8 @@ static hubtail_status open_table(const char *path, const hubtail_sample_options 
                                  hubtail_table **table, hubtail_error *err)
 {
     const char *names[] = {options->column, options->count, options->source, options->target};
-    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_ANY, options->header};
+    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_ANY,
+                                   options->dialect};
     bool by_position = options->column && g_ascii_isdigit(*options->column);
     if (by_position || kind == HUBTAIL_SAMPLE_COUNTS || kind == HUBTAIL_SAMPLE_EDGES)
         hints.expect = HUBTAIL_EXPECT_SEVERAL;

@@ -131,6 +131,8 @@ hubtail_status hubtail_table_open(const char *path, const hubtail_table_options 
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to read a table");
     t->name = g_utf8_make_valid(strcmp(path, "-") == 0 ? "standard input" : path, -1);
     t->line = 1;
+    if (options->dialect.decimal)
+        t->decimal_mark = options->dialect.decimal == HUBTAIL_DECIMAL_COMMA ? ',' : '.';
     hubtail_splitter_init(&t->parser);
     hubtail_status status = hubtail_source_open(path, t->name, run, &t->source, err);
     if (status == HUBTAIL_OK)

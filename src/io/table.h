@@ -31,7 +31,7 @@ typedef struct {
     size_t num_names;
     /* Settles whether rows such as 1,5 are one number or two. */
     enum { HUBTAIL_EXPECT_ANY, HUBTAIL_EXPECT_ONE, HUBTAIL_EXPECT_SEVERAL } expect;
-    hubtail_header header;
+    hubtail_dialect dialect;
 } hubtail_table_options;
 
 typedef struct {

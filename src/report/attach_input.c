@@ -12,7 +12,7 @@ static void describe_options(json_t *tree, const hubtail_timed_options *options)
                 options->direction == HUBTAIL_DIRECTION_AUTO
                     ? json_null()
                     : json_boolean(options->direction == HUBTAIL_DIRECTED));
-    hubtail_describe_header(tree, options->header);
+    hubtail_describe_dialect(tree, &options->dialect);
     hubtail_put_string(tree, "options.features", options->features);
     hubtail_put_string(tree, "options.node_table", options->node_table);
 }

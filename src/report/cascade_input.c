@@ -16,7 +16,7 @@ static void describe_options(json_t *tree, const hubtail_cascade_read_options *o
     hubtail_put_count(tree, "options.unlinked", options->unlinked);
     hubtail_put_string(tree, "options.no_parent", options->no_parent);
     hubtail_put_flag(tree, "options.first_parent", options->first_parent);
-    hubtail_describe_header(tree, options->header);
+    hubtail_describe_dialect(tree, &options->dialect);
 }
 
 static void describe_links(json_t *input, const hubtail_cascade_info *info)

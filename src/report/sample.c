@@ -3,11 +3,16 @@
 static const char *const KINDS[] = {NULL, "values", "counts", "edges"};
 static const char *const DEGREES[] = {"total", "in", "out"};
 
-void hubtail_describe_header(json_t *tree, hubtail_header header)
+void hubtail_describe_dialect(json_t *tree, const hubtail_dialect *dialect)
 {
+    static const char *const marks[] = {NULL, "point", "comma"};
+    hubtail_header header = dialect->header;
     hubtail_put(tree, "options.header",
                 header == HUBTAIL_HEADER_AUTO ? json_null()
                                               : json_boolean(header == HUBTAIL_HEADER));
+    hubtail_put_string(tree, "options.decimal", marks[dialect->decimal]);
+    hubtail_put_string(tree, "options.encoding", dialect->encoding);
+    hubtail_put_string(tree, "options.member", dialect->member);
 }
 
 void hubtail_describe_columns(json_t *input, const char *const *roles,
@@ -66,7 +71,7 @@ static void describe_options(json_t *tree, const hubtail_sample_options *options
                     ? json_null()
                     : json_boolean(options->direction == HUBTAIL_DIRECTED));
     hubtail_put_string(tree, "options.degree", DEGREES[options->degree]);
-    hubtail_describe_header(tree, options->header);
+    hubtail_describe_dialect(tree, &options->dialect);
 }
 
 static void describe_network(json_t *input, const hubtail_sample_info *info)

@@ -7,8 +7,8 @@
 /* Fills in `input` and the reader's `options`, and warns of missing values. */
 void hubtail_describe_sample(hubtail_report *report, const hubtail_sample_input *sample);
 
-/* These three serve every reader. The first fills in `options.header`. */
-void hubtail_describe_header(json_t *tree, hubtail_header header);
+/* These three serve every reader. The first fills in its part of `options`. */
+void hubtail_describe_dialect(json_t *tree, const hubtail_dialect *dialect);
 /* Fills in `input.columns.ROLE.{number,name}` for each of the n columns that was read. */
 void hubtail_describe_columns(json_t *input, const char *const *roles,
                               const hubtail_column_used *columns, size_t n);

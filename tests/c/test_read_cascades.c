@@ -103,8 +103,10 @@ static void columns_of_trees(G_GNUC_UNUSED void **state)
         {"a,b/1,2", "!not a known one", {9}},
         {"parent,child", "!no data"},
         {"boss,worker/ann,bob/bob,cy", "!line 1: the first row may be a header"},
-        {"boss,worker/ann,bob/bob,cy", "trees 110", {.parent = "1", .header = HUBTAIL_HEADER}},
-        {"boss,worker/ann,bob/bob,cy", "trees 10 110", {.header = HUBTAIL_NO_HEADER}},
+        {"boss,worker/ann,bob/bob,cy",
+         "trees 110",
+         {.parent = "1", .dialect.header = HUBTAIL_HEADER}},
+        {"boss,worker/ann,bob/bob,cy", "trees 10 110", {.dialect.header = HUBTAIL_NO_HEADER}},
     };
     check(examples, COUNT(examples));
 }
