@@ -31,17 +31,18 @@ typedef struct {
 hubtail_status hubtail_summarise(const double *values, size_t n, hubtail_summary *summary,
                                  hubtail_error *err);
 
-enum { HUBTAIL_MAX_BINS = 9 };
+enum { HUBTAIL_MAX_JOINT_BINS = 9 };
 
 /* Bin i starts at first + i * step, but the first and last bins have no outer end. */
 typedef struct {
     double first, step; /* whole numbers */
     size_t bins;
-} hubtail_axis;
+} hubtail_joint_axis;
 
 typedef struct {
-    hubtail_axis median_depth, width;
-    uint64_t counts[HUBTAIL_MAX_BINS][HUBTAIL_MAX_BINS]; /* by median depth, then width */
+    hubtail_joint_axis median_depth, width;
+    uint64_t counts[HUBTAIL_MAX_JOINT_BINS]
+                   [HUBTAIL_MAX_JOINT_BINS]; /* by median depth, then width */
 } hubtail_joint_table;
 
 enum { HUBTAIL_MAX_MASSES = 1000 };

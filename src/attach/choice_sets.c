@@ -7,7 +7,11 @@
 #include "core/memory.h"
 #include "core/simd.h"
 
-enum { MAX_ROW = HUBTAIL_MAX_BINS * HUBTAIL_TERMS, EDGES_BETWEEN_POLLS = 1 << 14, AHEAD = 16 };
+enum {
+    MAX_ROW = HUBTAIL_MAX_KERNEL_BINS * HUBTAIL_TERMS,
+    EDGES_BETWEEN_POLLS = 1 << 14,
+    AHEAD = 16
+};
 
 /* The graph as it stands, and the sums over it. */
 typedef struct {

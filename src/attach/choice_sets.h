@@ -9,7 +9,7 @@
 
 #include "attach/model.h"
 
-enum { HUBTAIL_MAX_BINS = HUBTAIL_MAX_ESTIMATES, HUBTAIL_TERMS = 4, HUBTAIL_SET_BATCH = 16 };
+enum { HUBTAIL_MAX_KERNEL_BINS = HUBTAIL_MAX_ESTIMATES, HUBTAIL_TERMS = 4, HUBTAIL_SET_BATCH = 16 };
 
 /* What the degree models need to know of a history. */
 struct hubtail_degree_record {
@@ -27,7 +27,8 @@ void hubtail_degree_record_free(hubtail_degree_record *record);
 
 /* The first degree of each bin, then one past the largest: single degrees, and then log-spaced.
  * Returns the number of bins. */
-size_t hubtail_log_bins(const hubtail_history *history, uint32_t edges[HUBTAIL_MAX_BINS + 1]);
+size_t hubtail_log_bins(const hubtail_history *history,
+                        uint32_t edges[HUBTAIL_MAX_KERNEL_BINS + 1]);
 
 /* A row has `width` sums for each bin, and is padded with zeros to whole vectors. The first sum
  * counts the candidates; where that is 0, the others are rounding error. */

@@ -100,11 +100,11 @@ void hubtail_degree_record_free(hubtail_degree_record *record)
     free(record);
 }
 
-size_t hubtail_log_bins(const hubtail_history *history, uint32_t edges[HUBTAIL_MAX_BINS + 1])
+size_t hubtail_log_bins(const hubtail_history *history, uint32_t edges[HUBTAIL_MAX_KERNEL_BINS + 1])
 {
     enum { SINGLE = 8 };
     double end = history->max_degree + 1.0;
-    double ratio = fmax(M_SQRT2, pow((end + 1) / SINGLE, 1.0 / (HUBTAIL_MAX_BINS - SINGLE)));
+    double ratio = fmax(M_SQRT2, pow((end + 1) / SINGLE, 1.0 / (HUBTAIL_MAX_KERNEL_BINS - SINGLE)));
     size_t bins = 0;
     for (edges[0] = 0; edges[bins] < end; bins++) {
         double next = bins < SINGLE ? bins + 1.0 : round(SINGLE * pow(ratio, bins + 1.0 - SINGLE));

@@ -8,7 +8,7 @@
 #include "core/simd.h"
 #include "core/vector_math.h"
 
-enum { LEAST_CHOICES = 10, BINS = HUBTAIL_MAX_BINS };
+enum { LEAST_CHOICES = 10, BINS = HUBTAIL_MAX_KERNEL_BINS };
 
 typedef struct {
     const hubtail_fit_task *task;

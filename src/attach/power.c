@@ -64,7 +64,7 @@ static hubtail_status power_likelihood(void *context, const double *beta, hubtai
     pass->beta = *beta;
     pass->peak = pass->logs[*beta > 0 ? most : 0];
     hubtail_power_terms(pass->logs, most, *beta, pass->peak, pass->terms);
-    uint32_t edges[HUBTAIL_MAX_BINS + 1];
+    uint32_t edges[HUBTAIL_MAX_KERNEL_BINS + 1];
     hubtail_set_sums sums = {hubtail_log_bins(&study->history, edges), edges, pass->terms,
                              add_events, pass};
     return hubtail_sum_choice_sets(study, pass->span, &sums, &pass->task->watch, err);

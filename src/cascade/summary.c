@@ -54,23 +54,23 @@ hubtail_status hubtail_summarise(const double *values, size_t n, hubtail_summary
 }
 
 /* The finest bins of 1, 2, 5, 10, 20, ... that span the middle 95%. */
-static hubtail_axis choose_axis(const hubtail_summary *summary)
+static hubtail_joint_axis choose_axis(const hubtail_summary *summary)
 {
     if (summary->count == 0)
-        return (hubtail_axis){0, 1, 0};
+        return (hubtail_joint_axis){0, 1, 0};
     static const uint64_t multiples[] = {1, 2, 5};
     uint64_t low = (uint64_t)summary->quantiles[HUBTAIL_LOW];
     uint64_t high = (uint64_t)summary->quantiles[HUBTAIL_HIGH];
     for (uint64_t decade = 1;; decade *= 10) {
         for (size_t i = 0; i < 3; i++) {
             uint64_t step = decade * multiples[i], first = low / step, last = high / step;
-            if (last - first < HUBTAIL_MAX_BINS)
-                return (hubtail_axis){(double)(first * step), (double)step, last - first + 1};
+            if (last - first < HUBTAIL_MAX_JOINT_BINS)
+                return (hubtail_joint_axis){(double)(first * step), (double)step, last - first + 1};
         }
     }
 }
 
-static size_t bin_of(const hubtail_axis *axis, double value)
+static size_t bin_of(const hubtail_joint_axis *axis, double value)
 {
     int64_t bin = (int64_t)((value - axis->first) / axis->step), last = (int64_t)axis->bins - 1;
     return bin < 0 ? 0 : bin > last ? last : bin;

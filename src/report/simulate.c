@@ -83,7 +83,7 @@ static void describe_statistics(json_t *tree, const hubtail_simulate_options *op
     }
 }
 
-static json_t *list_cuts(const hubtail_axis *axis)
+static json_t *list_cuts(const hubtail_joint_axis *axis)
 {
     json_t *cuts = json_array();
     for (size_t i = 1; i < axis->bins; i++)
