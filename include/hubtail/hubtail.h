@@ -27,6 +27,7 @@
 #include <hubtail/read.h>
 #include <hubtail/read_attach.h>
 #include <hubtail/read_cascades.h>
+#include <hubtail/read_network.h>
 #include <hubtail/report.h>
 #include <hubtail/simulate.h>
 #include <hubtail/simulate_report.h>

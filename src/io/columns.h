@@ -12,6 +12,8 @@ typedef enum {
     HUBTAIL_ROLE_COUNT,
     HUBTAIL_ROLE_LABEL,  /* names a row, and measures nothing */
     HUBTAIL_ROLE_DETAIL, /* of an edge, and so not one of its ends */
+    HUBTAIL_ROLE_WEIGHT,
+    HUBTAIL_ROLE_LAYER,
     HUBTAIL_ROLE_TIME,
     HUBTAIL_ROLE_PARENT,
     HUBTAIL_ROLE_CHILD,

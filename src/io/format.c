@@ -120,8 +120,9 @@ static bool note_sizes(hubtail_file_format *format, hubtail_cell rows, hubtail_c
     return true;
 }
 
-static void note_edges(hubtail_file_format *format, bool directed)
+static void note_edges(hubtail_file_format *format, hubtail_network_format kind, bool directed)
 {
+    format->kind = kind;
     format->edges = true;
     format->direction = directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
 }
@@ -132,9 +133,23 @@ static void note_snap(hubtail_file_format *format, const first_words *words)
     bool directed = hubtail_cell_is(word[0], "directed");
     if ((directed || hubtail_cell_is(word[0], "undirected")) && words->count > 1 &&
         after(word[1].text, "graph"))
-        note_edges(format, directed);
-    if (hubtail_cell_is(word[0], "nodes:") && hubtail_cell_is(word[2], "edges:"))
-        format->edges |= note_sizes(format, word[3], word[1], word[1]);
+        note_edges(format, HUBTAIL_FORMAT_SNAP, directed);
+    if (hubtail_cell_is(word[0], "nodes:") && hubtail_cell_is(word[2], "edges:") &&
+        note_sizes(format, word[3], word[1], word[1])) {
+        format->kind = HUBTAIL_FORMAT_SNAP;
+        format->edges = true;
+    }
+}
+
+/* Under "positive" the third column counts repeats, and under "dynamic" it adds or removes. */
+static bool is_konect_weight(hubtail_cell word)
+{
+    static const char *const kinds[] = {"weighted",      "posweighted",      "signed",
+                                        "multiweighted", "multiposweighted", "multisigned"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (hubtail_cell_is(word, kinds[i]))
+            return true;
+    return false;
 }
 
 static void note_konect(hubtail_file_format *format, const first_words *words)
@@ -142,7 +157,8 @@ static void note_konect(hubtail_file_format *format, const first_words *words)
     const hubtail_cell *word = words->word;
     bool directed = hubtail_cell_is(word[0], "asym"), bipartite = hubtail_cell_is(word[0], "bip");
     if (words->count <= 2 && (directed || bipartite || hubtail_cell_is(word[0], "sym"))) {
-        note_edges(format, directed);
+        note_edges(format, HUBTAIL_FORMAT_KONECT, directed);
+        format->weighted = is_konect_weight(word[1]);
         format->ragged = true;
         format->bipartite = bipartite;
     } else if (format->ragged && words->count == 3) {
@@ -156,7 +172,9 @@ void hubtail_format_note_comment(hubtail_file_format *format, hubtail_cell comme
     if (format->matrix)
         return;
     if (hubtail_cell_is(words.word[0], "matrixmarket")) {
-        note_edges(format, hubtail_cell_is(words.word[4], "general"));
+        note_edges(format, HUBTAIL_FORMAT_MATRIX_MARKET, hubtail_cell_is(words.word[4], "general"));
+        format->weighted = !hubtail_cell_is(words.word[3], "pattern") &&
+                           !hubtail_cell_is(words.word[3], "complex");
         format->matrix = format->ragged = true;
     } else if (*comment.text == '%') {
         note_konect(format, &words);

@@ -2,11 +2,13 @@
 #ifndef HUBTAIL_IO_FORMAT_H
 #define HUBTAIL_IO_FORMAT_H
 
-#include <hubtail/read.h>
+#include <hubtail/read_network.h>
 
 #include "io/cell.h"
 
 typedef struct {
+    hubtail_network_format kind;
+    bool weighted;  /* by the third column */
     bool edges;     /* the first two columns are an edge */
     bool matrix;    /* Matrix Market: a line of sizes comes first, and the rows must fit it */
     bool ragged;    /* cells are set apart by blanks, and rows may differ in length */

@@ -107,6 +107,8 @@ static hubtail_status add_rows(edge_reader *r, const hubtail_rows *rows, hubtail
                  : hubtail_ids_number(&r->ids[0], ids, 2 * rows->count, ends, err);
     if (status == HUBTAIL_OK && r->plan->times)
         status = hubtail_times_add(r->plan->times, rows, ends, err);
+    if (status == HUBTAIL_OK && r->plan->details)
+        status = hubtail_edge_details_add(r->plan->details, rows, ends, err);
     if (status != HUBTAIL_OK)
         return status;
     edges->count += drop_incomplete(ends, rows->count);
@@ -156,6 +158,7 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
     edges->nodes = r->ids[0].count + r->ids[1].count;
     for (size_t i = 0; r->table->format.bipartite && i < edges->count; i++)
         edges->ends[2 * i + 1] += r->ids[0].count;
+    r->network->first_side = r->ids[0].count;
     r->network->incomplete = r->rows - edges->count;
     hubtail_status status = hubtail_check_first_pair(r->table, edges->ends, edges->count, err);
     return status == HUBTAIL_OK ? take_declared_nodes(r, err) : status;

@@ -4,6 +4,7 @@
 
 #include "data/edges.h"
 #include "data/ids.h"
+#include "io/edge_details.h"
 #include "io/times.h"
 
 /* Start it as all zeros, and free edges.ends. */
@@ -11,15 +12,17 @@ typedef struct {
     hubtail_edges edges;     /* in the order of the rows, with their loops and repeats */
     uint64_t declared_nodes; /* or 0 */
     uint64_t incomplete;     /* rows that lack an end; the other end is still a node */
+    size_t first_side;       /* if bipartite, the nodes below this are the sources */
 } hubtail_network;
 
 typedef struct {
     size_t columns[2];
     /* The option that lets ids be text among numbers, for a message; NULL if they may be. */
     const char *text_option;
-    bool may_be_histogram; /* fail if the rows look like one */
-    hubtail_times *times;  /* gets the time of each edge, or is NULL */
-    hubtail_ids *ids;      /* gets the ids, or is NULL; not for a bipartite network */
+    bool may_be_histogram;         /* fail if the rows look like one */
+    hubtail_times *times;          /* gets the time of each edge, or is NULL */
+    hubtail_ids *ids;              /* gets the ids, or is NULL; not for a bipartite network */
+    hubtail_edge_details *details; /* gets the weights and layers, or is NULL */
 } hubtail_network_plan;
 
 /* Reads the rest of the table. */

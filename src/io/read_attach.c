@@ -13,7 +13,7 @@ enum { KONECT_TIME_COLUMN = 3, MOST_DATE_CELLS = 7 };
 
 static bool is_konect(const hubtail_table *t)
 {
-    return t->format.ragged && !t->format.matrix;
+    return t->format.kind == HUBTAIL_FORMAT_KONECT;
 }
 
 static bool has_no_time(const hubtail_timed_options *options)
@@ -65,17 +65,12 @@ static hubtail_status find_time(const hubtail_table *t, const hubtail_timed_opti
 static hubtail_status find_ends(hubtail_table *t, const hubtail_timed_options *options,
                                 const hubtail_times *times, size_t ends[2], hubtail_error *err)
 {
-    for (size_t i = 0; i < t->width; i++)
-        t->columns[i].idle |=
-            i == times->column || hubtail_column_has_role(t, i, HUBTAIL_ROLE_DETAIL);
-    const hubtail_sample_options asked = {.source = options->source, .target = options->target};
-    hubtail_sample_columns found;
+    if (times->column != NONE)
+        t->columns[times->column].idle = true;
     hubtail_status status =
-        hubtail_sample_columns_find(t, &asked, HUBTAIL_SAMPLE_EDGES, &found, err);
+        hubtail_edge_columns_find(t, options->source, options->target, ends, err);
     if (status != HUBTAIL_OK)
         return status;
-    ends[0] = found.columns[0];
-    ends[1] = found.columns[1];
     if (ends[0] == times->column || ends[1] == times->column)
         return hubtail_columns_fail(t, "--source, --target and --time take three different ones",
                                     err);

@@ -145,3 +145,17 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
         return hubtail_columns_fail(t, advice[kind], err);
     return HUBTAIL_OK;
 }
+
+hubtail_status hubtail_edge_columns_find(hubtail_table *t, const char *source, const char *target,
+                                         size_t ends[2], hubtail_error *err)
+{
+    for (size_t i = 0; i < t->width; i++)
+        t->columns[i].idle |= hubtail_column_has_role(t, i, HUBTAIL_ROLE_DETAIL);
+    const hubtail_sample_options asked = {.source = source, .target = target};
+    hubtail_sample_columns found = {0};
+    hubtail_status status =
+        hubtail_sample_columns_find(t, &asked, HUBTAIL_SAMPLE_EDGES, &found, err);
+    ends[0] = found.columns[0];
+    ends[1] = found.columns[1];
+    return status;
+}

@@ -18,4 +18,8 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *table,
                                            hubtail_sample_kind asked, hubtail_sample_columns *found,
                                            hubtail_error *err);
 
+/* The ends of an edge, among the columns that are neither idle nor named as its details. */
+hubtail_status hubtail_edge_columns_find(hubtail_table *table, const char *source,
+                                         const char *target, size_t ends[2], hubtail_error *err);
+
 #endif

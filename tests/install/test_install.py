@@ -23,6 +23,7 @@ HEADERS_WITH_FILES = {
     "read.h",
     "read_attach.h",
     "read_cascades.h",
+    "read_network.h",
     "report.h",
     "simulate_report.h",
 }
