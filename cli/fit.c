@@ -62,6 +62,8 @@ hubtail_status cli_fit(cli_call *call)
         {"resamples", cli_count, &options.resamples, "N", "For the intervals (1000); 0 skips them"},
         {"compare", parse_families, options.compare, "LIST|none",
          "Alternatives, such as lognormal,cutoff (all)"},
+        {"tail-index", cli_flag, &options.tail_index, NULL,
+         "Also give the Hill, moments and kernel estimates"},
         {"growth-model", cli_flag, &options.growth_model, NULL,
          "Also estimate the alpha of growth from all degrees"},
         {"edges-per-node", parse_edges, &options.growth.edges_per_node, "M",

@@ -4,6 +4,7 @@
 
 #include <hubtail/alternatives.h>
 #include <hubtail/growth_fit.h>
+#include <hubtail/tail_index.h>
 
 HUBTAIL_BEGIN_API
 
@@ -17,6 +18,7 @@ typedef struct {
     hubtail_binning binning;
     bool growth_model; /* also fit the growth model to all the values, as degrees */
     hubtail_growth_fit_options growth;
+    bool tail_index; /* also estimate the tail index from all the positive values */
     uint64_t seed;
 } hubtail_fit_options;
 
@@ -63,6 +65,7 @@ typedef struct {
     hubtail_alternative alternatives[HUBTAIL_NUM_FAMILIES]; /* NaN where failed; 0 if untested */
     hubtail_verdict verdict;
     hubtail_growth_fit growth_model; /* all zeros unless asked for */
+    hubtail_tail_index tail_index;   /* the same */
 } hubtail_fit_result;
 
 /* options may be NULL for the defaults. */

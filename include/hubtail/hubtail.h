@@ -32,6 +32,7 @@
 #include <hubtail/simulate.h>
 #include <hubtail/simulate_report.h>
 #include <hubtail/summary.h>
+#include <hubtail/tail_index.h>
 #include <hubtail/tree.h>
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "report/sample.h"
+#include "report/tail_index.h"
 
 static const char *const STANDINGS[] = {
     [HUBTAIL_STANDING_NO_RIVAL] = "no_rival",   [HUBTAIL_STANDING_BETTER] = "better",
@@ -24,6 +25,7 @@ static void describe_options(json_t *tree, const hubtail_fit_options *options)
                        options->binning == HUBTAIL_BINNING_FLOOR ? "floor" : "round");
     hubtail_put_count(tree, "replicates", options->replicates);
     hubtail_put_count(tree, "resamples", options->resamples);
+    hubtail_put_flag(tree, "tail_index", options->tail_index);
     hubtail_put_flag(tree, "growth_model", options->growth_model);
     uint64_t m = options->growth.edges_per_node;
     hubtail_put(tree, "edges_per_node", m ? json_integer((json_int_t)m) : json_null());
@@ -117,6 +119,8 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
     describe_test(hubtail_put(tree, "goodness_of_fit", json_object()), &result->goodness_of_fit);
     describe_alternatives(hubtail_put(tree, "alternatives", json_object()), result);
     hubtail_warn_of_fit(report, sample->histogram, options, result);
+    if (options->tail_index)
+        hubtail_describe_tail_index(report, &result->tail_index);
     if (options->growth_model)
         hubtail_describe_growth_fit(report, result);
     hubtail_put_string(tree, "verdict.code", hubtail_verdict_name(result->verdict));

@@ -1,6 +1,7 @@
 /* The report on a fit, for a person to read. */
 #include "report/fit.h"
 #include "report/sample.h"
+#include "report/tail_index.h"
 
 static void print_data(FILE *stream, const json_t *tree)
 {
@@ -106,6 +107,7 @@ void hubtail_print_fit(FILE *stream, const hubtail_report *report)
     print_estimates(stream, report->tree);
     print_test(stream, report->tree);
     print_alternatives(stream, report->tree);
+    hubtail_print_tail_index(stream, report->tree);
     if (hubtail_has(report->tree, "growth_model")) {
         fputs("\nGrowth model\n", stream);
         hubtail_print_paragraph(stream, report->tree, "{growth_model.text}");

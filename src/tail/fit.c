@@ -107,6 +107,8 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
 
     hubtail_status status =
         hubtail_power_law_fit(histogram, &options->power_law, run, &made.power_law, err);
+    if (status == HUBTAIL_OK && options->tail_index)
+        status = hubtail_fit_tail_index(histogram, options->seed, run, &made.tail_index, err);
     if (status == HUBTAIL_OK && options->growth_model)
         status = hubtail_fit_growth(histogram, &options->growth, options->seed, run,
                                     &made.growth_model, err);

@@ -1,0 +1,13 @@
+/* The tail index's part of the report on a fit. */
+#ifndef HUBTAIL_REPORT_TAIL_INDEX_H
+#define HUBTAIL_REPORT_TAIL_INDEX_H
+
+#include "report/report.h"
+
+/* Adds tail_index, with its words and its warnings. */
+void hubtail_describe_tail_index(hubtail_report *report, const hubtail_tail_index *result);
+
+/* Prints nothing for a report that has no tail_index. */
+void hubtail_print_tail_index(FILE *stream, const json_t *report_tree);
+
+#endif

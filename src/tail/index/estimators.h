@@ -1,0 +1,26 @@
+/* The estimators, as functions of running sums over the k largest logarithms. */
+#ifndef HUBTAIL_TAIL_INDEX_ESTIMATORS_H
+#define HUBTAIL_TAIL_INDEX_ESTIMATORS_H
+
+#include "tail/index/order.h"
+
+/* Start from all zeros. With d(i) the gap between the logarithms of ranks i and i + 1: */
+typedef struct {
+    size_t k;
+    double excess[3];     /* the powers 1 to 3 of the excesses over the logarithm of rank k + 1 */
+    double odd[4];        /* i^(1 + 2j) d(i) */
+    double fractional[4]; /* i^(HUBTAIL_RANK_POWER + 2j) d(i) */
+} hubtail_top_sums;
+
+/* Takes in `count` more logarithms. logs[0] has rank k + 1, and logs[count] is read too. */
+void hubtail_top_sums_add(hubtail_top_sums *sums, const double *logs, size_t count,
+                          const double *rank_powers);
+
+/* NaN where undefined. */
+double hubtail_xi_of(const hubtail_top_sums *sums, hubtail_estimator estimator);
+
+/* For each estimator, the difference between it and a twin with the same limit. Its mean square
+ * is least at a k of the same order as is the estimator's error. NaN where undefined. */
+void hubtail_contrasts_of(const hubtail_top_sums *sums, double contrasts[HUBTAIL_NUM_ESTIMATORS]);
+
+#endif
