@@ -47,7 +47,7 @@ typedef struct {
     hubtail_tree_labels *labels;          /* each tree's id and its root's */
 } hubtail_cascade_input;
 
-/* Reads trees, offspring counts or final sizes. Time is linear in the file. */
+/* Reads trees (a table or Newick), offspring counts or final sizes. Time is linear in the file. */
 hubtail_status hubtail_read_cascades(const char *path, const hubtail_cascade_read_options *options,
                                      const hubtail_run *run, hubtail_cascade_input *input,
                                      hubtail_error *err);

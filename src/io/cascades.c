@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "io/convert.h"
 #include "io/links.h"
+#include "io/newick.h"
 
 enum { VALUE, COUNT, INDEX_CASES };
 
@@ -125,6 +126,27 @@ hubtail_status hubtail_cascade_numbers_read(hubtail_table *table,
     return status;
 }
 
+static hubtail_status read_table(hubtail_table *table, hubtail_cascade_kind asked,
+                                 const hubtail_run *run, hubtail_cascade_input *input,
+                                 hubtail_error *err)
+{
+    const hubtail_cascade_read_options *o = &input->options;
+    const char *names[] = {o->parent, o->child, o->tree, o->column, o->count, o->index_cases};
+    /* Every number here is whole, so a row such as 1,5 is two cells. */
+    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_SEVERAL, o->dialect};
+    hubtail_cascade_columns found;
+    hubtail_status status = hubtail_table_read_head(table, &hints, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_cascade_columns_find(table, o, asked, &found, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    for (size_t i = 0; i < G_N_ELEMENTS(found.columns); i++)
+        input->info.columns[i] = hubtail_column_describe(table, found.columns[i]);
+    return found.kind == HUBTAIL_CASCADE_TREES
+               ? hubtail_links_read(table, &found, run, input, err)
+               : hubtail_cascade_numbers_read(table, &found, input, err);
+}
+
 hubtail_status hubtail_read_cascades(const char *path, const hubtail_cascade_read_options *options,
                                      const hubtail_run *run, hubtail_cascade_input *input,
                                      hubtail_error *err)
@@ -132,30 +154,26 @@ hubtail_status hubtail_read_cascades(const char *path, const hubtail_cascade_rea
     hubtail_cascade_input read = {.path = path};
     if (options)
         read.options = *options;
-    const hubtail_cascade_read_options *o = &read.options;
-    const char *names[] = {o->parent, o->child, o->tree, o->column, o->count, o->index_cases};
-    /* Every number here is whole, so a row such as 1,5 is two cells. */
-    hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_SEVERAL, o->dialect};
     hubtail_table *table = NULL;
     hubtail_cascade_kind asked;
-    hubtail_cascade_columns found;
+    const char *text;
 
-    hubtail_status status = hubtail_cascade_kind_asked(o, &asked, err);
+    hubtail_status status = hubtail_cascade_kind_asked(&read.options, &asked, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_table_open(path, &hints, run, &table, err);
+        status = hubtail_table_open_file(path, &read.options.dialect, run, &table, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_cascade_columns_find(table, o, asked, &found, err);
+        status = hubtail_source_peek(table->source, &text, err);
+    if (status == HUBTAIL_OK && g_ascii_strncasecmp(text, "#NEXUS", 6) == 0)
+        status = hubtail_table_fail(
+            table, 0, err,
+            "this is a NEXUS file, which hubtail does not read; export its trees as Newick");
     if (status == HUBTAIL_OK)
-        status = found.kind == HUBTAIL_CASCADE_TREES
-                     ? hubtail_links_read(table, &found, run, &read, err)
-                     : hubtail_cascade_numbers_read(table, &found, &read, err);
-    if (status == HUBTAIL_OK) {
-        for (size_t i = 0; i < G_N_ELEMENTS(found.columns); i++)
-            read.info.columns[i] = hubtail_column_describe(table, found.columns[i]);
+        status = hubtail_is_newick(text) ? hubtail_newick_read(table, run, &read, err)
+                                         : read_table(table, asked, run, &read, err);
+    if (status == HUBTAIL_OK)
         *input = read;
-    } else {
+    else
         hubtail_cascade_input_clear(&read);
-    }
     hubtail_table_close(table);
     return status;
 }

@@ -43,14 +43,14 @@ static const char *read_any_number(hubtail_table *t, hubtail_cell cell, bool is_
     } else if (!t->decimal_mark && with_point != with_comma) {
         char usual = t->separator == ';' ? ',' : '.';
         if (!is_count && !memchr(cell.text, usual, cell.length))
-            return "may have a thousands separator or a decimal mark; save the numbers without "
-                   "thousands separators, with decimal points between commas or decimal commas "
-                   "below the line sep=;";
+            return "may have a thousands separator or a decimal mark; say which mark is decimal "
+                   "with --decimal point or --decimal comma";
         t->decimal_mark = usual;
     }
     if (t->decimal_mark == ',' ? !comma : !point)
-        return t->decimal_mark == ',' ? "does not fit the decimal commas of the other numbers"
-                                      : "does not fit the decimal points of the other numbers";
+        return t->decimal_mark == ','
+                   ? "does not fit the decimal commas of the other numbers, or of --decimal"
+                   : "does not fit the decimal points of the other numbers, or of --decimal";
     *value = t->decimal_mark == ',' ? with_comma : with_point;
     return isinf(*value) ? "is outside the range of a double, 5e-324 to 1.8e308 in size" : NULL;
 }

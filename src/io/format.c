@@ -7,38 +7,7 @@
 #include "io/split.h"
 
 #define EXPORT_EDGES ", which hubtail does not read; export its edge list as CSV"
-#define UNPACK ", which hubtail does not read; unpack it, or compress the table with gzip"
 #define SAVE_AS_CSV ", which hubtail does not read; save the table as CSV"
-
-static const char *binary_format(const char *bytes, size_t size)
-{
-    static const struct {
-        const char *signature, *advice;
-    } formats[] = {
-        {"PK\3\4", "this is a zip archive" UNPACK},
-        {"\xFD"
-         "7zXZ",
-         "this is an xz file" UNPACK},
-        {"\x28\xB5\x2F\xFD", "this is a zstd file" UNPACK},
-        {"7z\xBC\xAF", "this is a 7z archive" UNPACK},
-        {"\x1F\x8B", "this file is compressed twice; unpack it once"},
-        {"\xD0\xCF\x11\xE0", "this is an Excel workbook" SAVE_AS_CSV},
-        {"\x93NUMPY", "this is a NumPy array" SAVE_AS_CSV},
-        {"PAR1\x15", "this is a Parquet file" SAVE_AS_CSV},
-        {"%PDF-", "this is a PDF document" SAVE_AS_CSV},
-    };
-    if (size > 10 && memcmp(bytes, "BZh", 3) == 0 && memcmp(bytes + 4, "1AY&SY", 6) == 0)
-        return "this is a bzip2 file" UNPACK;
-    if (size > 262 && memcmp(bytes + 257, "ustar", 5) == 0 && memchr(bytes, '\0', 257))
-        return "this is a tar archive" UNPACK;
-    if (g_str_has_prefix(bytes, "PK\3\4") &&
-        (memmem(bytes, size, "xl/work", 7) || memmem(bytes, size, "opendocument.spread", 19)))
-        return "this is a workbook" SAVE_AS_CSV;
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (g_str_has_prefix(bytes, formats[i].signature))
-            return formats[i].advice;
-    return NULL;
-}
 
 /* The text after `pattern`, or NULL if it does not start so. Letter case is ignored, and a space
  * stands for any white space or none. */
@@ -75,9 +44,9 @@ static const char *text_format(const char *line, const char *whole)
     return NULL;
 }
 
-const char *hubtail_foreign_format(const char *text, size_t size)
+const char *hubtail_foreign_format(const char *text)
 {
-    const char *advice = binary_format(text, size), *line = text;
+    const char *advice = NULL, *line = text;
     for (int plain_lines = 0; !advice && *line && plain_lines < 8;) {
         line += strspn(line, " \t\r\n");
         advice = text_format(line, text);

@@ -19,7 +19,7 @@ typedef struct {
 
 /* For a file that starts with this terminated text and is not a table, what it is and what to do
  * about it. Otherwise NULL. */
-const char *hubtail_foreign_format(const char *text, size_t size);
+const char *hubtail_foreign_format(const char *text);
 
 /* Notes what a comment above the rows says, in the way of SNAP, KONECT or Matrix Market. */
 void hubtail_format_note_comment(hubtail_file_format *format, hubtail_cell comment);

@@ -222,7 +222,8 @@ static hubtail_status find_separator(hubtail_head *head, hubtail_error *err)
         return status;
     const hubtail_head_row *example = NULL;
     int signs = signs_of_one_column(head, &example);
-    if (signs == 2 || (signs >= 0 && head->options->expect == HUBTAIL_EXPECT_ONE))
+    bool one = head->options->expect == HUBTAIL_EXPECT_ONE || t->decimal_mark == t->separator;
+    if (signs == 2 || (signs >= 0 && one))
         return split_rows(head, (trial){.separator = '\n', .width = 1}, err);
     if (signs == 1)
         return hubtail_table_fail(t, example->line, err,

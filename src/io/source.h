@@ -1,9 +1,9 @@
-/* The bytes of a file or of standard input, with gzip undone, UTF-16 turned into UTF-8 and the
- * byte-order mark dropped. */
+/* The bytes of a file or of standard input, unpacked, turned into UTF-8 and without a
+ * byte-order mark. A known binary format is an error. */
 #ifndef HUBTAIL_IO_SOURCE_H
 #define HUBTAIL_IO_SOURCE_H
 
-#include <hubtail/core.h>
+#include <hubtail/read.h>
 
 typedef struct hubtail_source hubtail_source;
 
@@ -12,6 +12,12 @@ enum { HUBTAIL_SOURCE_BLOCK = 1 << 16 };
 /* `name` stands for the path in messages, and must outlive the source. */
 hubtail_status hubtail_source_open(const char *path, const char *name, const hubtail_run *run,
                                    hubtail_source **source, hubtail_error *err);
+
+/* Sets the encoding and the archive's member, before any read. The strings are borrowed. */
+void hubtail_source_set_dialect(hubtail_source *source, const hubtail_dialect *dialect);
+
+/* Shows what the next read will give, with a terminator. */
+hubtail_status hubtail_source_peek(hubtail_source *source, const char **text, hubtail_error *err);
 
 /* Reads up to HUBTAIL_SOURCE_BLOCK bytes and reports progress. */
 hubtail_status hubtail_source_read(hubtail_source *source, char *block, size_t *size,

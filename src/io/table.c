@@ -7,6 +7,7 @@
 
 #include "core/memory.h"
 #include "io/layout.h"
+#include "io/newick.h"
 
 enum { BATCH_CELLS = 4096 };
 
@@ -36,7 +37,7 @@ static hubtail_status refuse_zero_byte(const hubtail_table *t, const char *zero,
         line += *c == '\n' || (*c == '\r' && c[1] != '\n');
     return hubtail_table_fail(t, line, err,
                               "a zero byte: the file is not text, or is damaged; "
-                              "save it as CSV in UTF-8");
+                              "save it as CSV in UTF-8, or give --encoding UTF-16LE if it is that");
 }
 
 /* A CR at the very end may be half of a CR LF, so it waits for the next block. */
@@ -66,7 +67,9 @@ static hubtail_status append_block(hubtail_table *t, hubtail_error *err)
     t->size += got;
     t->finished = hubtail_source_ended(t->source);
     find_last_line_end(t);
-    const char *foreign = first ? hubtail_foreign_format(t->text, t->size) : NULL;
+    const char *foreign = first ? hubtail_foreign_format(t->text) : NULL;
+    if (first && hubtail_is_newick(t->text) && strchr(t->text, ';'))
+        foreign = "these are Newick trees, which only cascade fit and cascade check read";
     if (foreign)
         return hubtail_table_fail(t, 0, err, "%s", foreign);
     const char *zero = memchr(block, '\0', got);
@@ -99,8 +102,8 @@ static hubtail_status restart_at(hubtail_table *t, const char *from, bool read, 
     return HUBTAIL_OK;
 }
 
-static hubtail_status read_head(hubtail_table *t, const hubtail_table_options *options,
-                                hubtail_error *err)
+hubtail_status hubtail_table_read_head(hubtail_table *t, const hubtail_table_options *options,
+                                       hubtail_error *err)
 {
     hubtail_status status;
     size_t rows = 0;
@@ -123,20 +126,35 @@ static hubtail_status read_head(hubtail_table *t, const hubtail_table_options *o
     return t->cells ? restart_at(t, first_row, false, err) : no_memory(t, err);
 }
 
-hubtail_status hubtail_table_open(const char *path, const hubtail_table_options *options,
-                                  const hubtail_run *run, hubtail_table **table, hubtail_error *err)
+hubtail_status hubtail_table_open_file(const char *path, const hubtail_dialect *dialect,
+                                       const hubtail_run *run, hubtail_table **table,
+                                       hubtail_error *err)
 {
     hubtail_table *t = calloc(1, sizeof *t);
     if (!t)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to read a table");
     t->name = g_utf8_make_valid(strcmp(path, "-") == 0 ? "standard input" : path, -1);
     t->line = 1;
-    if (options->dialect.decimal)
-        t->decimal_mark = options->dialect.decimal == HUBTAIL_DECIMAL_COMMA ? ',' : '.';
+    if (dialect->decimal)
+        t->decimal_mark = dialect->decimal == HUBTAIL_DECIMAL_COMMA ? ',' : '.';
     hubtail_splitter_init(&t->parser);
     hubtail_status status = hubtail_source_open(path, t->name, run, &t->source, err);
+    if (status != HUBTAIL_OK) {
+        hubtail_table_close(t);
+        return status;
+    }
+    hubtail_source_set_dialect(t->source, dialect);
+    *table = t;
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_table_open(const char *path, const hubtail_table_options *options,
+                                  const hubtail_run *run, hubtail_table **table, hubtail_error *err)
+{
+    hubtail_table *t = NULL;
+    hubtail_status status = hubtail_table_open_file(path, &options->dialect, run, &t, err);
     if (status == HUBTAIL_OK)
-        status = read_head(t, options, err);
+        status = hubtail_table_read_head(t, options, err);
     if (status == HUBTAIL_OK)
         *table = t;
     else

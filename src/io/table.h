@@ -74,6 +74,13 @@ hubtail_status hubtail_table_open(const char *path, const hubtail_table_options 
                                   const hubtail_run *run, hubtail_table **table,
                                   hubtail_error *err);
 
+/* The two halves of that, for a reader that peeks at the source to see whether it is a table. */
+hubtail_status hubtail_table_open_file(const char *path, const hubtail_dialect *dialect,
+                                       const hubtail_run *run, hubtail_table **table,
+                                       hubtail_error *err);
+hubtail_status hubtail_table_read_head(hubtail_table *table, const hubtail_table_options *options,
+                                       hubtail_error *err);
+
 /* The next batch, without comments and blank rows. Its count is 0 at the end of the file. */
 hubtail_status hubtail_table_next(hubtail_table *table, hubtail_rows *rows, hubtail_error *err);
 

@@ -201,12 +201,6 @@ EXAMPLES(other_formats,
     {"graph g {\n1 -- 2\n}\n", "!Graphviz", {0}},
     {"{\"nodes\": [1, 2]}\n", "!this is JSON", {0}},
     {"<!DOCTYPE html>\n", "!a web page", {0}},
-    {"PK\3\4 edges.csv", "!a zip archive", {0}},
-    {"PK\3\4 xl/workbook.xml", "!a workbook", {0}},
-    {"\xD0\xCF\x11\xE0\xA1", "!an Excel workbook", {0}},
-    {"BZh91AY&SY....", "!a bzip2 file", {0}},
-    {"\xFD" "7zXZ", "!an xz file", {0}},
-    {"\x28\xB5\x2F\xFD", "!a zstd file", {0}},
     {"graph,tree\ngraph,path\ngraph,node\n", STAR, {0}})
 
 EXAMPLES(questions_and_faults,
