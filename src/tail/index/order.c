@@ -65,8 +65,10 @@ hubtail_status hubtail_order_init(hubtail_order *order, const hubtail_histogram 
     hubtail_status status = hubtail_check_memory(16 * (double)n, "the tail index", err);
     if (status != HUBTAIL_OK)
         return status;
-    *order = (hubtail_order){n, hubtail_allocate(n, sizeof(double)),
-                             hubtail_allocate(n, sizeof(double))};
+    bool ones = histogram->integers && histogram->values[first] == 1;
+    *order =
+        (hubtail_order){n, ones ? histogram->counts[first] : 0, hubtail_allocate(n, sizeof(double)),
+                        hubtail_allocate(n, sizeof(double))};
     if (!order->logs || !order->rank_powers)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for %" PRIu64 " order statistics", n);
     fill_logs(order, histogram, seed);

@@ -9,6 +9,7 @@
 
 typedef struct {
     size_t n;
+    size_t noisy_ones; /* how many of the last values are a 1 with noise */
     double *logs;
     double *rank_powers; /* of the ranks 1 to n */
 } hubtail_order;

@@ -114,12 +114,14 @@ static hubtail_status add_batch(void *context, unsigned worker, uint64_t batch, 
     return HUBTAIL_OK;
 }
 
-/* Every k from 2 to 256, then steps of under 0.8%, up to 99% of the resample. */
-static void start_curve(hubtail_error_curve *curve, size_t size)
+/* Every k from 2 to 256, then steps of under 0.8%, up to 99% of the resample. The search also stops
+ * short of the ones, whose spacings are all noise. */
+static void start_curve(hubtail_error_curve *curve, const hubtail_order *order, size_t size)
 {
+    double end = (double)size * fmin(0.99, 1 - (double)order->noisy_ones / (double)order->n);
     memset(curve, 0, sizeof *curve);
     curve->size = size;
-    for (size_t k = 2; k < size * 99 / 100; k += k < 128 ? 1 : k / 128)
+    for (size_t k = 2; k < (size_t)end; k += k < 128 ? 1 : k / 128)
         curve->k[curve->num_candidates++] = k;
 }
 
@@ -128,8 +130,8 @@ hubtail_status hubtail_error_curves(const hubtail_order *order, uint64_t seed,
                                     hubtail_error *err)
 {
     size_t larger = (size_t)((double)order->n * M_SQRT1_2);
-    start_curve(&curves[0], larger);
-    start_curve(&curves[1], larger * larger / order->n);
+    start_curve(&curves[0], order, larger);
+    start_curve(&curves[1], order, larger * larger / order->n);
     size_t stride = curves[0].num_candidates;
     bootstrap job = {order, seed, curves, stride,
                      hubtail_allocate_zeros(NUM_BATCHES * stride, sizeof(error_row))};
