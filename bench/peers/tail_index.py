@@ -1,21 +1,23 @@
-"""tailestim's three estimators on a column of values, with a given number of resamples."""
+"""One pass of each of tailestim's three double bootstraps, with a given number of resamples.
 
-import json
+Its estimators repeat these until they settle, which with a fixed seed may be never.
+"""
+
+import contextlib
 import sys
 
 import numpy as np
-from tailestim import HillEstimator, KernelTypeEstimator, MomentsEstimator
+from tailestim.estimators import tail_methods
 
 
 def main(path: str, resamples: str) -> None:
-    values = np.loadtxt(path)
-    kinds = {"hill": HillEstimator, "moments": MomentsEstimator, "kernel": KernelTypeEstimator}
-    exponents = {}
-    for name, kind in kinds.items():
-        estimator = kind(r_bootstrap=int(resamples), base_seed=0)
-        estimator.fit(values)
-        exponents[name] = estimator.get_result().gamma_
-    print(json.dumps(exponents))
+    values = np.sort(np.loadtxt(path))[::-1]
+    options = {"r_bootstrap": int(resamples), "eps_stop": 0.99, "base_seed": 0}
+    with contextlib.suppress(RuntimeError):  # raised in place of a retry
+        tail_methods.hill_dbs(values, max_resample=1, **options)
+    pilot = tail_methods.moments_estimator(values, bootstrap=False)[1][int(len(values) ** 0.5) - 1]
+    tail_methods.moments_dbs(values, pilot, **options)
+    tail_methods.kernel_type_dbs(values, 200, **options)
 
 
 if __name__ == "__main__":

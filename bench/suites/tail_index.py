@@ -27,8 +27,7 @@ def estimates(bench: Bench) -> Iterator[Row]:
         lambda count: peer_script("tail_index.py", path, count), TIMED_RESAMPLES, RESAMPLES
     )
     note = f"timed on {TIMED_RESAMPLES} of {RESAMPLES} resamples, without retries"
-    fault = fault_of(json.loads(theirs.output))
-    yield peer_row("tailestim", theirs, ours, speedup=20, note=note, fault=fault)
+    yield peer_row("tailestim", theirs, ours, speedup=20, note=note)
 
 
 JOBS: dict[str, Job] = {"estimates": estimates}

@@ -37,6 +37,10 @@ static void warn_of_estimate(hubtail_report *report, json_t *tree, const char *n
                      "the {name} estimator has no stable threshold, so it gives no exponent");
     else if (estimate->k < AMPLE_K)
         hubtail_warn(report, values, "the {name} estimate rests on only the {k} largest values");
+    if (estimate->k > 0 && hubtail_has(values, "retries"))
+        hubtail_warn(report, values,
+                     "the {name} estimator's threshold settled only on a retry, so it is less "
+                     "sure: try other seeds");
     if (hubtail_has(report->tree, "tail_index.noise") && estimate->threshold < 1.5)
         hubtail_warn(report, values,
                      "the {name} estimate reaches down to the values of 1, where the added noise "

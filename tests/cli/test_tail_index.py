@@ -100,6 +100,12 @@ def test_an_estimate_from_the_least_integers_is_flagged(hubtail, data):
     assert ["kernel" in line for line in report["warnings"] if "added noise" in line] == [True]
 
 
+def test_a_retry_is_flagged(hubtail):
+    report = hubtail.json(*FIT, "-", stdin=column(burr(np.random.default_rng(1), 3.5)))
+    assert report["tail_index"]["moments"]["retries"] > 0
+    assert any("moments estimator's threshold settled only" in line for line in report["warnings"])
+
+
 def test_refusals(hubtail):
     assert "distinct" in hubtail.error(*FIT, "-", stdin=column([4] * 600))
     huge = "value,count\n1,8e12\n2,1e12\n7,1e11\n"
