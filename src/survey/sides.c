@@ -1,0 +1,143 @@
+/* A bipartite network to its two projections and the whole. A projection joins the nodes of one
+ * side that share a neighbour. Its degrees are counted without storing its edges. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "survey/reduce.h"
+
+enum { NODES_A_TASK = 256, STEPS_A_WORKER = 1 << 22 };
+
+typedef struct {
+    size_t nodes;
+    size_t *start; /* node v has neighbours[start[v] .. start[v + 1]) */
+    uint32_t *neighbours;
+    uint32_t *members; /* of the side being projected */
+    size_t num_members;
+    double *degrees; /* by member */
+    uint32_t *marks; /* by worker and node: the last member, from 1, that reached it */
+} projection;
+
+static void list_neighbours(const hubtail_edges *edges, projection *p)
+{
+    for (size_t i = 0; i < 2 * edges->count; i++)
+        p->start[edges->ends[i]]++;
+    for (size_t v = 0; v < p->nodes; v++)
+        p->start[v + 1] += p->start[v];
+    for (size_t i = 0; i < 2 * edges->count; i++)
+        p->neighbours[--p->start[edges->ends[i]]] = edges->ends[i ^ 1];
+}
+
+/* The steps that counting takes, and a floor under the mean degree: a member meets at least the
+ * others around its largest neighbour. */
+static hubtail_survey_sequence forecast(const projection *p)
+{
+    hubtail_survey_sequence sequence = {.nodes = p->num_members};
+    uint64_t least = 0;
+    for (size_t m = 0; m < p->num_members; m++) {
+        size_t largest = 1;
+        for (size_t i = p->start[p->members[m]]; i < p->start[p->members[m] + 1]; i++) {
+            size_t degree = p->start[p->neighbours[i] + 1] - p->start[p->neighbours[i]];
+            sequence.steps += degree;
+            largest = degree > largest ? degree : largest;
+        }
+        least += largest - 1;
+    }
+    sequence.mean_degree = least ? (double)least / p->num_members : 0;
+    return sequence;
+}
+
+static uint32_t count_met(const projection *p, uint32_t member, uint32_t *marks)
+{
+    const uint32_t node = p->members[member], mark = member + 1, *neighbours = p->neighbours;
+    uint32_t met = 0;
+    marks[node] = mark;
+    for (size_t i = p->start[node]; i < p->start[node + 1]; i++) {
+        for (size_t j = p->start[neighbours[i]], end = p->start[neighbours[i] + 1]; j < end; j++) {
+            uint32_t *seen = &marks[neighbours[j]];
+            met += *seen != mark;
+            *seen = mark;
+        }
+    }
+    return met;
+}
+
+static hubtail_status count_block(void *context, unsigned worker, uint64_t task, hubtail_error *err)
+{
+    (void)err;
+    const projection *p = context;
+    for (size_t m = task * NODES_A_TASK; m < p->num_members && m < (task + 1) * NODES_A_TASK; m++)
+        p->degrees[m] = count_met(p, m, p->marks + worker * p->nodes);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status count_degrees(const hubtail_reduction *job, projection *p, double steps)
+{
+    unsigned workers = hubtail_num_workers(job->run, (uint64_t)(steps / STEPS_A_WORKER));
+    p->marks = hubtail_allocate_zeros(p->nodes, workers * sizeof *p->marks);
+    if (!p->marks)
+        return hubtail_fail(job->err, HUBTAIL_ENOMEM, "no memory to count a projection's degrees");
+    uint64_t tasks = (p->num_members + NODES_A_TASK - 1) / NODES_A_TASK;
+    hubtail_status status =
+        hubtail_parallel_for(job->run, "projecting", tasks, workers, count_block, p, job->err);
+    free(p->marks);
+    return status;
+}
+
+static hubtail_status project(hubtail_reduction *job, projection *p, const uint8_t *sides, int side,
+                              const hubtail_lineage *lineage)
+{
+    p->num_members = 0;
+    for (size_t v = 0; v < p->nodes; v++)
+        if (sides[v] == side)
+            p->members[p->num_members++] = v;
+    hubtail_lineage name = hubtail_lineage_add(lineage, side ? "projection on side 2, degree"
+                                                             : "projection on side 1, degree");
+    hubtail_survey_sequence sequence = forecast(p);
+    bool dense = sequence.mean_degree > sqrt((double)sequence.nodes);
+    if (dense || sequence.steps > (double)job->projection_limit) {
+        sequence.fate = dense ? HUBTAIL_SEQUENCE_TOO_DENSE_TO_BUILD : HUBTAIL_SEQUENCE_TOO_LARGE;
+        return hubtail_add_sequence(job, &name, sequence, NULL);
+    }
+    hubtail_status status = count_degrees(job, p, sequence.steps);
+    return status == HUBTAIL_OK ? hubtail_add_sequence(job, &name, sequence, p->degrees) : status;
+}
+
+static hubtail_status project_both(hubtail_reduction *job, const hubtail_edges *edges,
+                                   const uint8_t *sides, const hubtail_lineage *lineage)
+{
+    projection p = {.nodes = edges->nodes,
+                    .start = hubtail_allocate_zeros(edges->nodes + 1, sizeof *p.start),
+                    .neighbours = hubtail_allocate(edges->count, 2 * sizeof *p.neighbours),
+                    .members = hubtail_allocate(edges->nodes, sizeof *p.members),
+                    .degrees = hubtail_allocate(edges->nodes, sizeof *p.degrees)};
+    hubtail_status status = HUBTAIL_OK;
+    if (p.start && p.neighbours && p.members && p.degrees)
+        list_neighbours(edges, &p);
+    else
+        status = hubtail_fail(job->err, HUBTAIL_ENOMEM, "no memory to project %zu nodes", p.nodes);
+    for (int side = 0; side < 2 && status == HUBTAIL_OK; side++)
+        status = project(job, &p, sides, side, lineage);
+    free(p.start);
+    free(p.neighbours);
+    free(p.members);
+    free(p.degrees);
+    return status;
+}
+
+hubtail_status hubtail_reduce_sides(hubtail_reduction *job, const hubtail_full_network *network,
+                                    const hubtail_lineage *lineage)
+{
+    if (!network->sides)
+        return hubtail_reduce_edges(job, network, lineage);
+    hubtail_edges edges;
+    hubtail_graph_summary summary;
+    hubtail_status status = hubtail_simple_edges(job, network, false, &edges, &summary);
+    if (status == HUBTAIL_OK)
+        status = project_both(job, &edges, network->sides, lineage);
+    free(edges.ends);
+    hubtail_lineage whole = hubtail_lineage_add(lineage, "both sides");
+    return status == HUBTAIL_OK ? hubtail_reduce_edges(job, network, &whole) : status;
+}
