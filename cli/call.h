@@ -39,7 +39,7 @@ struct cli_call {
     bool seed_given, quiet;
 };
 
-cli_function cli_fit, cli_degrees, cli_grow, cli_attach, cli_cascade_fit, cli_demo,
+cli_function cli_fit, cli_degrees, cli_survey, cli_grow, cli_attach, cli_cascade_fit, cli_demo,
     cli_cascade_simulate, cli_cascade_check;
 
 /* Parses the subcommand's options (either table may be NULL) with the common ones, checks the

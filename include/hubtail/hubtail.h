@@ -32,6 +32,8 @@
 #include <hubtail/simulate.h>
 #include <hubtail/simulate_report.h>
 #include <hubtail/summary.h>
+#include <hubtail/survey.h>
+#include <hubtail/survey_files.h>
 #include <hubtail/tail_index.h>
 #include <hubtail/tree.h>
 

@@ -17,6 +17,7 @@ TABLE = "degree,count\n1,3\n2,1\n5,1\n"
 COMMANDS = [
     "fit",
     "degrees",
+    "survey",
     "grow",
     "attach",
     "cascade fit",

@@ -26,6 +26,7 @@ HEADERS_WITH_FILES = {
     "read_network.h",
     "report.h",
     "simulate_report.h",
+    "survey_files.h",
 }
 
 

@@ -1,0 +1,45 @@
+/* A survey of many network files, which can be resumed. */
+#ifndef HUBTAIL_SURVEY_FILES_H
+#define HUBTAIL_SURVEY_FILES_H
+
+#include <hubtail/read_network.h>
+#include <hubtail/report.h>
+#include <hubtail/survey.h>
+
+HUBTAIL_BEGIN_API
+
+/* Replaces each folder among `paths` with the regular files below it, in byte order. In folders it
+ * passes over hidden names, and hubtail's own journals and reports. A file reached twice is listed
+ * once. What cannot be read stays in the list, to fail in its turn. Both lists end with NULL.
+ * HUBTAIL_EDATA if nothing is left. */
+hubtail_status hubtail_list_files(const char *const *paths, char ***files, hubtail_error *err);
+
+void hubtail_file_list_free(char **files);
+
+/* Whether the regular file at `path` is one of `files`, under any name. NULL and "-" stand for
+ * standard output. */
+bool hubtail_is_listed(const char *path, const char *const *files);
+
+typedef struct {
+    hubtail_network_options read;
+    hubtail_survey_options survey; /* needs hubtail_survey_options_init() */
+    /* NULL, or a file that gains a line for each network finished. One already there is not
+     * surveyed again, unless its content or name, the options, the seed or the version differ.
+     * HUBTAIL_EINVAL if it is listed, or holds anything but a journal. */
+    const char *journal;
+} hubtail_survey_files_options;
+
+/* Surveys each file of a list that ends with NULL. One that fails has the message in its row, and
+ * stops nothing; if all fail, that is HUBTAIL_EDATA, with the first message. `resumed` counts the
+ * rows taken from the journal. Neither they nor the threads change the report. */
+hubtail_status hubtail_survey_files(const char *const *files,
+                                    const hubtail_survey_files_options *options,
+                                    const hubtail_run *run, hubtail_report **report,
+                                    size_t *resumed, hubtail_error *err);
+
+/* Writes such a report as CSV, one row a file, without committing. */
+hubtail_status hubtail_write_survey_table(const hubtail_report *report, hubtail_output *output,
+                                          hubtail_error *err);
+
+HUBTAIL_END_API
+#endif

@@ -1,0 +1,9 @@
+/* How the files that a survey writes begin, so that a later survey of their folder knows them. */
+#ifndef HUBTAIL_IO_SURVEY_MARKS_H
+#define HUBTAIL_IO_SURVEY_MARKS_H
+
+#define HUBTAIL_JOURNAL_MARK "hubtail survey journal "
+#define HUBTAIL_SURVEY_TEXT_MARK "Scale-free survey of "
+#define HUBTAIL_SURVEY_CSV_MARK "file,category,categories_met,nodes,edges,"
+
+#endif

@@ -1,0 +1,53 @@
+/* The CSV of one row a file. */
+#include <string.h>
+
+#include "io/output.h"
+#include "io/survey_marks.h"
+#include "report/json.h"
+#include "report/number.h"
+#include "report/survey.h"
+
+static const char HEADER[] = HUBTAIL_SURVEY_CSV_MARK
+    "directed,weighted,bipartite,multiplex,tested,dropped,too_large,N,P,PT,PTAN,reason,error\n";
+static const char *const COLUMNS[] = {"file",           "category",        "categories_met",
+                                      "input.nodes",    "input.edges",     "input.directed",
+                                      "input.weighted", "input.bipartite", "input.multiplex",
+                                      "tally.tested",   "tally.dropped",   "tally.too_large",
+                                      "tally.N",        "tally.P",         "tally.PT",
+                                      "tally.PTAN",     "reason",          "error"};
+
+/* An apostrophe keeps a spreadsheet from taking text for a formula. */
+static void print_text(FILE *stream, const char *text)
+{
+    g_autoptr(GString) cell = g_string_new(text);
+    g_string_replace(cell, "\"", "\"\"", 0);
+    fprintf(stream, "\"%s%s\"", strspn(text, "=+-@\t\r") ? "'" : "", cell->str);
+}
+
+static void print_cell(FILE *stream, const json_t *value)
+{
+    char number[HUBTAIL_NUMBER_BYTES];
+    if (json_is_string(value))
+        print_text(stream, json_string_value(value));
+    if (json_is_number(value))
+        fwrite(number, 1, hubtail_format_json_number(number, value) - number, stream);
+    if (json_is_boolean(value))
+        fputs(json_is_true(value) ? "true" : "false", stream);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        fprintf(stream, "%s%s", i ? " " : "", json_string_value(json_array_get(value, i)));
+}
+
+hubtail_status hubtail_write_survey_table(const hubtail_report *report, hubtail_output *output,
+                                          hubtail_error *err)
+{
+    FILE *stream = hubtail_output_stream(output);
+    const json_t *networks = hubtail_get(report->tree, "networks");
+    fputs(HEADER, stream);
+    for (size_t i = 0; i < json_array_size(networks) && !ferror(stream); i++) {
+        for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++) {
+            print_cell(stream, hubtail_get(json_array_get(networks, i), COLUMNS[c]));
+            fputc(c + 1 < G_N_ELEMENTS(COLUMNS) ? ',' : '\n', stream);
+        }
+    }
+    return hubtail_output_check(output, err);
+}

@@ -1,0 +1,110 @@
+/* A survey for people: a row a file, the reasons, and the shares. */
+#include "io/survey_marks.h"
+#include "report/survey.h"
+
+static const char *const CRITERIA[] = {"passes.P", "passes.T", "passes.A", "passes.N"};
+
+static void add_kind(GString *rows, const json_t *input)
+{
+    static const char *const kinds[] = {"weighted", "bipartite", "multiplex"};
+    g_string_append(rows, hubtail_has(input, "directed") ? "directed" : "undirected");
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (hubtail_has(input, kinds[i]))
+            g_string_append_printf(rows, ", %s", kinds[i]);
+}
+
+static void print_networks(FILE *stream, const json_t *networks)
+{
+    g_autoptr(GString) rows = g_string_new("file\tcategory\tnodes\tedges\ttested\tdropped\tkind");
+    for (size_t i = 0; i < json_array_size(networks); i++) {
+        const json_t *row = json_array_get(networks, i);
+        if (hubtail_has(row, "error")) {
+            hubtail_add_row(rows, row, "{file}\terror\t-\t-\t-\t-\t{error}");
+            continue;
+        }
+        hubtail_add_row(rows, row,
+                        "{file}\t{category}\t{input.nodes}\t{input.edges}\t{tally.tested}\t"
+                        "{tally.dropped}\t");
+        add_kind(rows, hubtail_get(row, "input"));
+    }
+    hubtail_print_rows(stream, rows, "llrrrrl");
+}
+
+static void print_sequences(FILE *stream, const json_t *sequences)
+{
+    g_autoptr(GString) rows = g_string_new("sequence\tmean\txmin\ttail\texponent\tp\tpasses");
+    for (size_t i = 0; i < json_array_size(sequences); i++) {
+        const json_t *sequence = json_array_get(sequences, i);
+        hubtail_add_row(rows, sequence,
+                        "{name}\t{mean_degree:3}\t{power_law.xmin}\t{power_law.n_tail}\t"
+                        "{power_law.exponent:3}\t{goodness_of_fit.p:2}\t");
+        for (size_t c = 0; c < G_N_ELEMENTS(CRITERIA); c++)
+            g_string_append_c(rows, hubtail_has(sequence, CRITERIA[c]) ? "PTAN"[c] : '-');
+    }
+    fputs("\nDegree sequences\n", stream);
+    hubtail_print_rows(stream, rows, "lrrrrrl");
+    hubtail_print_paragraph(stream, NULL,
+                            "P: not rejected. T: 50 tail nodes or more. A: exponent between 2 and "
+                            "3. N: no alternative is favoured.");
+}
+
+static void print_details(FILE *stream, const json_t *row)
+{
+    const json_t *dropped = hubtail_get(row, "dropped");
+    if (hubtail_has(row, "sequences"))
+        print_sequences(stream, hubtail_get(row, "sequences"));
+    if (json_array_size(dropped))
+        fputs("\nDropped\n", stream);
+    for (size_t i = 0; i < json_array_size(dropped); i++)
+        hubtail_print_paragraph(stream, json_array_get(dropped, i), "{name}: {reason}");
+}
+
+static void print_reasons(FILE *stream, const json_t *networks)
+{
+    fputs("\nReasons\n", stream);
+    for (size_t i = 0, shown = 0; i < json_array_size(networks); i++) {
+        const json_t *row = json_array_get(networks, i);
+        if (hubtail_has(row, "error"))
+            continue;
+        fputs(shown++ ? "\n" : "", stream);
+        hubtail_print_paragraph(stream, row,
+                                hubtail_has(row, "category")
+                                    ? "{file} meets {categories_met}. {reason}"
+                                    : "{file} has no category. {reason}");
+    }
+}
+
+static void print_shares(FILE *stream, const json_t *summary)
+{
+    g_autoptr(GString) rows = g_string_new("category\thighest\tshare\tmet\tshare");
+    const char *name;
+    json_t *share;
+    json_object_foreach(hubtail_get(summary, "categories"), name, share)
+    {
+        g_string_append_printf(rows, "\n%s\t%.0f\t%.0f%%\t%.0f\t%.0f%%", name,
+                               hubtail_number_of(hubtail_get(share, "highest")),
+                               100 * hubtail_number_of(hubtail_get(share, "share")),
+                               hubtail_number_of(hubtail_get(share, "met")),
+                               100 * hubtail_number_of(hubtail_get(share, "share_met")));
+    }
+    g_autoptr(GString) heading = g_string_new(NULL);
+    hubtail_say(heading, summary, "Shares of the {classified|network} with a category");
+    fprintf(stream, "\n%s\n", heading->str);
+    hubtail_print_rows(stream, rows, "lrrrr");
+}
+
+void hubtail_print_survey(FILE *stream, const hubtail_report *report)
+{
+    const json_t *tree = report->tree, *networks = hubtail_get(tree, "networks");
+    g_autoptr(GString) heading = g_string_new(NULL);
+    hubtail_say(heading, tree,
+                HUBTAIL_SURVEY_TEXT_MARK "{summary.files|file} "
+                                         "({options.replicates|replicate}, seed {seed:exact})");
+    fprintf(stream, "%s\n", heading->str);
+    print_networks(stream, networks);
+    if (json_array_size(networks) == 1)
+        print_details(stream, json_array_get(networks, 0));
+    print_reasons(stream, networks);
+    if (json_array_size(networks) > 1 && hubtail_has(tree, "summary.classified"))
+        print_shares(stream, hubtail_get(tree, "summary"));
+}

@@ -1,0 +1,164 @@
+"""Folders, outputs and resuming."""
+
+import csv
+import os
+import re
+import subprocess
+
+import networkx as nx
+import pytest
+
+
+def edges(seed):
+    graph = nx.barabasi_albert_graph(300, 2, seed=seed)
+    return "source,target\n" + "".join(f"{u},{v}\n" for u, v in graph.edges)
+
+
+@pytest.fixture
+def nets(hubtail):
+    (hubtail.folder / "nets/b/.hidden").mkdir(parents=True)
+    names = ["nets/a.csv", "nets/b/c.csv", "nets/d.csv"]
+    for seed, name in enumerate([*names, "nets/.e.csv", "nets/b/.hidden/f.csv"]):
+        hubtail.write(name, edges(seed))
+    return names
+
+
+def listed(hubtail, *arguments):
+    return [network["file"] for network in hubtail.json("survey", *arguments)["networks"]]
+
+
+def resumed(hubtail, *arguments):
+    process = hubtail.run("survey", "nets", "--resume", "log", *arguments)
+    assert process.stdout == hubtail.run("survey", "nets", *arguments).stdout
+    return sum(map(int, re.findall(r"took (\d+) of", process.stderr)))
+
+
+def test_folders_are_walked_in_order_and_once(hubtail, nets):
+    (hubtail.folder / "nets/b/loop").symlink_to("..")
+    os.mkfifo(hubtail.folder / "nets/pipe")
+    assert listed(hubtail, "nets", "./nets/a.csv", "nets/.e.csv") == [*nets, "nets/.e.csv"]
+
+
+def test_own_outputs_are_passed_over(hubtail, nets):
+    for _ in range(2):
+        hubtail.run("survey", "nets", "-o", "nets/out.csv")
+        hubtail.run("survey", "nets", "--json", "-o", "nets/out.json")
+    with (hubtail.folder / "nets/out.txt").open("w") as out:
+        subprocess.run([hubtail.path, "survey", "nets"], stdout=out, cwd=hubtail.folder, check=True)
+    assert "of 3 files" in (hubtail.folder / "nets/out.txt").read_text()
+    assert listed(hubtail, "nets") == nets
+
+
+def test_a_bad_file_has_its_row(hubtail, nets):
+    hubtail.write("nets/b/bad.csv", b"\0\1\2")
+    result = hubtail.json("survey", "nets", "absent.csv")
+    assert [bool(n["error"]) for n in result["networks"]] == [False, True, False, False, True]
+    assert result["networks"][0] == hubtail.json("survey", nets[0])["networks"][0]
+    assert result["warnings"] == ["2 of 5 files could not be surveyed."]
+    assert sum(c["share"] for c in result["summary"]["categories"].values()) == pytest.approx(1)
+    assert "absent.csv" in hubtail.error("survey", "absent.csv", "nets/b/bad.csv")
+
+
+def test_nothing_to_survey(hubtail, nets):
+    (hubtail.folder / "empty").mkdir()
+    assert "no file to survey" in hubtail.error("survey", "empty")
+    assert "replicates" in hubtail.error("survey", "nets", "--replicates", 0, status=2)
+    assert "only once" in hubtail.error("survey", "-", "-", status=2)
+
+
+def test_names_stay_text_in_the_csv(hubtail):
+    names = [hubtail.write(name, edges(1)) for name in ("=1+1", 'a,"b"\n.csv')]
+    result = hubtail.json("survey", *names, "-o", "out.csv")
+    with (hubtail.folder / "out.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["file"] for row in rows] == ["'=1+1", names[1]]
+    for row, network in zip(rows, result["networks"], strict=True):
+        assert (row["category"], row["reason"]) == (network["category"], network["reason"])
+        assert (row["nodes"], row["edges"], row["error"]) == ("300", "596", "")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("-o", "nets/b/c.csv"),
+        ("-o", "link.csv"),
+        ("--resume", "nets/a.csv"),
+        ("--resume", "notes"),
+        ("-o", "out.csv"),
+        ("-o", "new", "--resume", "./new"),
+    ],
+)
+def test_nothing_is_overwritten(hubtail, nets, arguments):
+    (hubtail.folder / "link.csv").symlink_to("nets/d.csv")
+    hubtail.write("notes", "mine")
+    hubtail.write("out.csv.journal", "also mine\n")
+
+    def contents():
+        return {path: path.read_bytes() for path in hubtail.folder.rglob("*") if path.is_file()}
+
+    before = contents()
+    hubtail.error("survey", "nets", *arguments, status=2)
+    assert contents() == before
+
+
+@pytest.mark.parametrize("path", ["nets", "nets/a.csv"])
+def test_threads_change_nothing(hubtail, nets, path):
+    one, two = (hubtail.run("survey", path, "--json", "--threads", n).stdout for n in (1, 2))
+    assert one == two
+
+
+def test_a_kill_and_the_resume(hubtail, nets):
+    late = hubtail.folder / "late.csv"
+    os.mkfifo(late)
+    arguments = ["survey", *nets[:2], "late.csv", nets[2], "--json", "--threads", "1", "-o"]
+    command = [hubtail.path, *arguments, "out.csv"]
+    # Opening the pipe waits until the survey has come to it.
+    with subprocess.Popen(command, cwd=hubtail.folder) as process, late.open("w"):
+        process.kill()
+    assert not (hubtail.folder / "out.csv").exists()
+    late.unlink()
+    late.write_text(edges(9))
+    second, fresh = (hubtail.run(*arguments, name) for name in ("out.csv", "fresh.csv"))
+    assert "took 2 of 4" in second.stderr
+    assert second.stdout == fresh.stdout
+    assert (hubtail.folder / "out.csv").read_bytes() == (hubtail.folder / "fresh.csv").read_bytes()
+
+
+def test_a_torn_or_damaged_line_is_redone(hubtail, nets):
+    assert resumed(hubtail) == 0
+    log = hubtail.folder / "log"
+    damaged = log.read_bytes()[:-40].replace(b'"nodes":300', b'"nodes":301', 1)
+    log.write_bytes(damaged)
+    assert [resumed(hubtail), resumed(hubtail)] == [1, 3]
+    assert log.read_bytes().startswith(damaged)
+    log.write_text("hubtail survey journal 2\n")
+    assert "format" in hubtail.error("survey", "nets", "--resume", "log", status=2)
+
+
+def test_only_the_same_work_is_reused(hubtail, nets):
+    assert resumed(hubtail) == 0
+    for options in ["--seed", 1], ["--replicates", 9], ["--directed"], ["--encoding", "latin1"]:
+        assert resumed(hubtail, *options) == 0
+    path = hubtail.folder / nets[0]
+    before = path.stat()
+    path.write_text(path.read_text().replace("0,1\n", "7,1\n", 1))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert resumed(hubtail, "--json", "--threads", 1) == 2
+
+
+@pytest.mark.reference("networks.tsv")
+def test_the_public_networks(hubtail, data, row):
+    path = data / "networks" / row["file"]
+    (network,) = hubtail.json("survey", path, "--weight", "none", "--replicates", 20)["networks"]
+    assert network["input"]["nodes"] == int(row["nodes"])
+    whole = [s for s in network["sequences"] + network["dropped"] if "projection" not in s["name"]]
+    kinds = ["in", "out", "total"] if row["directed"] == "true" else ["total"]
+    assert sorted(s["degrees"]["degree"][-1] for s in whole) == sorted(
+        int(row[f"max_{kind}"]) for kind in kinds
+    )
+
+
+def test_the_public_networks_as_a_folder(hubtail, data):
+    networks = hubtail.json("survey", data / "networks", "--replicates", 50)["networks"]
+    assert [n["file"] for n in networks] == sorted(map(str, (data / "networks").iterdir()))
+    assert [n["error"] for n in networks if n["error"]] == []
