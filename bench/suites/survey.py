@@ -57,4 +57,4 @@ def folder(bench: Bench) -> Iterator[Row]:
     yield peer_row("plfit", total, ours, speedup=50, note=note, fault="; ".join(faults))
 
 
-JOBS: list[Job] = [folder]
+JOBS: dict[str, Job] = {"folder": folder}

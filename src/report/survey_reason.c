@@ -26,9 +26,24 @@ static const char *const REASONS[] = {
     [HUBTAIL_CATEGORY_STRONGEST] = ALL_FOUR,
 };
 
+static const char *const REASONS_OF_ONE[] = {
+    [HUBTAIL_CATEGORY_NOT_SCALE_FREE] = "fails the test of fit, and loses to an alternative.",
+    [HUBTAIL_CATEGORY_SUPER_WEAK] = "fails the test of fit, but loses to no alternative.",
+    [HUBTAIL_CATEGORY_WEAKEST] = "is not rejected, but covers fewer than 50 nodes.",
+    [HUBTAIL_CATEGORY_WEAK] = "is not rejected and covers 50 nodes or more, but it",
+    [HUBTAIL_CATEGORY_STRONGEST] = "is not rejected, covers 50 nodes or more, has an exponent "
+                                   "between 2 and 3, and loses to no alternative.",
+};
+
 /* Of one sequence the figures say more than the counts. */
-static void say_figures(GString *text, const json_t *sequence)
+static void say_of_one(GString *text, const json_t *sequence, hubtail_category category)
 {
+    hubtail_say(text, sequence, "On the one degree sequence tested, a power law");
+    hubtail_say(text, sequence, REASONS_OF_ONE[category]);
+    if (category == HUBTAIL_CATEGORY_WEAK)
+        hubtail_say(text, sequence,
+                    hubtail_has(sequence, "passes.A") ? "loses to an alternative."
+                                                      : "has no exponent between 2 and 3.");
     hubtail_say(text, sequence,
                 "The exponent is {power_law.exponent:3} on the {power_law.n_tail|node} from degree "
                 "{power_law.xmin}, with p = {goodness_of_fit.p:2}.");
@@ -68,11 +83,12 @@ static void say_stakes(GString *text, json_t *row, hubtail_survey_tally tally)
 void hubtail_word_category(json_t *row, const hubtail_survey *survey)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    hubtail_say(text, row, REASONS[survey->category]);
+    if (survey->tally.tested == 1)
+        say_of_one(text, json_array_get(hubtail_get(row, "sequences"), 0), survey->category);
+    else
+        hubtail_say(text, row, REASONS[survey->category]);
     if (survey->tally.tested == 0)
         say_dropped(text, row);
-    if (survey->tally.tested == 1)
-        say_figures(text, json_array_get(hubtail_get(row, "sequences"), 0));
     if (hubtail_has(row, "tally.too_large"))
         say_stakes(text, row, survey->tally);
     hubtail_put_string(row, "reason", text->str);

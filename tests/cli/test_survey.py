@@ -73,7 +73,7 @@ def degrees_expected(rows, multiplex, *kind):
                 yield ", ".join([*start, *steps, last]), Counter(k for _, k in view)
 
 
-@pytest.mark.parametrize("kind", itertools.product([False, True], repeat=5), ids=str)
+@pytest.mark.parametrize("kind", list(itertools.product([False, True], repeat=5)), ids=str)
 def test_every_mix_of_reductions(hubtail, kind):
     multiplex, directed, weighted, bipartite, repeats = kind
     rng = random.Random(1)
@@ -156,7 +156,7 @@ def test_each_category(hubtail, make, met):
     network = survey(hubtail, name, *["--layer", "layer"] * layered)
     assert network["categories_met"] == met.split()
     assert network["category"] == met.split()[-1]
-    assert f"of {3 if layered else 1} degree sequence" in network["reason"]
+    assert ("2 of 3 degree sequences" if layered else "one degree sequence") in network["reason"]
 
 
 def test_a_sequence_is_tested_as_fit_does(hubtail):
