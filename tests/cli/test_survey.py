@@ -134,7 +134,7 @@ def power_law(n, exponent):
 
 
 def two_layers():
-    small = [(f"s{u}", f"s{v}", "small") for u, v in power_law(40, 3.5)]
+    small = [(3000 + u, 3000 + v, "small") for u, v in power_law(40, 3.5)]
     return small + [(u, v, "large") for u, v in power_law(3000, 2.5)]
 
 
@@ -171,7 +171,7 @@ def test_a_sequence_is_tested_as_fit_does(hubtail):
 @pytest.mark.parametrize(
     ("graph", "code", "words"),
     [
-        (nx.path_graph(50), "too_sparse", "1.96, is below 2"),
+        (nx.path_graph(50), "too_sparse", "1.960, is below 2"),
         (nx.cycle_graph(50), "constant", "degrees are equal"),
         (nx.gnm_random_graph(50, 400, seed=1), "too_dense", "16, is above the square root"),
     ],

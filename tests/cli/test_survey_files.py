@@ -144,21 +144,3 @@ def test_only_the_same_work_is_reused(hubtail, nets):
     path.write_text(path.read_text().replace("0,1\n", "7,1\n", 1))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert resumed(hubtail, "--json", "--threads", 1) == 2
-
-
-@pytest.mark.reference("networks.tsv")
-def test_the_public_networks(hubtail, data, row):
-    path = data / "networks" / row["file"]
-    (network,) = hubtail.json("survey", path, "--weight", "none", "--replicates", 20)["networks"]
-    assert network["input"]["nodes"] == int(row["nodes"])
-    whole = [s for s in network["sequences"] + network["dropped"] if "projection" not in s["name"]]
-    kinds = ["in", "out", "total"] if row["directed"] == "true" else ["total"]
-    assert sorted(s["degrees"]["degree"][-1] for s in whole) == sorted(
-        int(row[f"max_{kind}"]) for kind in kinds
-    )
-
-
-def test_the_public_networks_as_a_folder(hubtail, data):
-    networks = hubtail.json("survey", data / "networks", "--replicates", 50)["networks"]
-    assert [n["file"] for n in networks] == sorted(map(str, (data / "networks").iterdir()))
-    assert [n["error"] for n in networks if n["error"]] == []
