@@ -20,7 +20,7 @@ hubtail_status cli_cascade_check(cli_call *call)
     hubtail_check_result result;
     hubtail_status status = cli_begin_with_cascades(call, table, &input);
     if (status == HUBTAIL_OK && call->other_input)
-        status = hubtail_read_law(call->other_input, &call->run, &law, &call->err);
+        status = hubtail_read_law(call->other_input, NULL, &call->run, &law, &call->err);
     if (status == HUBTAIL_OK)
         status = cli_read_cascades(call, &input);
     options.law = law;

@@ -38,6 +38,7 @@ hubtail_status cli_cascade_simulate(cli_call *call)
     hubtail_simulate_options options;
     hubtail_simulate_options_init(&options);
     const char *trees_path = NULL;
+    hubtail_dialect dialect = {0};
     const cli_option table[] = {
         {"offspring", cli_string, &call->other_input, "LAW",
          "Weights such as 5,3,2, a file of counts, poisson:R, geometric:R, nbinom:R,k, "
@@ -48,6 +49,7 @@ hubtail_status cli_cascade_simulate(cli_call *call)
         {"cap", cli_count, &options.cap, "N", "With no upper size, only count trees past N (1e6)"},
         {"observe", parse_rate, &options.observe, "P", "See paths to nodes sampled with chance P"},
         {"write-trees", cli_string, &trees_path, "FILE", "Write the trees as tree,child,parent"},
+        CLI_DIALECT_OPTIONS(&dialect),
         {0},
     };
     call->draws_seed = call->writes_rows = true;
@@ -59,7 +61,7 @@ hubtail_status cli_cascade_simulate(cli_call *call)
     if (status == HUBTAIL_OK)
         status = cli_open_table(call, trees_path, &call->trees);
     if (status == HUBTAIL_OK)
-        status = hubtail_read_law(call->other_input, &call->run, &law, &call->err);
+        status = hubtail_read_law(call->other_input, &dialect, &call->run, &law, &call->err);
     if (status == HUBTAIL_OK)
         status = simulate(call, law, &options);
     free(law);

@@ -90,8 +90,10 @@ static hubtail_status check_usage(cli_call *call, const request *asked)
     if (asked->shard.count && !call->seed_given)
         return cli_usage_error(&call->err, "--shard needs --seed: all shards must share one");
     const hubtail_dialect *dialect = &start->dialect;
-    if (!start->path && (dialect->decimal || dialect->encoding || dialect->member))
-        return cli_usage_error(&call->err, "--decimal, --encoding and --member need --start");
+    if (!start->path && !call->second_input &&
+        (dialect->decimal || dialect->encoding || dialect->member))
+        return cli_usage_error(&call->err,
+                               "--decimal, --encoding and --member need --start or --fitness");
     if (!start->path && (start->source || start->target || dialect->header))
         return cli_usage_error(&call->err,
                                "--source, --target, --header and --no-header need --start");
@@ -106,8 +108,9 @@ static hubtail_status read_inputs(cli_call *call, request *asked)
 {
     hubtail_status status = HUBTAIL_OK;
     if (call->second_input)
-        status =
-            hubtail_read_fitness(call->second_input, &call->run, &asked->model.fitness, &call->err);
+        status = hubtail_read_fitness(call->second_input,
+                                      asked->start.path ? NULL : &asked->start.dialect, &call->run,
+                                      &asked->model.fitness, &call->err);
     if (status == HUBTAIL_OK && asked->start.path)
         status = hubtail_read_start_graph(&asked->start, &call->run, &call->err);
     asked->model.start = asked->start.graph;

@@ -56,9 +56,11 @@ hubtail_status hubtail_read_start_graph(hubtail_start_input *input, const hubtai
 void hubtail_start_input_clear(hubtail_start_input *input);
 
 /* Reads "uniform", "exponential", "lognormal:SIGMA", a list such as "1,1,5" to choose among, or the
- * path of a table with a row for each node. Release it with hubtail_fitness_clear(). */
-hubtail_status hubtail_read_fitness(const char *text, const hubtail_run *run,
-                                    hubtail_fitness *fitness, hubtail_error *err);
+ * path of a table with a row for each node. The dialect may be NULL. Release it with
+ * hubtail_fitness_clear(). */
+hubtail_status hubtail_read_fitness(const char *text, const hubtail_dialect *dialect,
+                                    const hubtail_run *run, hubtail_fitness *fitness,
+                                    hubtail_error *err);
 void hubtail_fitness_clear(hubtail_fitness *fitness);
 
 /* The CSV node,fitness, without committing. Takes 16 bytes a node. */

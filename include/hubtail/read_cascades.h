@@ -61,10 +61,10 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
                                         hubtail_error *err);
 
 /* Reads weights ("60,2326,53,3"), a family with its parameters ("nbinom:0.5,0.1"), or the path of a
- * file of offspring counts. A malformed or impossible law is HUBTAIL_EINVAL. The law and its
- * weights are one block, which the caller releases with free(). */
-hubtail_status hubtail_read_law(const char *text, const hubtail_run *run, hubtail_law **law,
-                                hubtail_error *err);
+ * file of offspring counts, whose dialect may be NULL. A malformed or impossible law is
+ * HUBTAIL_EINVAL. The law and its weights are one block, which the caller releases with free(). */
+hubtail_status hubtail_read_law(const char *text, const hubtail_dialect *dialect,
+                                const hubtail_run *run, hubtail_law **law, hubtail_error *err);
 
 HUBTAIL_END_API
 #endif

@@ -160,6 +160,13 @@ static bool is_units_row(const hubtail_head *head, const hubtail_head_row *row)
     return any;
 }
 
+/* PowerShell, Markdown and psql draw a line under the header. */
+static bool is_rule(hubtail_cell line)
+{
+    return strspn(line.text, "-=+|: \t") >= line.length &&
+           (memmem(line.text, line.length, "---", 3) || memmem(line.text, line.length, "===", 3));
+}
+
 static void take_names(const hubtail_head *head, const hubtail_head_row *row, bool shifted)
 {
     hubtail_table *t = head->table;
@@ -259,6 +266,8 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
         return status;
     bool headed = header < head->count;
     size_t first = headed ? header + 1 : first_below_titles(head, first_data);
+    if (headed && first < head->count && is_rule(head->rows[first].text))
+        first++;
     if (headed && numeric && first < first_data && is_units_row(head, &head->rows[first]))
         first++;
 

@@ -4,23 +4,6 @@
 #include "io/links.h"
 #include "io/number.h"
 
-/* Files that were joined end to end. */
-static hubtail_status refuse_second_header(const hubtail_links *links, hubtail_error *err)
-{
-    uint32_t names[2];
-    for (size_t side = HUBTAIL_PARENT_END; side <= HUBTAIL_CHILD_END; side++) {
-        const char *name = links->table->columns[links->found->columns[side]].name;
-        names[side] = name ? hubtail_links_find_label(links, name) : HUBTAIL_NO_NODE;
-        if (names[side] == HUBTAIL_NO_NODE)
-            return HUBTAIL_OK;
-    }
-    size_t row = hubtail_links_find_row(links, HUBTAIL_CHILD_END, names[HUBTAIL_CHILD_END]);
-    if (row == links->rows || links->ends[2 * row] != names[HUBTAIL_PARENT_END])
-        return HUBTAIL_OK;
-    return hubtail_table_fail(links->table, hubtail_links_line(links, row), err,
-                              "the header comes again; remove the row");
-}
-
 static bool is_word(const hubtail_ids *ids, uint32_t label)
 {
     hubtail_id_kind kind = hubtail_ids_get(ids, label).kind;
@@ -104,9 +87,7 @@ static hubtail_status refuse_lookalikes(const hubtail_links *links, hubtail_erro
 
 hubtail_status hubtail_links_refuse_slips(const hubtail_links *links, hubtail_error *err)
 {
-    hubtail_status status = refuse_second_header(links, err);
-    if (status == HUBTAIL_OK)
-        status = refuse_lookalikes(links, err);
+    hubtail_status status = refuse_lookalikes(links, err);
     if (status == HUBTAIL_OK)
         status = refuse_words(links, err);
     return status == HUBTAIL_OK ? refuse_tree_words(links, err) : status;

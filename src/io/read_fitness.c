@@ -97,11 +97,12 @@ static hubtail_status read_table(hubtail_table *table, fitness_list *list, hubta
     return status;
 }
 
-static hubtail_status read_file(const char *path, const hubtail_run *run, fitness_list *list,
-                                hubtail_error *err)
+static hubtail_status read_file(const char *path, const hubtail_dialect *dialect,
+                                const hubtail_run *run, fitness_list *list, hubtail_error *err)
 {
     hubtail_table *table = NULL;
-    const hubtail_table_options hints = {(const char *[]){"fitness"}, 1, HUBTAIL_EXPECT_ONE, {0}};
+    const hubtail_table_options hints = {(const char *[]){"fitness"}, 1, HUBTAIL_EXPECT_ONE,
+                                         dialect ? *dialect : (hubtail_dialect){0}};
     hubtail_status status = hubtail_table_open(path, &hints, run, &table, err);
     if (status == HUBTAIL_OK)
         status = read_table(table, list, err);
@@ -121,8 +122,9 @@ static hubtail_fitness_kind kind_of(const char *text)
     return is_file ? HUBTAIL_FITNESS_GIVEN : HUBTAIL_FITNESS_CHOICE;
 }
 
-hubtail_status hubtail_read_fitness(const char *text, const hubtail_run *run,
-                                    hubtail_fitness *fitness, hubtail_error *err)
+hubtail_status hubtail_read_fitness(const char *text, const hubtail_dialect *dialect,
+                                    const hubtail_run *run, hubtail_fitness *fitness,
+                                    hubtail_error *err)
 {
     hubtail_fitness_kind kind = kind_of(text);
     fitness_list list = {0};
@@ -133,7 +135,7 @@ hubtail_status hubtail_read_fitness(const char *text, const hubtail_run *run,
     else if (kind == HUBTAIL_FITNESS_CHOICE)
         status = read_list(text, &list, err);
     else if (kind == HUBTAIL_FITNESS_GIVEN)
-        status = read_file(text, run, &list, err);
+        status = read_file(text, dialect, run, &list, err);
     if (status == HUBTAIL_OK)
         *fitness = (hubtail_fitness){kind, sigma, list.values, list.size};
     else

@@ -97,14 +97,16 @@ static hubtail_status find_columns(const hubtail_table *table,
         err);
 }
 
-static hubtail_status read_file(const char *path, const hubtail_run *run, owned_law **made,
-                                hubtail_error *err)
+static hubtail_status read_file(const char *path, const hubtail_dialect *dialect,
+                                const hubtail_run *run, owned_law **made, hubtail_error *err)
 {
     hubtail_table *table = NULL;
     hubtail_cascade_input input = {0};
     hubtail_cascade_columns found;
-    hubtail_status status = hubtail_table_open(
-        path, &(hubtail_table_options){.expect = HUBTAIL_EXPECT_SEVERAL}, run, &table, err);
+    hubtail_table_options hints = {.expect = HUBTAIL_EXPECT_SEVERAL};
+    if (dialect)
+        hints.dialect = *dialect;
+    hubtail_status status = hubtail_table_open(path, &hints, run, &table, err);
     if (status == HUBTAIL_OK)
         status = find_columns(table, &input.options, &found, err);
     if (status == HUBTAIL_OK)
@@ -118,8 +120,8 @@ static hubtail_status read_file(const char *path, const hubtail_run *run, owned_
     return status;
 }
 
-static hubtail_status read_any(const char *text, const hubtail_run *run, owned_law **made,
-                               hubtail_error *err)
+static hubtail_status read_any(const char *text, const hubtail_dialect *dialect,
+                               const hubtail_run *run, owned_law **made, hubtail_error *err)
 {
     size_t length = strcspn(text, ":");
     bool is_file = strcmp(text, "-") == 0 || g_file_test(text, G_FILE_TEST_EXISTS);
@@ -131,17 +133,17 @@ static hubtail_status read_any(const char *text, const hubtail_run *run, owned_l
     if (strchr(text, ',') && !text[length] && !is_file)
         return read_numbers(text, made, err);
     if (is_file)
-        return read_file(text, run, made, err);
+        return read_file(text, dialect, run, made, err);
     return hubtail_fail(err, HUBTAIL_EINVAL, "\"%s\" is neither a law nor a file; " FORMS,
                         excerpt_of(text).text);
 }
 
-hubtail_status hubtail_read_law(const char *text, const hubtail_run *run, hubtail_law **law,
-                                hubtail_error *err)
+hubtail_status hubtail_read_law(const char *text, const hubtail_dialect *dialect,
+                                const hubtail_run *run, hubtail_law **law, hubtail_error *err)
 {
     owned_law *made = NULL;
     double first_mass;
-    hubtail_status status = read_any(text, run, &made, err);
+    hubtail_status status = read_any(text, dialect, run, &made, err);
     if (status == HUBTAIL_OK)
         status = hubtail_law_masses(&made->law, 1, &first_mass, err);
     if (status == HUBTAIL_OK)

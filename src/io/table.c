@@ -8,6 +8,7 @@
 #include "core/memory.h"
 #include "io/layout.h"
 #include "io/newick.h"
+#include "io/strays.h"
 
 enum { BATCH_CELLS = 4096 };
 
@@ -51,6 +52,20 @@ static void find_last_line_end(hubtail_table *t)
         t->end--;
 }
 
+/* Joined files have a byte-order mark each. One may have begun in the block before. */
+static void drop_byte_order_marks(hubtail_table *t, size_t from)
+{
+    char *end = t->text + t->size, *out = t->text + from - MIN(from, 2);
+    if (!(out = memchr(out, 0xEF, end - out)))
+        return;
+    for (const char *in = out; in < end;)
+        if (end - in >= 3 && memcmp(in, "\uFEFF", 3) == 0)
+            in += 3;
+        else
+            *out++ = *in++;
+    t->size = out - t->text;
+}
+
 static hubtail_status append_block(hubtail_table *t, hubtail_error *err)
 {
     bool first = !t->buffer;
@@ -60,11 +75,12 @@ static hubtail_status append_block(hubtail_table *t, hubtail_error *err)
         return no_memory(t, err);
     t->text = t->buffer + HUBTAIL_TEXT_MARGIN;
     t->text[-1] = '\n';
-    char *block = t->text + t->size;
-    hubtail_status status = hubtail_source_read(t->source, block, &got, err);
+    size_t kept = t->size;
+    hubtail_status status = hubtail_source_read(t->source, t->text + kept, &got, err);
     if (status != HUBTAIL_OK)
         return status;
     t->size += got;
+    drop_byte_order_marks(t, kept);
     t->finished = hubtail_source_ended(t->source);
     find_last_line_end(t);
     const char *foreign = first ? hubtail_foreign_format(t->text) : NULL;
@@ -72,7 +88,7 @@ static hubtail_status append_block(hubtail_table *t, hubtail_error *err)
         foreign = "these are Newick trees, which only cascade fit and cascade check read";
     if (foreign)
         return hubtail_table_fail(t, 0, err, "%s", foreign);
-    const char *zero = memchr(block, '\0', got);
+    const char *zero = memchr(t->text, '\0', t->size);
     return zero ? refuse_zero_byte(t, zero, err) : HUBTAIL_OK;
 }
 
@@ -250,15 +266,6 @@ static hubtail_status take_batch(hubtail_table *t, size_t *count, hubtail_error 
     }
 }
 
-/* A spreadsheet's total, in the last row, would pass for the largest value or for one more node. */
-static void watch_for_total(hubtail_table *t, size_t last)
-{
-    hubtail_cell label = t->cells[last * t->width];
-    bool total = hubtail_cell_is(label, "total") || hubtail_cell_is(label, "totals") ||
-                 hubtail_cell_is(label, "grand total") || hubtail_cell_is(label, "sum");
-    t->total_line = total ? t->lines[last] : 0;
-}
-
 hubtail_status hubtail_table_next(hubtail_table *t, hubtail_rows *rows, hubtail_error *err)
 {
     *rows = (hubtail_rows){t, 0, t->cells, t->lines};
@@ -266,8 +273,7 @@ hubtail_status hubtail_table_next(hubtail_table *t, hubtail_rows *rows, hubtail_
     do {
         status = take_batch(t, &rows->count, err);
         if (rows->count) { /* a fault in these rows comes first; the line that failed fails again */
-            watch_for_total(t, rows->count - 1);
-            return HUBTAIL_OK;
+            return hubtail_watch_for_strays(t, rows->count, err);
         }
         if (status == HUBTAIL_OK && t->finished && t->total_line)
             return hubtail_table_fail(t, t->total_line, err,

@@ -284,7 +284,7 @@ static void the_order_of_rows_changes_nothing(G_GNUC_UNUSED void **state)
 static void check_weights(const char *text, const double *weights, size_t count)
 {
     hubtail_law *law;
-    assert_ok(hubtail_read_law(text, NULL, &law, NULL));
+    assert_ok(hubtail_read_law(text, NULL, NULL, &law, NULL));
     assert_int_equal(law->family, HUBTAIL_LAW_WEIGHTS);
     assert_int_equal(law->num_weights, count);
     assert_memory_equal(law->weights, weights, count * sizeof *weights);
@@ -299,7 +299,7 @@ static void laws(G_GNUC_UNUSED void **state)
     check_weights(scratch_rows("0 7/2 1"), (double[]){7, 0, 1}, 3);
     check_weights(scratch_rows("offspring/0/2/0"), (double[]){2, 0, 1}, 3);
     hubtail_law *law;
-    assert_ok(hubtail_read_law("NBinom:0.5,1e-2", NULL, &law, NULL));
+    assert_ok(hubtail_read_law("NBinom:0.5,1e-2", NULL, NULL, &law, NULL));
     assert_int_equal(law->family, HUBTAIL_LAW_NBINOM);
     assert_memory_equal(law->parameters, ((double[]){0.5, 0.01}), sizeof law->parameters);
     free(law);
@@ -321,16 +321,16 @@ static void what_is_no_law(G_GNUC_UNUSED void **state)
     hubtail_law *law;
     hubtail_error err;
     for (size_t i = 0; i < COUNT(malformed); i++)
-        assert_fails(hubtail_read_law(malformed[i][0], NULL, &law, &err), HUBTAIL_EINVAL, &err,
-                     malformed[i][1]);
+        assert_fails(hubtail_read_law(malformed[i][0], NULL, NULL, &law, &err), HUBTAIL_EINVAL,
+                     &err, malformed[i][1]);
     const char *const files[][2] = {{"60/2326/53", "has the header offspring,count"},
                                     {"size,count/1,5/2,1", "has the header"},
                                     {"parent,child/1,2/2,3", "has the header"},
                                     {"offspring,count/0,5/1,", "lacks a number"}};
     for (size_t i = 0; i < COUNT(files); i++)
-        assert_fails(hubtail_read_law(scratch_rows(files[i][0]), NULL, &law, &err), HUBTAIL_EDATA,
-                     &err, files[i][1]);
-    assert_fails(hubtail_read_law(scratch_rows("offspring/0/1e9"), NULL, &law, &err),
+        assert_fails(hubtail_read_law(scratch_rows(files[i][0]), NULL, NULL, &law, &err),
+                     HUBTAIL_EDATA, &err, files[i][1]);
+    assert_fails(hubtail_read_law(scratch_rows("offspring/0/1e9"), NULL, NULL, &law, &err),
                  HUBTAIL_ELIMIT, &err, "above the limit");
 }
 

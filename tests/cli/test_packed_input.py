@@ -182,3 +182,32 @@ def test_binary_files_are_named(hubtail):
     ]:
         assert f"file: this is {name}" in error(hubtail, data)
     assert counts(hubtail, "ARROW1\n3\n") == ("3,1",)
+
+
+def test_the_files_of_laws_and_fitness_take_the_options(hubtail):
+    law = hubtail.write("law", "offspring,count\n0,3\n1,1\n".encode("utf-16-le"))
+    simulate = ["cascade", "simulate", "--seed", 1, "--trees", 50, "--offspring"]
+    found = hubtail.json(*simulate, law, "--encoding", "UTF-16LE")
+    assert found["statistics"] == hubtail.json(*simulate, "3,1")["statistics"]
+    grow = ["grow", "--nodes", 40, "--seed", 1, "--fitness", "-"]
+    commas = hubtail.run(*grow, "--decimal", "comma", stdin='"1,500"\n9\n' * 20)
+    assert commas.stdout == hubtail.run(*grow, stdin="1.5\n9\n" * 20).stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\r\nsource target\r\n------ ------\r\na      b\r\na      c\r\n",
+        "| source | target |\n|:---|---|\n| a | b |\n| a | c |\n",
+        " size | count\n------+------\n 1 | 2\n 2 | 1\n",
+        "\ufeffsource,target\na,b\n\ufeffa,c\n",
+        "\ufeff\ufeff1\n1\n2\n",
+        *[pytest.param("a,b\n" + "\n" * n + "\ufeffa,c\n", id=str(n)) for n in (65530, 65531)],
+    ],
+)
+def test_rules_and_further_byte_order_marks(hubtail, text):
+    assert counts(hubtail, text) == ("1,2", "2,1")
+
+
+def test_the_header_of_a_joined_file_is_no_edge(hubtail):
+    assert "line 3: the header comes again" in error(hubtail, "\ufefffrom,to\na,b\n" * 2)

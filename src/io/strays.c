@@ -1,0 +1,38 @@
+#include "io/strays.h"
+
+#include <string.h>
+
+/* A spreadsheet's total, in the last row, would pass for the largest value or for one more node. */
+static void watch_for_total(hubtail_table *t, size_t last)
+{
+    hubtail_cell label = t->cells[last * t->width];
+    bool total = hubtail_cell_is(label, "total") || hubtail_cell_is(label, "totals") ||
+                 hubtail_cell_is(label, "grand total") || hubtail_cell_is(label, "sum");
+    t->total_line = total ? t->lines[last] : 0;
+}
+
+static bool repeats_header(const hubtail_table *t, const hubtail_cell *cells)
+{
+    for (size_t column = 0; column < t->width; column++)
+        if (t->columns[column].name && !hubtail_cell_is(cells[column], t->columns[column].name))
+            return false;
+    return true;
+}
+
+hubtail_status hubtail_watch_for_strays(hubtail_table *t, size_t count, hubtail_error *err)
+{
+    watch_for_total(t, count - 1);
+    const size_t width = t->width;
+    size_t column = 0;
+    while (column < width && !t->columns[column].name)
+        column++;
+    if (width == 1 || column == width) /* a lone name fails as a number */
+        return HUBTAIL_OK;
+    const char initial = *t->columns[column].name;
+    const hubtail_cell *cells = t->cells;
+    for (size_t i = 0; i < count; i++, cells += width)
+        if (*cells[column].text == initial && repeats_header(t, cells))
+            return hubtail_table_fail(t, t->lines[i], err,
+                                      "the header comes again; remove the row");
+    return HUBTAIL_OK;
+}

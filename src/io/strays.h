@@ -1,0 +1,10 @@
+/* Rows that have the shape of data, and are not. */
+#ifndef HUBTAIL_IO_STRAYS_H
+#define HUBTAIL_IO_STRAYS_H
+
+#include "io/table.h"
+
+/* Refuses a second header among the batch's rows, and sets the table's `total_line`. */
+hubtail_status hubtail_watch_for_strays(hubtail_table *table, size_t count, hubtail_error *err);
+
+#endif
