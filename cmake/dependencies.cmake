@@ -4,7 +4,8 @@ set(FILE_MODULES glib-2.0>=2.68 jansson libarchive zlib)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(STATISTICS REQUIRED ${STATISTICS_MODULES})
-pkg_check_modules(FILES REQUIRED ${FILE_MODULES})
+# hubtail.pc names igraph as a plain library, since its module would ask for its solvers too.
+pkg_check_modules(FILES REQUIRED ${FILE_MODULES} igraph>=0.10)
 find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)

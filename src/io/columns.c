@@ -176,7 +176,8 @@ void hubtail_columns_complete_pair(const hubtail_table *table, bool take_first_t
 
 hubtail_column_used hubtail_column_describe(const hubtail_table *table, size_t column)
 {
-    hubtail_column_used used = {.number = column + 1};
+    bool implied = table->format.graph && column < 2; /* the ends of its edges */
+    hubtail_column_used used = {.number = implied ? 0 : column + 1};
     const char *name = used.number ? table->columns[column].name : NULL;
     if (name)
         g_strlcpy(used.name,

@@ -28,9 +28,10 @@ static hubtail_status add_weights(hubtail_edge_details *d, const hubtail_rows *r
     double values[HUBTAIL_BATCH_ROWS];
     hubtail_status status = hubtail_rows_numbers(rows, d->weight_column, values, err);
     for (size_t i = 0; i < n && status == HUBTAIL_OK; i++) {
-        if (isnan(values[kept[i]]))
+        bool missing = isnan(values[kept[i]]);
+        if (missing && !rows->table->format.graph) /* whose writers leave out a weight of 1 */
             return refuse_missing(rows, kept[i], "weight", err);
-        d->weights[d->count + i] = values[kept[i]];
+        d->weights[d->count + i] = missing ? 1 : values[kept[i]];
     }
     return status;
 }

@@ -21,17 +21,12 @@ static const char *after(const char *text, const char *pattern)
     return text;
 }
 
-static const char *text_format(const char *line, const char *whole)
+static const char *text_format(const char *line)
 {
-    if (after(line, "<?xml") || after(line, "<graphml") || after(line, "<gexf"))
-        return strstr(whole, "<graphml") ? "this is GraphML" EXPORT_EDGES
-                                         : "this is XML" SAVE_AS_CSV;
+    if (after(line, "<?xml") || after(line, "<gexf"))
+        return "this is XML" SAVE_AS_CSV;
     if (after(line, "<!doctype") || after(line, "<html"))
         return "this is a web page, not a table; download the raw file";
-    if (after(line, "graph ["))
-        return "this is GML" EXPORT_EDGES;
-    if (after(line, "*vertices") || after(line, "*network"))
-        return "this is a Pajek file" EXPORT_EDGES;
     if ((after(line, "digraph") || after(line, "graph") || after(line, "strict")) &&
         line[strcspn(line, "{\n")] == '{')
         return "this is a Graphviz file" EXPORT_EDGES;
@@ -44,19 +39,44 @@ static const char *text_format(const char *line, const char *whole)
     return NULL;
 }
 
+/* Moves to the next line, and returns false after the first few that are not comments. */
+static bool next_early_line(const char **line, int *plain_lines)
+{
+    *plain_lines += **line != '#' && **line != '%';
+    *line += strcspn(*line, "\r\n");
+    *line += strspn(*line, " \t\r\n");
+    return **line && *plain_lines < 8;
+}
+
+hubtail_network_format hubtail_graph_format(const char *text)
+{
+    const char *line = text + strspn(text, " \t\r\n");
+    if (*line == '<' && strstr(line, "<graphml"))
+        return HUBTAIL_FORMAT_GRAPHML;
+    int plain_lines = 0;
+    do {
+        if (after(line, "graph ["))
+            return HUBTAIL_FORMAT_GML;
+        if (after(line, "*vertices") || after(line, "*network"))
+            return HUBTAIL_FORMAT_PAJEK;
+    } while (next_early_line(&line, &plain_lines));
+    return HUBTAIL_FORMAT_TABLE;
+}
+
 const char *hubtail_foreign_format(const char *text)
 {
-    const char *advice = NULL, *line = text;
-    for (int plain_lines = 0; !advice && *line && plain_lines < 8;) {
-        line += strspn(line, " \t\r\n");
-        advice = text_format(line, text);
-        plain_lines += *line != '#' && *line != '%';
-        line += strcspn(line, "\r\n");
-    }
+    if (hubtail_graph_format(text) != HUBTAIL_FORMAT_TABLE)
+        return "this is a network in GML, GraphML or Pajek, where a table is needed; export it as "
+               "CSV";
+    const char *advice, *line = text + strspn(text, " \t\r\n");
+    int plain_lines = 0;
+    do
+        advice = text_format(line);
+    while (!advice && next_early_line(&line, &plain_lines));
     return advice;
 }
 
-enum { MAX_WORDS = 6 };
+enum { MAX_WORDS = 6, THIRD_COLUMN = 2 };
 
 typedef struct {
     hubtail_cell word[MAX_WORDS];
@@ -127,7 +147,7 @@ static void note_konect(hubtail_file_format *format, const first_words *words)
     bool directed = hubtail_cell_is(word[0], "asym"), bipartite = hubtail_cell_is(word[0], "bip");
     if (words->count <= 2 && (directed || bipartite || hubtail_cell_is(word[0], "sym"))) {
         note_edges(format, HUBTAIL_FORMAT_KONECT, directed);
-        format->weighted = is_konect_weight(word[1]);
+        format->weight_column = is_konect_weight(word[1]) ? THIRD_COLUMN : 0;
         format->ragged = true;
         format->bipartite = bipartite;
     } else if (format->ragged && words->count == 3) {
@@ -142,9 +162,11 @@ void hubtail_format_note_comment(hubtail_file_format *format, hubtail_cell comme
         return;
     if (hubtail_cell_is(words.word[0], "matrixmarket")) {
         note_edges(format, HUBTAIL_FORMAT_MATRIX_MARKET, hubtail_cell_is(words.word[4], "general"));
-        format->weighted = !hubtail_cell_is(words.word[3], "pattern") &&
-                           !hubtail_cell_is(words.word[3], "complex");
+        if (!hubtail_cell_is(words.word[3], "pattern") &&
+            !hubtail_cell_is(words.word[3], "complex"))
+            format->weight_column = THIRD_COLUMN;
         format->matrix = format->ragged = true;
+        format->first_id = 1;
     } else if (*comment.text == '%') {
         note_konect(format, &words);
     } else {

@@ -8,11 +8,13 @@
 
 typedef struct {
     hubtail_network_format kind;
-    bool weighted;  /* by the third column */
-    bool edges;     /* the first two columns are an edge */
-    bool matrix;    /* Matrix Market: a line of sizes comes first, and the rows must fit it */
-    bool ragged;    /* cells are set apart by blanks, and rows may differ in length */
-    bool bipartite; /* the two columns number their nodes separately */
+    struct hubtail_graph_file *graph; /* for GML, GraphML and Pajek, and otherwise NULL */
+    size_t weight_column;             /* as the format fixes it, or 0 */
+    bool edges;                       /* the first two columns are an edge */
+    bool matrix;       /* Matrix Market: a line of sizes comes first, and the rows must fit it */
+    bool ragged;       /* cells are set apart by blanks, and rows may differ in length */
+    bool bipartite;    /* the two columns number their nodes separately */
+    unsigned first_id; /* 1 where the format numbers its nodes from there */
     hubtail_direction direction;
     uint64_t rows, sources, targets; /* as declared, or 0 */
 } hubtail_file_format;
@@ -20,6 +22,9 @@ typedef struct {
 /* For a file that starts with this terminated text and is not a table, what it is and what to do
  * about it. Otherwise NULL. */
 const char *hubtail_foreign_format(const char *text);
+
+/* GML, GraphML or Pajek, if a file starts with this terminated text; otherwise a table. */
+hubtail_network_format hubtail_graph_format(const char *text);
 
 /* Notes what a comment above the rows says, in the way of SNAP, KONECT or Matrix Market. */
 void hubtail_format_note_comment(hubtail_file_format *format, hubtail_cell comment);

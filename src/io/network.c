@@ -90,6 +90,16 @@ static size_t drop_incomplete(uint32_t *ends, size_t count)
     return kept;
 }
 
+static hubtail_status add_others(const hubtail_network_plan *plan, const hubtail_rows *rows,
+                                 const uint32_t *ends, hubtail_error *err)
+{
+    hubtail_status status =
+        plan->times ? hubtail_times_add(plan->times, rows, ends, err) : HUBTAIL_OK;
+    return status == HUBTAIL_OK && plan->details
+               ? hubtail_edge_details_add(plan->details, rows, ends, err)
+               : status;
+}
+
 static hubtail_status add_rows(edge_reader *r, const hubtail_rows *rows, hubtail_error *err)
 {
     hubtail_edges *edges = &r->network->edges;
@@ -105,10 +115,8 @@ static hubtail_status add_rows(edge_reader *r, const hubtail_rows *rows, hubtail
     status = r->table->format.bipartite
                  ? number_sides(r, ids, rows->count, ends, err)
                  : hubtail_ids_number(&r->ids[0], ids, 2 * rows->count, ends, err);
-    if (status == HUBTAIL_OK && r->plan->times)
-        status = hubtail_times_add(r->plan->times, rows, ends, err);
-    if (status == HUBTAIL_OK && r->plan->details)
-        status = hubtail_edge_details_add(r->plan->details, rows, ends, err);
+    if (status == HUBTAIL_OK)
+        status = add_others(r->plan, rows, ends, err);
     if (status != HUBTAIL_OK)
         return status;
     edges->count += drop_incomplete(ends, rows->count);
@@ -164,9 +172,36 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
     return status == HUBTAIL_OK ? take_declared_nodes(r, err) : status;
 }
 
+static hubtail_status take_graph(hubtail_table *table, const hubtail_network_plan *plan,
+                                 hubtail_network *network, hubtail_error *err)
+{
+    hubtail_graph_file *graph = table->format.graph;
+    hubtail_edges *edges = &network->edges;
+    *edges = graph->edges;
+    graph->edges = (hubtail_edges){0};
+    hubtail_status status = HUBTAIL_OK;
+    for (size_t done = 0; (plan->times || plan->details) && done < edges->count && !status;) {
+        hubtail_rows rows = hubtail_graph_file_rows(table, done, edges->count);
+        status = add_others(plan, &rows, edges->ends + 2 * done, err);
+        done += rows.count;
+    }
+    if (!plan->ids)
+        return status;
+    *plan->ids = graph->ids;
+    graph->ids = (hubtail_ids){0};
+    while (status == HUBTAIL_OK && plan->ids->count < edges->nodes) {
+        const hubtail_id position = {.bits = plan->ids->count + table->format.first_id};
+        uint32_t node;
+        status = hubtail_ids_number(plan->ids, &position, 1, &node, err);
+    }
+    return status;
+}
+
 hubtail_status hubtail_network_read(hubtail_table *table, const hubtail_network_plan *plan,
                                     hubtail_network *network, hubtail_error *err)
 {
+    if (table->format.graph)
+        return take_graph(table, plan, network, err);
     if (table->format.sources > HUBTAIL_MAX_COUNT / 2 ||
         table->format.targets > HUBTAIL_MAX_COUNT / 2) {
         hubtail_table_message(table, 0, err, "it declares more nodes than the limit of 2^52");

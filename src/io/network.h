@@ -5,6 +5,7 @@
 #include "data/edges.h"
 #include "data/ids.h"
 #include "io/edge_details.h"
+#include "io/graph_file.h"
 #include "io/times.h"
 
 /* Start it as all zeros, and free edges.ends. */
@@ -25,7 +26,7 @@ typedef struct {
     hubtail_edge_details *details; /* gets the weights and layers, or is NULL */
 } hubtail_network_plan;
 
-/* Reads the rest of the table. */
+/* Reads the rest of a table that hubtail_network_open() gave. */
 hubtail_status hubtail_network_read(hubtail_table *table, const hubtail_network_plan *plan,
                                     hubtail_network *network, hubtail_error *err);
 

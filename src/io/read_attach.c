@@ -21,8 +21,9 @@ static bool has_no_time(const hubtail_timed_options *options)
     return options->time && g_ascii_strcasecmp(options->time, "none") == 0;
 }
 
-/* Two neighbours with a time's name may be a day and its clock, which the first row will show. */
-static void guess_time(const hubtail_table *t, hubtail_times *times)
+/* Two neighbours with a time's name may be a day and its clock, which the first row will show.
+ * Returns how many columns have such a name. */
+static size_t guess_time(const hubtail_table *t, hubtail_times *times)
 {
     size_t count = 0, last = NONE;
     for (size_t i = 0; i < t->width; i++)
@@ -36,6 +37,7 @@ static void guess_time(const hubtail_table *t, hubtail_times *times)
         times->column = NONE;
     if (is_konect(t) && t->width > KONECT_TIME_COLUMN)
         times->column = KONECT_TIME_COLUMN;
+    return count;
 }
 
 static hubtail_status find_time(const hubtail_table *t, const hubtail_timed_options *options,
@@ -52,8 +54,9 @@ static hubtail_status find_time(const hubtail_table *t, const hubtail_timed_opti
             times->cells = MIN(t->width - times->column, MOST_DATE_CELLS);
         return status;
     }
-    guess_time(t, times);
-    if (times->column == NONE && hubtail_columns_in_use(t) > 2 && !is_konect(t))
+    size_t candidates = guess_time(t, times);
+    bool in_order = is_konect(t) || (t->format.graph && !candidates);
+    if (times->column == NONE && hubtail_columns_in_use(t) > 2 && !in_order)
         return hubtail_columns_fail(t,
                                     "say which holds the times with --time COLUMN, or give --time "
                                     "none if the rows are in order of time",
@@ -113,7 +116,7 @@ static hubtail_status read_edges(hubtail_timed_input *input, const hubtail_run *
     const hubtail_table_options hints = {names, 3, HUBTAIL_EXPECT_SEVERAL, options->dialect};
     hubtail_table *table = NULL;
     hubtail_times times = {0};
-    hubtail_status status = hubtail_table_open(input->path, &hints, run, &table, err);
+    hubtail_status status = hubtail_network_open(input->path, &hints, run, &table, err);
     if (status == HUBTAIL_OK && table->format.bipartite)
         status = hubtail_table_fail(
             table, 0, err, "the network is bipartite, and the models know one kind of node");
@@ -122,8 +125,7 @@ static hubtail_status read_edges(hubtail_timed_input *input, const hubtail_run *
     if (status == HUBTAIL_OK)
         status = read_rows(table, &times, ids, input, err);
     hubtail_times_clear(&times);
-    hubtail_table_close(table);
-    return status;
+    return hubtail_network_close(table, status, err);
 }
 
 hubtail_status hubtail_read_timed_edges(const char *path, const hubtail_timed_options *options,

@@ -11,8 +11,6 @@
 
 #define NONE HUBTAIL_NO_COLUMN
 
-enum { THIRD_COLUMN = 2 };
-
 const char *hubtail_network_format_name(hubtail_network_format format)
 {
     static const char *const names[] = {"table", "SNAP",    "KONECT", "Matrix Market",
@@ -37,8 +35,8 @@ static hubtail_status find_details(const hubtail_table *t, const hubtail_network
         return status;
     status =
         hubtail_column_find(t, o->weight, "--weight", HUBTAIL_ROLE_WEIGHT, &d->weight_column, err);
-    if (d->weight_column == NONE && t->format.weighted && t->width > THIRD_COLUMN)
-        d->weight_column = THIRD_COLUMN;
+    if (d->weight_column == NONE && t->format.weight_column && t->format.weight_column < t->width)
+        d->weight_column = t->format.weight_column;
     if (!o->weight && d->weight_column == d->layer_column)
         d->weight_column = NONE;
     return status;
@@ -86,6 +84,11 @@ static hubtail_status count_unread(const hubtail_table *t, const hubtail_network
 static hubtail_status make_bipartite(hubtail_table *t, hubtail_error *err)
 {
     hubtail_file_format *format = &t->format;
+    if (format->graph)
+        return hubtail_table_fail(
+            t, 0, err,
+            "--bipartite needs the sides of the nodes: Pajek's two modes, or an attribute "
+            "\"bipartite\" or \"type\" that is 0 at one end of each edge and 1 at the other");
     if (format->matrix && format->direction == HUBTAIL_UNDIRECTED)
         return hubtail_table_fail(t, 0, err,
                                   "a symmetric matrix has one set of nodes; leave out --bipartite");
@@ -100,6 +103,8 @@ static hubtail_status make_bipartite(hubtail_table *t, hubtail_error *err)
 /* The nodes that edges name come first, by side, and then the others that the file declares. */
 static uint8_t *list_sides(const hubtail_table *t, const hubtail_network *read, uint64_t nodes)
 {
+    if (t->format.graph)
+        return g_steal_pointer(&t->format.graph->sides);
     uint8_t *sides = hubtail_allocate_zeros(nodes, sizeof *sides);
     if (!sides)
         return NULL;
@@ -185,7 +190,7 @@ hubtail_status hubtail_read_network(const char *path, const hubtail_network_opti
     hubtail_table *table = NULL;
     hubtail_edge_details details = {0};
     hubtail_network_input found = {0};
-    hubtail_status status = hubtail_table_open(path, &hints, run, &table, err);
+    hubtail_status status = hubtail_network_open(path, &hints, run, &table, err);
     if (status == HUBTAIL_OK && o->bipartite && !table->format.bipartite)
         status = make_bipartite(table, err);
     if (status == HUBTAIL_OK)
@@ -193,7 +198,7 @@ hubtail_status hubtail_read_network(const char *path, const hubtail_network_opti
     if (status == HUBTAIL_OK)
         status = read_rows(table, o, &details, &found, err);
     hubtail_edge_details_clear(&details);
-    hubtail_table_close(table);
+    status = hubtail_network_close(table, status, err);
     if (status == HUBTAIL_OK)
         *input = found;
     else

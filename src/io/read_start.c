@@ -21,7 +21,8 @@ typedef struct {
 /* Declared nodes count, with or without edges. */
 static hubtail_status settle_ids(start_reader *r, hubtail_error *err)
 {
-    uint64_t nodes = MAX(r->ids.count, r->network.declared_nodes), first = r->table->format.matrix;
+    uint64_t nodes = MAX(r->ids.count, r->network.declared_nodes),
+             first = r->table->format.first_id;
     r->found.renumbered = r->ids.largest >= nodes + first;
     if (nodes == 0 || nodes > HUBTAIL_MAX_NODES)
         return hubtail_table_fail(r->table, 0, err,
@@ -91,7 +92,7 @@ hubtail_status hubtail_read_start_graph(hubtail_start_input *input, const hubtai
     const hubtail_sample_options asked = {.source = input->source, .target = input->target};
     hubtail_sample_columns columns = {0};
     start_reader r = {.found = *input};
-    hubtail_status status = hubtail_table_open(input->path, &hints, run, &r.table, err);
+    hubtail_status status = hubtail_network_open(input->path, &hints, run, &r.table, err);
     if (status == HUBTAIL_OK && r.table->format.bipartite)
         status = hubtail_table_fail(r.table, 0, err,
                                     "the network is bipartite, and growth knows one kind of node");
@@ -109,8 +110,7 @@ hubtail_status hubtail_read_start_graph(hubtail_start_input *input, const hubtai
         *input = r.found;
     else
         free(r.network.edges.ends);
-    hubtail_table_close(r.table);
-    return status;
+    return hubtail_network_close(r.table, status, err);
 }
 
 void hubtail_start_input_clear(hubtail_start_input *input)

@@ -97,7 +97,7 @@ static hubtail_status open_table(const char *path, const hubtail_sample_options 
         hints.expect = HUBTAIL_EXPECT_SEVERAL;
     else if (kind == HUBTAIL_SAMPLE_VALUES || options->column)
         hints.expect = HUBTAIL_EXPECT_ONE;
-    return hubtail_table_open(path, &hints, run, table, err);
+    return hubtail_network_open(path, &hints, run, table, err);
 }
 
 hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_options *options,
@@ -136,6 +136,5 @@ hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_option
     } else {
         hubtail_histogram_free(sample);
     }
-    hubtail_table_close(table);
-    return status;
+    return hubtail_network_close(table, status, err);
 }

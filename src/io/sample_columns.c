@@ -111,6 +111,19 @@ static hubtail_status find_known(const hubtail_table *t, const hubtail_sample_op
     return HUBTAIL_OK;
 }
 
+static hubtail_status accept_graph(const hubtail_table *t, const hubtail_sample_options *o,
+                                   hubtail_sample_kind asked, hubtail_sample_columns *found,
+                                   hubtail_error *err)
+{
+    if (o->source || o->target || o->column || (asked && asked != HUBTAIL_SAMPLE_EDGES))
+        return hubtail_table_fail(t, 0, err, "this is a network in %s, not a table; leave out %s",
+                                  hubtail_network_format_name(t->format.kind),
+                                  o->source || o->target ? "--source and --target"
+                                                         : "--as, --column and --count");
+    *found = (hubtail_sample_columns){HUBTAIL_SAMPLE_EDGES, {0, 1}};
+    return HUBTAIL_OK;
+}
+
 hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
                                            const hubtail_sample_options *options,
                                            hubtail_sample_kind asked, hubtail_sample_columns *found,
@@ -123,6 +136,8 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
         [HUBTAIL_SAMPLE_VALUES] = "say which holds the values with --column",
         [HUBTAIL_SAMPLE_COUNTS] = "a histogram takes two: give --column and --count",
         [HUBTAIL_SAMPLE_EDGES] = "an edge takes two: give --source and --target"};
+    if (t->format.graph)
+        return accept_graph(t, options, asked, found, err);
     known_columns known;
     hubtail_status status = find_known(t, options, &known, err);
     if (status != HUBTAIL_OK)

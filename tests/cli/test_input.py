@@ -7,8 +7,6 @@ from collections import Counter
 
 import pytest
 
-NOT_READ = {".gml": "GML", ".graphml": "GraphML", ".net": "Pajek"}
-
 
 def degrees(hubtail, *arguments, **keywords):
     """The table that `hubtail degrees` prints, as {value: count}."""
@@ -20,9 +18,6 @@ def degrees(hubtail, *arguments, **keywords):
 @pytest.mark.reference("networks.tsv")
 def test_reference_networks(hubtail, data, row):
     path = data / "networks" / row["file"]
-    if path.suffix in NOT_READ:
-        assert NOT_READ[path.suffix] in hubtail.error("degrees", path)
-        return
     found = hubtail.json("degrees", path)["input"]
     assert found["directed"] == (row["directed"] == "true")
     assert (found["nodes"], found["edges"]) == (int(row["nodes"]), int(row["edges"]))

@@ -1,0 +1,197 @@
+#include "io/graph_file.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+#include "core/memory.h"
+
+enum { ENDS = 2, MARGIN = 8 };
+
+static hubtail_status no_memory(const hubtail_table *t, hubtail_error *err)
+{
+    return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the network of %s", t->name);
+}
+
+uint64_t hubtail_line_number(const char *text, const char *at)
+{
+    uint64_t line = 1;
+    for (; text < at; text++)
+        line += *text == '\n' || (*text == '\r' && text[1] != '\n');
+    return line;
+}
+
+hubtail_status hubtail_graph_file_refuse(const hubtail_table *t, uint64_t line, bool deep,
+                                         hubtail_error *err)
+{
+    hubtail_table_message(t, line, err, "%s than the limit of %d",
+                          deep ? "the nesting is deeper" : "there are more attributes",
+                          deep ? HUBTAIL_MAX_NESTING : HUBTAIL_MAX_ATTRIBUTES);
+    return HUBTAIL_ELIMIT;
+}
+
+hubtail_status hubtail_attribute_find(hubtail_table *t, const char *name,
+                                      hubtail_attribute **attribute, hubtail_error *err)
+{
+    hubtail_graph_file *graph = t->format.graph;
+    size_t i = 0;
+    while (i < graph->num_attributes && strcmp(graph->attributes[i].name, name) != 0)
+        i++;
+    if (i == HUBTAIL_MAX_ATTRIBUTES)
+        return hubtail_graph_file_refuse(t, 0, false, err);
+    if (i == graph->num_attributes)
+        graph->attributes[graph->num_attributes++].name = g_strdup(name);
+    *attribute = &graph->attributes[i];
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_attribute_put(hubtail_attribute *a, size_t edge, const char *text,
+                                     hubtail_error *err)
+{
+    size_t skipped = edge - a->count, length = strlen(text);
+    if (!hubtail_reserve(&a->cells, &a->capacity, a->size + skipped + length + MARGIN, 1))
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the attributes of %zu edges", edge);
+    memset(a->cells + a->size, 0, skipped + length + MARGIN);
+    memcpy(a->cells + a->size + skipped, text, length);
+    a->size += skipped + length + 1;
+    a->count = edge + 1;
+    return HUBTAIL_OK;
+}
+
+hubtail_rows hubtail_graph_file_rows(hubtail_table *t, size_t first, size_t num_edges)
+{
+    static const char empty[MARGIN];
+    size_t count = MIN(num_edges - first, HUBTAIL_BATCH_ROWS);
+    for (size_t row = 0; row < count; row++) {
+        hubtail_cell *cells = t->cells + row * t->width;
+        t->lines[row] = first + row + 1;
+        for (size_t i = 0; i < t->width; i++) {
+            hubtail_attribute *a = i < ENDS ? NULL : &t->format.graph->attributes[i - ENDS];
+            cells[i] = (hubtail_cell){.text = empty};
+            if (a && first + row < a->count) {
+                cells[i].text = a->cells + a->taken;
+                cells[i].length = strlen(cells[i].text);
+                a->taken += cells[i].length + 1;
+            }
+        }
+    }
+    return (hubtail_rows){t, count, t->cells, t->lines};
+}
+
+static hubtail_status list_columns(hubtail_table *t, hubtail_error *err)
+{
+    const hubtail_graph_file *graph = t->format.graph;
+    size_t width = ENDS + graph->num_attributes;
+    t->columns = hubtail_allocate_zeros(width, sizeof *t->columns);
+    t->cells = hubtail_allocate(HUBTAIL_BATCH_ROWS * width, sizeof *t->cells);
+    if (!t->columns || !t->cells)
+        return no_memory(t, err);
+    t->width = width;
+    t->named = true;
+    t->separator = ',';
+    t->decimal_mark = '.';
+    for (size_t i = 0; i < width; i++)
+        t->columns[i].name = g_strdup(i >= ENDS ? graph->attributes[i - ENDS].name
+                                      : i       ? "target"
+                                                : "source");
+    return HUBTAIL_OK;
+}
+
+static hubtail_status read_graph(hubtail_table *t, const hubtail_run *run, hubtail_error *err)
+{
+    hubtail_file_format *format = &t->format;
+    format->graph = hubtail_allocate_zeros(1, sizeof *format->graph);
+    if (!format->graph)
+        return no_memory(t, err);
+    hubtail_status status =
+        format->kind == HUBTAIL_FORMAT_GML       ? hubtail_read_gml(t, t->buffer, run, err)
+        : format->kind == HUBTAIL_FORMAT_GRAPHML ? hubtail_read_graphml(t, t->buffer, run, err)
+                                                 : hubtail_read_pajek(t, t->buffer, run, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    if (format->graph->edges.nodes == 0)
+        return hubtail_table_fail(t, 0, err, "the network has no nodes");
+    format->edges = true;
+    format->bipartite = format->graph->sides;
+    return list_columns(t, err);
+}
+
+static void close_table(hubtail_table *table)
+{
+    hubtail_graph_file *graph = table ? table->format.graph : NULL;
+    if (graph) {
+        for (size_t i = 0; i < graph->num_attributes; i++) {
+            g_free(graph->attributes[i].name);
+            free(graph->attributes[i].cells);
+        }
+        free(graph->edges.ends);
+        free(graph->sides);
+        hubtail_ids_clear(&graph->ids);
+        free(graph);
+    }
+    hubtail_table_close(table);
+}
+
+/* Puts the whole file in the table's buffer, with a terminator. */
+static hubtail_status read_text(hubtail_table *t, hubtail_error *err)
+{
+    do {
+        size_t got;
+        if (!hubtail_reserve(&t->buffer, &t->buffer_capacity,
+                             t->size + HUBTAIL_SOURCE_BLOCK + MARGIN, 1))
+            return no_memory(t, err);
+        char *block = t->buffer + t->size;
+        hubtail_status status = hubtail_source_read(t->source, block, &got, err);
+        if (status != HUBTAIL_OK)
+            return status;
+        memset(block + got, 0, MARGIN);
+        t->size += got;
+        if (strlen(block) < got)
+            return hubtail_table_fail(t, hubtail_line_number(t->buffer, block + strlen(block)), err,
+                                      "a zero byte: the file is damaged");
+    } while (!hubtail_source_ended(t->source));
+    return HUBTAIL_OK;
+}
+
+static hubtail_status read_head(hubtail_table *t, const hubtail_table_options *options,
+                                const hubtail_run *run, hubtail_error *err)
+{
+    const char *start;
+    hubtail_status status = hubtail_source_peek(t->source, &start, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    t->format.kind = hubtail_graph_format(start);
+    if (t->format.kind == HUBTAIL_FORMAT_TABLE)
+        return hubtail_table_read_head(t, options, err);
+    status = read_text(t, err);
+    if (status == HUBTAIL_OK)
+        status = read_graph(t, run, err);
+    free(g_steal_pointer(&t->buffer));
+    return status;
+}
+
+hubtail_status hubtail_network_open(const char *path, const hubtail_table_options *options,
+                                    const hubtail_run *run, hubtail_table **table,
+                                    hubtail_error *err)
+{
+    hubtail_table *t = NULL;
+    hubtail_status status = hubtail_table_open_file(path, &options->dialect, run, &t, err);
+    if (status == HUBTAIL_OK)
+        status = read_head(t, options, run, err);
+    if (status == HUBTAIL_OK)
+        *table = t;
+    else
+        close_table(t);
+    return status;
+}
+
+hubtail_status hubtail_network_close(hubtail_table *table, hubtail_status status,
+                                     hubtail_error *err)
+{
+    if (status == HUBTAIL_EDATA && err && table && table->format.graph) {
+        g_autofree char *place = g_strconcat(table->name, ", line ", NULL);
+        if (g_str_has_prefix(err->message, place)) /* the rows were edges */
+            memcpy(err->message + strlen(table->name), ", edge ", sizeof ", edge " - 1);
+    }
+    close_table(table);
+    return status;
+}

@@ -1,0 +1,184 @@
+"""GML, GraphML and Pajek, through each command that reads a network."""
+
+import gzip
+import lzma
+import random
+import subprocess
+from collections import Counter
+
+import igraph
+import networkx as nx
+import pytest
+
+NETWORKX = {"gml": nx.write_gml, "graphml": nx.write_graphml, "net": nx.write_pajek}
+XML = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+NODES = '<node id="a"/><node id="b"/><node id="c"/>'
+EDGE = '<edge source="a" target="b"/>'
+
+
+def graphml(body=NODES + EDGE, head=""):
+    return f'{head}{XML}\n<graph edgedefault="undirected">\n{body}</graph></graphml>'
+
+
+def degrees(hubtail, *arguments, **keywords):
+    lines = hubtail.run("degrees", *arguments, **keywords).stdout.splitlines()[1:]
+    return {int(line.split(",")[0]): int(line.split(",")[1]) for line in lines}
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("suffix", NETWORKX)
+@pytest.mark.parametrize("writer", ["igraph", "networkx"])
+def test_files_of_other_programs(hubtail, writer, suffix, directed):
+    graph = nx.gnm_random_graph(900, 1300, seed=1, directed=directed)
+    nx.set_edge_attributes(graph, {e: 0.5 + i for i, e in enumerate(graph.edges)}, "weight")
+    path = hubtail.folder / f"network.{suffix}"
+    if writer == "igraph":
+        igraph.Graph.from_networkx(graph, vertex_attr_hashable="tag").write(str(path))
+    else:
+        NETWORKX[suffix](nx.relabel_nodes(graph, lambda node: f"Zoë & <{node}>"), path)
+    expected = Counter(degree for _, degree in graph.degree)
+    assert expected[0] > 0
+    assert degrees(hubtail, path) == expected
+    assert hubtail.run("degrees", path).stderr == ""
+    assert hubtail.json("degrees", path)["input"]["directed"] == directed
+    if directed:
+        assert degrees(hubtail, path, "--degree", "in") == Counter(d for _, d in graph.in_degree)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Creator "x"\n# [\ngraph\n[ node [id 7 label "["] node [id 3] node [id 9]\n'
+        "edge [source 7 target 3 graphics [ width 2 ]] ]",
+        graphml(),
+        graphml().replace(XML, "<graphml>"),
+        graphml(head='\n<?xml version="1.0" encoding="UTF-16"?><!-- <graph> -->'),
+        graphml(head='<!DOCTYPE graphml SYSTEM "absent.dtd">'),
+        graphml(NODES + '<edge source="a" target="b" directed="false"/>'),
+        "% c\n*Network n\n*Vertices 3\n*Arcs\n\n*Edges\n\n% c\n1 2\n\n",
+        "*vertices 3\n*edgeslist\n1 2",
+        '*Vertices 3\n1 "a" 0.1 0.2\n*Edges\n1 2 1 c Red\n*Partition p\n*Vertices 3\n1\n1\n2\n',
+        "*Vertices 3 1\n*Matrix\n1 0\n",
+    ],
+)
+def test_an_edge_and_a_lone_node_however_it_is_saved(hubtail, text):
+    expected = hubtail.run("degrees", "-", stdin=text).stdout
+    assert degrees(hubtail, "-", stdin=text) == {0: 1, 1: 2}
+    assert not hubtail.json("degrees", "-", stdin=text)["input"]["directed"]
+    plain = text.encode()
+    windows = text.replace("\n", "\r\n").encode("utf-16")
+    for saved in gzip.compress(plain), lzma.compress(plain), windows:
+        piped = subprocess.run([hubtail.path, "degrees", "-"], input=saved, capture_output=True)
+        assert piped.stdout.decode() == expected, piped.stderr
+
+
+def test_graphml_in_latin_1(hubtail):
+    text = graphml().replace('"a"', '"é"').replace('"b"', '"è"')
+    assert degrees(hubtail, hubtail.write("n", text.encode("latin-1"))) == {0: 1, 1: 2}
+
+
+def test_an_edge_among_arcs_runs_both_ways(hubtail):
+    text = "*Vertices 3\n*Arcs\n1 2\n*Edges\n1 3\n"
+    assert degrees(hubtail, "-", "--degree", "out", stdin=text) == {0: 1, 1: 1, 2: 1}
+
+
+@pytest.mark.parametrize("suffix", NETWORKX)
+def test_directed_takes_the_ends_as_written(hubtail, suffix):
+    NETWORKX[suffix](nx.star_graph(4), hubtail.folder / "star")
+    assert degrees(hubtail, "star", "--directed", "--degree", "out") == {0: 4, 4: 1}
+
+
+@pytest.mark.parametrize("options", [(), ("--directed",)])
+def test_grown_graphml_reads_back(hubtail, options):
+    for name in "n.csv", "n.graphml.gz":
+        hubtail.run(
+            "grow", "--nodes", 2000, "--edges-per-node", 2, "--seed", 1, *options, "-o", name
+        )
+    quick = ("--replicates", 0, "--resamples", 0)
+    for command, more, key in ("fit", quick, "power_law"), ("attach", (), "models"):
+        expected = hubtail.json(command, "n.csv", *options, *more)[key]
+        assert hubtail.json(command, "n.graphml.gz", *more)[key] == expected
+    grow = ("grow", "--nodes", 2100, "--seed", 2, *options, "--start")
+    assert hubtail.run(*grow, "n.graphml.gz").stdout == hubtail.run(*grow, "n.csv").stdout
+
+
+@pytest.mark.parametrize("suffix", NETWORKX)
+def test_a_start_keeps_its_lone_nodes(hubtail, suffix):
+    graph = nx.path_graph(3)
+    graph.add_node(3)
+    NETWORKX[suffix](graph, hubtail.folder / "start")
+    rows = hubtail.run("grow", "--nodes", 5, "--start", "start").stdout.split()
+    assert [set(row.split(",")) for row in rows[1:3]] == [{"0", "1"}, {"1", "2"}]
+    assert [row[:2] for row in rows[3:]] == ["4,"]
+
+
+@pytest.mark.parametrize("suffix", ["gml", "graphml"])
+@pytest.mark.parametrize("time", [int, lambda i: f"{1100 + i // 2}-03-0{1 + i % 2}"])
+def test_attach_takes_times_and_ids_from_attributes(hubtail, suffix, time):
+    draw = random.Random(1)
+    edges = [(f"v{i}", f"v{draw.randrange(i)}", time(i)) for i in range(1, 1500)]
+    draw.shuffle(edges)
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from(edges, weight="time")
+    NETWORKX[suffix](graph, hubtail.folder / "network")
+    rows = "".join(f"{a},{b},{t}\n" for a, b, t in graph.edges(data="time"))
+    hubtail.write("network.csv", "source,target,time\n" + rows)
+    hubtail.write("nodes.csv", "id,x\n" + "".join(f"v{i},{i % 7}\n" for i in range(1500)))
+    options = ("--directed", "--features", "x", "--node-table", "nodes.csv")
+    found, expected = (hubtail.json("attach", n, *options) for n in ("network", "network.csv"))
+    assert found["input"]["columns"]["time"]["name"] == "time"
+    for model in "mixture", "logit":
+        assert found["models"][model]["loglik"] == pytest.approx(
+            expected["models"][model]["loglik"]
+        )
+
+
+GML = "graph [ node [id 0] node [id 1] edge [source 0 target 1 {}] edge [source 1 target 0] ]"
+FAULTS = {
+    "this cannot be read as GML": "graph [ node [ id 1 ]",
+    "cannot be read as GML: Unknown": "graph [ node [id 0] edge [source 0 target 5] ]",
+    "it holds 2 graphs": "graph [ node [id 0] ]\ngraph [ node [id 0] ]",
+    "the network has no nodes": "graph [ ]",
+    "line 1: the nesting is deeper than the limit of 32": "graph [" + "a [" * 10**6,
+    "line 1: there are more attributes": "graph [" + "".join(f"node [a{i} 1]" for i in range(300)),
+    "line 2: a zero byte": "graph [\n" + " " * 10**5 + "\0 ]",
+    "this cannot be read as GraphML": graphml()[:-9],
+    "this GraphML has no graph": XML + "</graphml>",
+    "line 3: the nesting is deeper": graphml("<a>" * 10**6),
+    "line 3: there are more attributes": graphml("<key/>" * 300),
+    "line 3: a second or nested graph": graphml('<node id="a"><graph/></node>'),
+    "line 3: a hyperedge": graphml(NODES + "<hyperedge/>"),
+    "line 3: this edge's direction": graphml(NODES + EDGE.replace("/", " directed='true'/")),
+    "line 1: entities": graphml("&e;", '<!DOCTYPE graphml [<!ENTITY e SYSTEM "nodes.xml">]>'),
+    "more than the limit of 1e9": "*Vertices 1000000000000000000\n*Edges\n1 2\n",
+    "times its sections": "*Vertices 10000000\n" + "*Edges\n1 2\n" * 101,
+    "line 1: *Vertices takes the number": "*Vertices 1e18\n",
+    "line 2: the edges come before": "*Network n\n*Edges\n1 2\n",
+    'line 2: "*Egdes" is not a section': "*Vertices 2\n*Egdes\n1 2\n",
+    "line 2: a second network": "*Vertices 2\n*Network b\n",
+    "joins 1 and 2, which are in the same mode": "*Vertices 3 2\n*Edges\n1 2\n",
+    "this cannot be read as Pajek": "*Vertices 2\n*Edges\n1 3\n",
+    "line 6": '*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2\nx y\n',
+}
+
+
+@pytest.mark.parametrize("message", FAULTS)
+def test_faults(hubtail, message):
+    said = hubtail.error("degrees", hubtail.write("n", FAULTS[message]))
+    assert message in said
+    assert said.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "message"),
+    [
+        (("fit", "--as", "values"), GML.format(""), "network in GML, not a table"),
+        (("degrees", "--source", "1"), GML.format(""), "leave out --source"),
+        (("attach",), GML.format("time 4"), "edge 2: the time in column 3 is missing"),
+        (("attach", "--time", "day"), GML.format("time 4"), "--time day matches none"),
+        (("attach",), "*Vertices 2 1\n*Edges\n1 2\n", "bipartite"),
+        (("cascade", "fit"), GML.format(""), "where a table is needed"),
+    ],
+)
+def test_what_a_command_cannot_use(hubtail, arguments, text, message):
+    assert message in hubtail.error(*arguments, "-", stdin=text)
