@@ -31,8 +31,8 @@ static const char *const REASONS_OF_ONE[] = {
     [HUBTAIL_CATEGORY_SUPER_WEAK] = "fails the test of fit, but loses to no alternative.",
     [HUBTAIL_CATEGORY_WEAKEST] = "is not rejected, but covers fewer than 50 nodes.",
     [HUBTAIL_CATEGORY_WEAK] = "is not rejected and covers 50 nodes or more, but it",
-    [HUBTAIL_CATEGORY_STRONGEST] = "is not rejected, covers 50 nodes or more, has an exponent "
-                                   "between 2 and 3, and loses to no alternative.",
+    [HUBTAIL_CATEGORY_STRONGEST] = ("is not rejected, covers 50 nodes or more, has an exponent "
+                                    "between 2 and 3, and loses to no alternative."),
 };
 
 /* Of one sequence the figures say more than the counts. */
