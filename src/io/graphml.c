@@ -108,7 +108,7 @@ static hubtail_status scan_text(const hubtail_table *t, char *text, xml_scan *sc
         if (deep || scan->keys > HUBTAIL_MAX_ATTRIBUTES)
             return hubtail_graph_file_refuse(t, hubtail_line_number(text, start), deep, err);
     }
-    return scan->graph ? HUBTAIL_OK : hubtail_table_fail(t, 0, err, "this GraphML has no graph");
+    return HUBTAIL_OK;
 }
 
 hubtail_status hubtail_read_graphml(hubtail_table *t, char *text, const hubtail_run *run,
@@ -122,6 +122,8 @@ hubtail_status hubtail_read_graphml(hubtail_table *t, char *text, const hubtail_
     hubtail_status status = scan_text(t, text, &scan, err);
     if (status != HUBTAIL_OK)
         return status;
+    if (!scan.graph)
+        return hubtail_table_fail(t, 0, err, "this GraphML has no graph");
     t->format.direction = scan.directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
     const char *declaration = g_utf8_validate(text, -1, NULL)
                                   ? "<?xml version='1.0' encoding='UTF-8'?>"

@@ -104,14 +104,15 @@ static void examples(G_GNUC_UNUSED void **state)
     assert_int_equal(wrong, 0);
 }
 
-static void *count_right_readings(void *path)
+/* Returns the path if every reading was right. */
+static void *read_often(void *path)
 {
-    size_t right = 0;
     for (int i = 0; i < 200; i++) {
         g_autofree char *found = describe(path, NULL);
-        right += strcmp(found, "GML 2: 1-0*2 0-1*1") == 0;
+        if (strcmp(found, "GML 2: 1-0*2 0-1*1") != 0)
+            return NULL;
     }
-    return GSIZE_TO_POINTER(right);
+    return path;
 }
 
 static void many_threads_at_once(G_GNUC_UNUSED void **state)
@@ -119,11 +120,11 @@ static void many_threads_at_once(G_GNUC_UNUSED void **state)
     void *path = (void *)scratch_text(GML("", "", "value 2")), *right[4];
     pthread_t threads[4];
     for (size_t i = 0; i < 4; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, count_right_readings, path), 0);
+        assert_int_equal(pthread_create(&threads[i], NULL, read_often, path), 0);
     for (size_t i = 0; i < 4; i++)
         pthread_join(threads[i], &right[i]);
     for (size_t i = 0; i < 4; i++)
-        assert_int_equal(GPOINTER_TO_SIZE(right[i]), 200);
+        assert_non_null(right[i]);
 }
 
 static bool stop_parsing(G_GNUC_UNUSED void *user, const char *stage, G_GNUC_UNUSED uint64_t done,
