@@ -16,7 +16,11 @@ install(FILES ${PROJECT_BINARY_DIR}/hubtailConfigVersion.cmake DESTINATION ${pac
 
 file(RELATIVE_PATH pc_includedir
      ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-string(JOIN " " pc_modules ${STATISTICS_MODULES} ${FILE_MODULES})
+# libarchive goes in Libs.private: its own file asks a static link for libraries that Debian's
+# libarchive-dev does not bring.
+set(pc_modules ${STATISTICS_MODULES} ${FILE_MODULES})
+list(REMOVE_ITEM pc_modules libarchive)
+list(JOIN pc_modules " " pc_modules)
 string(REPLACE ">=" " >= " pc_modules "${pc_modules}")
 configure_file(cmake/hubtail.pc.in hubtail.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/hubtail.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

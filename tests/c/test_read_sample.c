@@ -173,6 +173,7 @@ EXAMPLES(ids,
     {"\"from\",\"to\"\n\"\",\"a\"\n\"a\",\"b\"\n", "edges 1*2, 1 missing", {0}},
     {"from,to\n1,\n2,\n", "!no row has both ends", {0}},
     {"from,to\n1,2\n1,3\nfrom,to\n1,4\n1,5\n", "!line 4: the header comes again", {0}},
+    {"from,to\n1,2\n1,3\nx,4\n1,4\n1,5\n", "!line 4: \"x\" is text among ids that are numbers", {0}},
     {"from,to\n1,2\n1,3\n1,x\n", STAR, {AS(EDGES)}},
     {"from,to\n1,2\n1,1.23457E+17\n", "!line 3: \"1.23457E+17\" in column 2 is an id that a spreadsheet has rounded", {0}})
 
