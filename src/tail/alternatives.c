@@ -18,7 +18,7 @@ static void compare(const hubtail_condensed_tail *tail, const hubtail_model *pow
 {
     double *difference = log_density, mean = 0, magnitude = 1, largest = DBL_MIN;
     for (size_t i = 0; i < tail->size; i++) {
-        double null = hubtail_model_log_density(power_law, tail->x[i]);
+        double null = hubtail_model_log_point(power_law, tail, i);
         difference[i] = null - log_density[i];
         mean += tail->weight[i] * difference[i];
         magnitude += tail->weight[i] * fabs(null);
@@ -46,7 +46,7 @@ static void report_limit(const hubtail_condensed_tail *tail, const hubtail_famil
         .distribution = tail->law, .p = 1, .at_power_law_limit = true, .limit_exponent = exponent};
     result->distribution.parameters[0] = row->nested ? exponent : NAN;
     result->distribution.parameters[1] = row->nested ? 0 : NAN;
-    if (!tail->binned)
+    if (!(tail->law.discrete && row->binned))
         return;
     double slope = hubtail_fit_limit_slope(tail);
     result->limit_exponent = 1 + slope;
@@ -77,7 +77,7 @@ static hubtail_status fit_and_compare(const hubtail_condensed_tail *tail,
     if (hubtail_model_make(&result->distribution, &model, NULL) != HUBTAIL_OK)
         return fail_on_range(tail, row, err);
     for (size_t i = 0; i < tail->size; i++)
-        tail->scratch[i] = row->log_density(&model, tail->x[i]);
+        tail->scratch[i] = hubtail_model_log_point(&model, tail, i);
     compare(tail, power_law, n, tail->scratch, result);
     if (!isfinite(result->z))
         return fail_on_range(tail, row, err);
@@ -86,6 +86,23 @@ static hubtail_status fit_and_compare(const hubtail_condensed_tail *tail,
     else if (row->nested)
         result->p = erfc(sqrt(-result->ratio));
     return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_compare_on_tail(const hubtail_condensed_tail *tail, const hubtail_family_row *row, const hubtail_power_law *fit, hubtail_alternative *alternative, hubtail_error *err)
+{
+    hubtail_distribution null = tail->law;
+    null.family = HUBTAIL_POWER_LAW;
+    null.parameters[0] = fit->exponent;
+    hubtail_model power_law;
+    hubtail_alternative result;
+    hubtail_status status = hubtail_model_make(&null, &power_law, err);
+    if (status == HUBTAIL_OK)
+        status = fit_and_compare(tail, row, &power_law, (double)fit->n_tail, &result, err);
+    if (status == HUBTAIL_OK) {
+        result.loglik = fit->loglik - result.ratio;
+        *alternative = result;
+    }
+    return status;
 }
 
 static hubtail_status check_tail(const hubtail_histogram *histogram, const hubtail_power_law *fit,
@@ -103,32 +120,22 @@ hubtail_status hubtail_alternative_fit(const hubtail_histogram *histogram,
                                        hubtail_binning binning, const hubtail_run *run,
                                        hubtail_alternative *alternative, hubtail_error *err)
 {
-    hubtail_distribution null = {HUBTAIL_POWER_LAW, fit->discrete, binning,
-                                 fit->xmin,         fit->xmax,     {fit->exponent}};
     hubtail_condensed_tail tail = {
         .law = {family, fit->discrete, binning, fit->xmin, fit->xmax, {0}}};
     const hubtail_family_row *row;
-    hubtail_model power_law;
     hubtail_status status = hubtail_family_find(&tail.law, &row, err);
     if (status == HUBTAIL_OK && !row->fit)
         status = hubtail_fail(err, HUBTAIL_EINVAL, "the power law is no alternative to itself");
-    if (status == HUBTAIL_OK)
-        status = hubtail_model_make(&null, &power_law, err);
     if (status == HUBTAIL_OK)
         status = check_tail(histogram, fit, err);
     if (status != HUBTAIL_OK)
         return status;
 
-    hubtail_alternative result;
     tail.binned = fit->discrete && row->binned;
     status = hubtail_condense(&tail, histogram->values + fit->first, histogram->counts + fit->first,
                               fit->size, run, err);
     if (status == HUBTAIL_OK)
-        status = fit_and_compare(&tail, row, &power_law, (double)fit->n_tail, &result, err);
-    if (status == HUBTAIL_OK) {
-        result.loglik = fit->loglik - result.ratio;
-        *alternative = result;
-    }
+        status = hubtail_compare_on_tail(&tail, row, fit, alternative, err);
     hubtail_condensed_tail_free(&tail);
     return status;
 }

@@ -4,13 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
-
 #include "core/error.h"
-#include "core/memory.h"
 #include "core/search.h"
 #include "core/special.h"
+#include "tail/estimates.h"
 #include "tail/scan.h"
 #include "tail/synthetic.h"
 
@@ -20,13 +17,11 @@ typedef struct {
     char padding[128]; /* keeps workers off each other's cache lines */
 } worker_state;
 
-enum { EXPONENT, XMIN, N_TAIL, NUM_ESTIMATES };
-
 typedef struct {
     hubtail_procedure procedure;
     const hubtail_power_law *fit; /* for the test; NULL for the intervals */
     uint64_t samples, seed;
-    double *estimates[NUM_ESTIMATES]; /* for the intervals: by sample, and NaN where none */
+    hubtail_estimates estimates; /* for the intervals */
     uint64_t fitted, as_far;
 
     hubtail_synthetic *source;
@@ -38,9 +33,7 @@ static void record_estimates(const bootstrap *job, const hubtail_steps *steps, u
 {
     hubtail_best_tail best;
     hubtail_scan_best(&job->procedure, steps, NULL, &best, NULL);
-    job->estimates[EXPONENT][index] = best.candidate.model.exponent;
-    job->estimates[XMIN][index] = best.xmin;
-    job->estimates[N_TAIL][index] = steps->at_least[best.candidate.first];
+    hubtail_estimates_set(&job->estimates, index, best.candidate.model.exponent, best.xmin, steps->at_least[best.candidate.first]);
 }
 
 /* A replicate's least draw of the law stands for the fitted xmin, so it is tried even where it
@@ -111,10 +104,9 @@ static hubtail_status prepare(const hubtail_histogram *histogram,
                               const hubtail_power_law_options *options, bootstrap *job,
                               hubtail_slice *slice, hubtail_error *err)
 {
-    if (job->samples < 1 || job->samples > HUBTAIL_MAX_REPLICATES)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "the number of %s must be 1 to %d, not %llu",
-                            job->fit ? "replicates" : "resamples", HUBTAIL_MAX_REPLICATES,
-                            (unsigned long long)job->samples);
+    hubtail_status status = hubtail_check_samples(job->samples, job->fit ? "replicates" : "resamples", err);
+    if (status != HUBTAIL_OK)
+        return status;
     return hubtail_procedure_make(histogram, options, &job->procedure, slice, err);
 }
 
@@ -159,29 +151,9 @@ hubtail_status hubtail_power_law_test(const hubtail_histogram *histogram,
         return HUBTAIL_OK;
     }
     status = run_bootstrap(histogram, slice, run, &job, err);
-    if (status != HUBTAIL_OK)
-        return status;
-    double p = job.fitted ? (double)job.as_far / (double)job.fitted : NAN;
-    *test = (hubtail_goodness_of_fit){.p = p,
-                                      .se = sqrt(p * (1 - p) / (double)job.fitted),
-                                      .replicates = job.fitted,
-                                      .failed = replicates - job.fitted};
-    return HUBTAIL_OK;
-}
-
-/* Moves the estimates that exist to the front, sorted. The ends are order statistics, so those of
- * xmin are values of the data. */
-static hubtail_interval percentile_interval(double *estimates, size_t samples)
-{
-    size_t n = 0;
-    for (size_t i = 0; i < samples; i++)
-        if (!isnan(estimates[i]))
-            estimates[n++] = estimates[i];
-    if (n == 0)
-        return (hubtail_interval){NAN, NAN};
-    gsl_sort(estimates, 1, n);
-    size_t outside = n < 39 ? 0 : (n + 1) / 40 - 1;
-    return (hubtail_interval){estimates[outside], estimates[n - 1 - outside]};
+    if (status == HUBTAIL_OK)
+        *test = hubtail_p_value(replicates, job.fitted, job.as_far);
+    return status;
 }
 
 hubtail_status hubtail_power_law_resample(const hubtail_histogram *histogram,
@@ -194,28 +166,11 @@ hubtail_status hubtail_power_law_resample(const hubtail_histogram *histogram,
     hubtail_slice slice;
     hubtail_status status = prepare(histogram, options, &job, &slice, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_check_memory(8.0 * NUM_ESTIMATES * (double)resamples, "resampling", err);
-    if (status != HUBTAIL_OK)
-        return status;
-    double *estimates = hubtail_allocate(resamples, NUM_ESTIMATES * sizeof *estimates);
-    if (!estimates)
-        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the resamples");
-    for (size_t i = 0; i < NUM_ESTIMATES * resamples; i++)
-        estimates[i] = NAN;
-    for (size_t i = 0; i < NUM_ESTIMATES; i++)
-        job.estimates[i] = estimates + i * resamples;
-
-    status = run_bootstrap(histogram, slice, run, &job, err);
-    if (status == HUBTAIL_OK) {
-        *intervals = (hubtail_power_law_intervals){
-            .exponent = percentile_interval(job.estimates[EXPONENT], resamples),
-            .xmin = percentile_interval(job.estimates[XMIN], resamples),
-            .n_tail = percentile_interval(job.estimates[N_TAIL], resamples),
-            .resamples = job.fitted,
-            .failed = resamples - job.fitted};
-        intervals->exponent_sd =
-            job.fitted > 1 ? gsl_stats_sd(job.estimates[EXPONENT], 1, job.fitted) : NAN;
-    }
-    free(estimates);
+        status = hubtail_estimates_make(resamples, &job.estimates, err);
+    if (status == HUBTAIL_OK)
+        status = run_bootstrap(histogram, slice, run, &job, err);
+    if (status == HUBTAIL_OK)
+        *intervals = hubtail_estimates_intervals(&job.estimates);
+    free(job.estimates.exponent);
     return status;
 }

@@ -87,17 +87,23 @@ double hubtail_model_log_density(const hubtail_model *model, double x)
     return ROWS[model->law.family]->log_density(model, x);
 }
 
-/* The law restricted to values from x on has the same density there, divided by P(X >= x). */
-static double tail_from_densities(const hubtail_model *model, double x)
+/* The law restricted to low <= x <= high has the same density there, divided by that mass. */
+static double log_mass_between(const hubtail_model *model, double low, double high)
 {
     hubtail_distribution law = model->law;
-    law.xmin = x;
+    law.xmin = low;
+    law.xmax = high;
     hubtail_model rest;
     if (hubtail_model_make(&law, &rest, NULL) != HUBTAIL_OK)
-        return 0; /* past xmax, or so far out that the density's slope overflows */
-    double log_tail =
+        return -INFINITY; /* past xmax, or so far out that the density's slope overflows */
+    double log_mass =
         hubtail_model_log_density(model, rest.mode) - hubtail_model_log_density(&rest, rest.mode);
-    return isnan(log_tail) ? 0 : fmin(exp(log_tail), 1);
+    return isnan(log_mass) ? -INFINITY : fmin(log_mass, 0);
+}
+
+double hubtail_model_log_point(const hubtail_model *model, const hubtail_condensed_tail *tail, size_t i)
+{
+    return tail->last && tail->last[i] > tail->x[i] ? log_mass_between(model, tail->x[i], tail->last[i]) : hubtail_model_log_density(model, tail->x[i]);
 }
 
 double hubtail_model_tail(const hubtail_model *model, double x)
@@ -109,7 +115,7 @@ double hubtail_model_tail(const hubtail_model *model, double x)
     const hubtail_family_row *row = ROWS[law->family];
     double tail =
         row->open_tail && isinf(law->xmax) && x < law->xmax ? row->open_tail(model, x) : NAN;
-    return isnan(tail) ? tail_from_densities(model, x) : hubtail_min(tail, 1);
+    return isnan(tail) ? exp(log_mass_between(model, x, law->xmax)) : hubtail_min(tail, 1);
 }
 
 static double log_density_anywhere(const hubtail_model *model, double x)

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "tail/analysis.h"
+
 void hubtail_fit_options_init(hubtail_fit_options *options)
 {
     *options = (hubtail_fit_options){.replicates = 2500, .resamples = 1000};
@@ -34,7 +36,7 @@ static hubtail_standing standing_of(hubtail_family family, const hubtail_alterna
 }
 
 /* A family that is out of range leaves the rest of the analysis standing. */
-static hubtail_status compare_with(const hubtail_histogram *histogram, hubtail_family family,
+static hubtail_status compare_with(hubtail_comparison *compare, const void *data, hubtail_family family,
                                    hubtail_binning binning, const hubtail_run *run,
                                    hubtail_fit_result *result, hubtail_error *err)
 {
@@ -48,7 +50,7 @@ static hubtail_status compare_with(const hubtail_histogram *histogram, hubtail_f
         .p = NAN,
         .limit_exponent = NAN};
     hubtail_status status =
-        hubtail_alternative_fit(histogram, fit, family, binning, run, alternative, err);
+        compare(data, fit, family, binning, run, alternative, err);
     result->standing[family] =
         status == HUBTAIL_OK ? standing_of(family, alternative) : HUBTAIL_STANDING_FAILED;
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
@@ -93,16 +95,37 @@ static void describe_tail(const hubtail_histogram *histogram, hubtail_fit_result
     result->finite_variance = isfinite(fit->xmax) || fit->exponent > 3;
 }
 
+hubtail_fit_result hubtail_analysis_begin(void)
+{
+    return (hubtail_fit_result){
+        .goodness_of_fit = {.p = NAN, .se = NAN},
+        .intervals = {
+            .exponent = {NAN, NAN}, .xmin = {NAN, NAN}, .n_tail = {NAN, NAN}, .exponent_sd = NAN}};
+}
+
+hubtail_status hubtail_analysis_finish(const hubtail_histogram *histogram, const hubtail_fit_options *options, hubtail_comparison *compare, const void *data, const hubtail_run *run, hubtail_fit_result *result, hubtail_error *err)
+{
+    hubtail_status status = HUBTAIL_OK;
+    for (hubtail_family family = 0; status == HUBTAIL_OK && family < HUBTAIL_NUM_FAMILIES; family++)
+        if (options->compare[family] && applies(family, result->power_law.discrete))
+            status = compare_with(compare, data, family, options->binning, run, result, err);
+    describe_tail(histogram, result);
+    result->verdict = verdict_of(result);
+    return status;
+}
+
+static hubtail_status compare_values(const void *histogram, const hubtail_power_law *fit, hubtail_family family, hubtail_binning binning, const hubtail_run *run, hubtail_alternative *alternative, hubtail_error *err)
+{
+    return hubtail_alternative_fit(histogram, fit, family, binning, run, alternative, err);
+}
+
 hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit_options *options,
                            const hubtail_run *run, hubtail_fit_result *result, hubtail_error *err)
 {
     hubtail_fit_options defaults;
     hubtail_fit_options_init(&defaults);
     options = options ? options : &defaults;
-    hubtail_fit_result made = {
-        .goodness_of_fit = {.p = NAN, .se = NAN},
-        .intervals = {
-            .exponent = {NAN, NAN}, .xmin = {NAN, NAN}, .n_tail = {NAN, NAN}, .exponent_sd = NAN}};
+    hubtail_fit_result made = hubtail_analysis_begin();
     const hubtail_power_law *fit = &made.power_law;
 
     hubtail_status status =
@@ -118,13 +141,10 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
     if (status == HUBTAIL_OK && options->resamples > 0)
         status = hubtail_power_law_resample(histogram, &options->power_law, options->resamples,
                                             options->seed, run, &made.intervals, err);
-    for (hubtail_family family = 0; status == HUBTAIL_OK && family < HUBTAIL_NUM_FAMILIES; family++)
-        if (options->compare[family] && applies(family, fit->discrete))
-            status = compare_with(histogram, family, options->binning, run, &made, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_analysis_finish(histogram, options, compare_values, histogram, run, &made, err);
     if (status != HUBTAIL_OK)
         return status;
-    describe_tail(histogram, &made);
-    made.verdict = verdict_of(&made);
     *result = made;
     return HUBTAIL_OK;
 }

@@ -11,7 +11,7 @@ void hubtail_power_law_options_init(hubtail_power_law_options *options)
     *options = (hubtail_power_law_options){.xmin = {0, INFINITY}, .xmax = INFINITY};
 }
 
-static hubtail_status check_options(const hubtail_power_law_options *options, hubtail_error *err)
+hubtail_status hubtail_check_power_law_options(const hubtail_power_law_options *options, hubtail_error *err)
 {
     double low = options->xmin.low, high = options->xmin.high;
     if ((unsigned)options->support > HUBTAIL_SUPPORT_CONTINUOUS ||
@@ -72,7 +72,7 @@ hubtail_status hubtail_procedure_make(const hubtail_histogram *histogram,
     hubtail_power_law_options defaults;
     hubtail_power_law_options_init(&defaults);
     options = options ? options : &defaults;
-    hubtail_status status = check_options(options, err);
+    hubtail_status status = hubtail_check_power_law_options(options, err);
     if (status != HUBTAIL_OK)
         return status;
 

@@ -13,6 +13,7 @@ typedef struct {
     bool binned;
     size_t size;
     double *x, *weight; /* x increases, and the weights sum to 1 */
+    double *last; /* NULL, or the data came in bins, and each point stands for all from x to this */
 
     /* The same on the scale y = log(x / origin), where the origin is a typical point. */
     double origin;

@@ -25,9 +25,24 @@ static double open_tail(const hubtail_model *model, double x)
     return exp(-model->law.parameters[0] * (x - model->origin));
 }
 
+static double fit_intervals(const hubtail_condensed_tail *tail)
+{
+    const hubtail_distribution *law = &tail->law;
+    double *start = tail->scratch, *width = tail->scratch + tail->size;
+    for (size_t i = 0; i < tail->size; i++) {
+        start[i] = tail->x[i] - law->xmin;
+        width[i] = tail->last[i] - tail->x[i] + law->discrete;
+    }
+    return hubtail_fit_decay(&(hubtail_grouped_data){tail->size, start, width, tail->weight, law->xmax - law->xmin + law->discrete});
+}
+
 static bool fit(const hubtail_condensed_tail *tail, double *parameters)
 {
     const hubtail_distribution *law = &tail->law;
+    if (tail->last) {
+        parameters[0] = fit_intervals(tail);
+        return true;
+    }
     double excess = 0;
     for (size_t i = 0; i < tail->size; i++)
         excess += tail->weight[i] * (tail->x[i] - law->xmin);

@@ -81,13 +81,21 @@ typedef struct {
     hubtail_arc_moments model, data;
 } arc_equations;
 
+static hubtail_arc_moments bin_moments(const hubtail_condensed_tail *tail, const hubtail_arc *arc, size_t i)
+{
+    if (!arc->cutoff)
+        return hubtail_arc_bin(arc, tail->y[i], tail->width[i]);
+    return tail->law.discrete ? hubtail_arc_sum(arc, tail->origin, tail->x[i], tail->last[i])
+                              : hubtail_arc_integral(arc, tail->y[i], tail->y[i] + tail->width[i]);
+}
+
 /* For binned data, the arc places each observation in its bin, and the variance is that within. */
 static hubtail_arc_moments data_moments(const hubtail_condensed_tail *tail, const hubtail_arc *arc)
 {
     hubtail_arc_moments sum = {0};
     for (size_t i = 0; i < tail->size; i++) {
         hubtail_arc_moments bin =
-            tail->binned ? hubtail_arc_bin(arc, tail->y[i], tail->width[i])
+            tail->binned ? bin_moments(tail, arc, i)
                          : (hubtail_arc_moments){.mean = tail->y[i],
                                                  .bend = hubtail_arc_bend(arc, tail->y[i])};
         sum.mean += tail->weight[i] * bin.mean;
@@ -105,7 +113,7 @@ static double mean_gap(double unknown, void *context, double *slope)
     fit->arc.slope = unknown / tail->spread;
     if (tail->binned)
         fit->data = data_moments(tail, &fit->arc);
-    fit->model = tail->law.discrete && !tail->binned
+    fit->model = tail->law.discrete && fit->arc.cutoff
                      ? hubtail_arc_sum(&fit->arc, tail->origin, tail->law.xmin, tail->law.xmax)
                      : hubtail_arc_integral(&fit->arc, tail->from, tail->to);
     double model = fit->model.mean - tail->from, data = fit->data.mean - tail->from;

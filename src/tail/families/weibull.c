@@ -155,10 +155,12 @@ static double profile_height(const profile *at)
 static double most_log_bend(const profile *at)
 {
     const hubtail_condensed_tail *tail = at->tail;
-    double below_top = 0;
-    for (size_t i = 0; i < tail->size; i++)
+    double below_top = 0, narrowest = INFINITY;
+    for (size_t i = 0; i < tail->size; i++) {
         below_top += tail->weight[i] * (at->top - tail->y[i]);
-    double beta = fmin(100 / below_top, 200 / tail->width[tail->size - 1]);
+        narrowest = fmin(narrowest, tail->width[i]);
+    }
+    double beta = fmin(100 / below_top, 200 / narrowest);
     return log(fmin(beta, 1e14 / (1 + fabs(log(tail->origin)))) * tail->spread);
 }
 

@@ -100,7 +100,7 @@ static double mean_loglik(double unknown, void *context)
         return -INFINITY;
     double sum = 0;
     for (size_t i = 0; i < at->tail->size; i++)
-        sum += at->tail->weight[i] * log_density(&model, at->tail->x[i]);
+        sum += at->tail->weight[i] * hubtail_model_log_point(&model, at->tail, i);
     return sum;
 }
 

@@ -1,0 +1,69 @@
+/* The bins that a tail may hold, as cells that reach exactly to xmax, and the power law on them. */
+#ifndef HUBTAIL_TAIL_BINS_CELLS_H
+#define HUBTAIL_TAIL_BINS_CELLS_H
+
+#include <hubtail/bins.h>
+
+#include "tail/power_model.h"
+
+typedef struct {
+    bool discrete;
+    double xmax;
+    size_t size;
+    size_t candidates; /* xmin is the start of one of the first so many cells */
+    double *edges;     /* size + 1 */
+    double *log_edges; /* of each cell's start over the first's */
+    uint64_t *counts;
+    uint64_t total; /* of the whole sample, in the cells or not */
+
+    /* Once a sieve is made: at each of its exponents, P(X >= a cell's end | X >= its start). */
+    double *sieve_exponents, *sieve;
+} hubtail_cells;
+
+/* Release the cells whether or not this succeeds. */
+hubtail_status hubtail_cells_make(const hubtail_bins *bins,
+                                  const hubtail_power_law_options *options, hubtail_cells *cells,
+                                  hubtail_error *err);
+void hubtail_cells_release(hubtail_cells *cells);
+
+/* The greatest value of cell i, or its bound if the values are continuous. */
+static inline double hubtail_cell_end(const hubtail_cells *cells, size_t i)
+{
+    return cells->edges[i + 1] - cells->discrete;
+}
+
+typedef struct {
+    size_t first, end; /* its first cell, and one past the last that is occupied */
+    uint64_t n;
+    hubtail_power_model model;
+    double information; /* on the exponent, in one value */
+    double ks;
+} hubtail_binned_tail;
+
+/* The tail of these counts with the least KS distance; of equals, the longest. It tries the cell
+ * `likely` first. False if no tail has enough occupied cells. */
+bool hubtail_cells_best(const hubtail_cells *cells, const uint64_t *counts, size_t likely,
+                        hubtail_binned_tail *best);
+
+typedef enum { HUBTAIL_NO_TAIL, HUBTAIL_CLOSER, HUBTAIL_AS_FAR } hubtail_contest;
+
+/* Whether some tail of these counts has a smaller distance than `rival`. */
+hubtail_contest hubtail_cells_contest(const hubtail_cells *cells, const uint64_t *counts,
+                                      const hubtail_binned_tail *rival);
+
+/* Speeds up later searches of counts like those behind `fit`, and changes no result. False if there
+ * is no memory. */
+bool hubtail_cells_make_sieve(hubtail_cells *cells, const hubtail_binned_tail *fit);
+
+/* The log of the tail's law's mass on cell i. */
+double hubtail_cell_log_mass(const hubtail_cells *cells, const hubtail_binned_tail *tail, size_t i);
+
+/* The two bootstraps, which need the sieve. */
+hubtail_status hubtail_cells_test(const hubtail_cells *cells, const hubtail_binned_tail *fit,
+                                  const hubtail_fit_options *options, const hubtail_run *run,
+                                  hubtail_goodness_of_fit *test, hubtail_error *err);
+hubtail_status hubtail_cells_resample(const hubtail_cells *cells, const hubtail_binned_tail *fit,
+                                      const hubtail_fit_options *options, const hubtail_run *run,
+                                      hubtail_power_law_intervals *intervals, hubtail_error *err);
+
+#endif

@@ -1,0 +1,189 @@
+/* The binned likelihood, and the search for xmin. */
+#include <math.h>
+
+#include "core/memory.h"
+#include "core/solve.h"
+#include "tail/bins/cells.h"
+
+enum { SIEVE_SIZE = 255 };
+
+static hubtail_power_model law_from(const hubtail_cells *cells, double exponent, size_t first)
+{
+    return hubtail_power_model_make(cells->discrete, exponent, cells->edges[first], cells->xmax);
+}
+
+static hubtail_power_moments moments_in(const hubtail_cells *cells, double exponent, size_t i)
+{
+    return hubtail_power_model_make(cells->discrete, exponent, cells->edges[i],
+                                    hubtail_cell_end(cells, i))
+        .moments;
+}
+
+double hubtail_cell_log_mass(const hubtail_cells *cells, const hubtail_binned_tail *tail, size_t i)
+{
+    double exponent = tail->model.exponent;
+    return moments_in(cells, exponent, i).log_total - tail->model.moments.log_total -
+           exponent * (cells->log_edges[i] - cells->log_edges[tail->first]);
+}
+
+typedef struct {
+    const hubtail_cells *cells;
+    const uint64_t *counts;
+    hubtail_binned_tail tail;
+} tail_search;
+
+/* At the maximum, the law's mean log equals the data's, each value placed in its cell by the law.
+ * The information is the law's variance less that which the cells hide. */
+static double binned_gap(double exponent, void *context, double *slope)
+{
+    tail_search *search = context;
+    const hubtail_cells *cells = search->cells;
+    hubtail_binned_tail *tail = &search->tail;
+    double mean = 0, hidden = 0;
+    for (size_t i = tail->first; i < tail->end; i++) {
+        if (!search->counts[i])
+            continue;
+        hubtail_power_moments cell = moments_in(cells, exponent, i);
+        double weight = (double)search->counts[i] / (double)tail->n;
+        mean += weight * (cells->log_edges[i] - cells->log_edges[tail->first] + cell.mean);
+        hidden += weight * cell.variance;
+    }
+    hubtail_power_moments law = law_from(cells, exponent, tail->first).moments;
+    tail->information = law.variance - hidden;
+    *slope = law.variance / law.mean - hidden / mean;
+    return log(mean / law.mean);
+}
+
+/* Fits the tail and measures its distance, unless that passes the bound. */
+static void fit_tail(tail_search *search, double guess, double bound)
+{
+    const hubtail_cells *cells = search->cells;
+    hubtail_binned_tail *tail = &search->tail;
+    double exponent = hubtail_solve_increasing(
+        binned_gap, search, isinf(cells->xmax) ? 1 : -INFINITY, INFINITY, guess, 1e-9);
+    tail->model = law_from(cells, exponent, tail->first);
+    tail->ks = 0;
+    uint64_t left = tail->n;
+    for (size_t i = tail->first; i < tail->end && i + 1 < cells->size && tail->ks <= bound; i++) {
+        left -= search->counts[i];
+        double expected = hubtail_power_model_tail(&tail->model, cells->edges[i + 1]);
+        tail->ks = fmax(tail->ks, fabs(expected - (double)left / (double)tail->n));
+    }
+}
+
+bool hubtail_cells_make_sieve(hubtail_cells *cells, const hubtail_binned_tail *fit)
+{
+    cells->sieve_exponents = hubtail_allocate(SIEVE_SIZE, sizeof *cells->sieve_exponents);
+    cells->sieve = hubtail_allocate(cells->size, SIEVE_SIZE * sizeof *cells->sieve);
+    if (!cells->sieve_exponents || !cells->sieve)
+        return false;
+    /* Steps start below the fit's standard error and grow, as those of shorter tails do. */
+    double exponent = fit->model.exponent, rate = exponent - 1;
+    bool open = isinf(cells->xmax);
+    double error = fmin(1 / sqrt((double)fit->n * fit->information) / (open ? rate : 1), 1);
+    for (size_t row = 0; row < SIEVE_SIZE; row++) {
+        double place = 2 * (double)row / (SIEVE_SIZE - 1) - 1;
+        double step = error * sinh(place * asinh((open ? 3 : 20) / error));
+        double at = cells->sieve_exponents[row] =
+            open ? 1 + fmax(rate * exp(step), 1e-15) : exponent + step;
+        for (size_t i = 0; i < cells->size; i++) {
+            hubtail_power_model law = law_from(cells, at, i);
+            cells->sieve[row * cells->size + i] =
+                hubtail_power_model_tail(&law, cells->edges[i + 1]);
+        }
+    }
+    return true;
+}
+
+enum { TOO_FLAT = 1, TOO_STEEP = 2 };
+
+/* On which sides the law of a sieve's row strays further than the bound from the counts. */
+static int strays(const tail_search *search, size_t row, double bound)
+{
+    const hubtail_binned_tail *tail = &search->tail;
+    const double *passing = search->cells->sieve + row * search->cells->size;
+    double expected = (double)tail->n, left = expected, room = (bound + 1e-10) * expected;
+    int sides = 0;
+    for (size_t i = tail->first; i < tail->end && sides != (TOO_FLAT | TOO_STEEP); i++) {
+        expected *= passing[i];
+        left -= (double)search->counts[i];
+        sides |= (expected > left + room ? TOO_FLAT : 0) | (expected < left - room ? TOO_STEEP : 0);
+    }
+    return sides;
+}
+
+/* Every P(X >= edge) falls as the exponent rises. So where one law strays on both sides, every law
+ * strays on one, and the tail needs no fit. Otherwise this leaves a guess at its exponent. */
+static bool sieved_out(const tail_search *search, double bound, double *guess)
+{
+    for (size_t low = 0, high = search->cells->sieve ? SIEVE_SIZE : 0; low < high;) {
+        size_t row = (low + high) / 2;
+        *guess = search->cells->sieve_exponents[row];
+        int sides = strays(search, row, bound);
+        if (sides == TOO_FLAT)
+            low = row + 1;
+        else if (sides == TOO_STEEP)
+            high = row;
+        else
+            return sides != 0;
+    }
+    return false;
+}
+
+/* Puts this tail in place of the best if it is closer, or as close and longer. */
+static void challenge(tail_search *search, hubtail_binned_tail *best)
+{
+    const hubtail_binned_tail *tail = &search->tail;
+    double guess = 2;
+    if (sieved_out(search, best->ks, &guess))
+        return;
+    fit_tail(search, guess, best->ks);
+    if (tail->ks < best->ks || (tail->ks == best->ks && tail->first < best->first))
+        *best = *tail;
+}
+
+/* Challenges the best with each tail, until its distance is below `enough`. A tail starts with an
+ * occupied cell, as a tail of single values does, or else with the last that may start one. Returns
+ * whether there was any. */
+static bool try_tails(const hubtail_cells *cells, const uint64_t *counts, size_t likely,
+                      double enough, hubtail_binned_tail *best)
+{
+    tail_search search = {cells, counts, {0}};
+    size_t occupied = 0, starts = 0;
+    uint64_t total = 0, from_likely = 0;
+    for (size_t i = cells->size; i-- > 0;) {
+        total += counts[i];
+        if (i == likely)
+            from_likely = total;
+        if (counts[i] && ++occupied == 1)
+            search.tail.end = i + 1;
+        if (!starts && occupied == HUBTAIL_MIN_TAIL_BINS)
+            starts = i < cells->candidates ? i + 1 : cells->candidates;
+    }
+    for (size_t turn = 0; turn <= starts && !(best->ks < enough); turn++) {
+        size_t first = search.tail.first = turn ? turn - 1 : likely;
+        search.tail.n = turn ? total : from_likely;
+        total -= turn ? counts[first] : 0;
+        if (first < starts && (counts[first] || first + 1 == starts) && (!turn || first != likely))
+            challenge(&search, best);
+    }
+    return starts > 0;
+}
+
+bool hubtail_cells_best(const hubtail_cells *cells, const uint64_t *counts, size_t likely,
+                        hubtail_binned_tail *best)
+{
+    *best = (hubtail_binned_tail){.ks = INFINITY};
+    return try_tails(cells, counts, likely, 0, best);
+}
+
+hubtail_contest hubtail_cells_contest(const hubtail_cells *cells, const uint64_t *counts,
+                                      const hubtail_binned_tail *rival)
+{
+    /* Small counts repeat, and rounding must not put a repeat ahead of its twin. */
+    double enough = rival->ks - 1e-13;
+    hubtail_binned_tail best = *rival;
+    if (!try_tails(cells, counts, rival->first, enough, &best))
+        return HUBTAIL_NO_TAIL;
+    return best.ks < enough ? HUBTAIL_CLOSER : HUBTAIL_AS_FAR;
+}
