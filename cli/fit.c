@@ -37,10 +37,28 @@ hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
         sample->info.kind == HUBTAIL_SAMPLE_EDGES && sample->info.degree != HUBTAIL_DEGREE_IN;
     hubtail_fit_result result;
     hubtail_status status =
-        hubtail_fit(sample->histogram, options, &call->run, &result, &call->err);
+        sample->bins ? hubtail_fit_bins(sample->bins, options, &call->run, &result, &call->err)
+                     : hubtail_fit(sample->histogram, options, &call->run, &result, &call->err);
     if (status != HUBTAIL_OK)
         return status;
     return cli_print(call, hubtail_fit_report(sample, options, &result));
+}
+
+static hubtail_status fit_bins(cli_call *call, hubtail_sample_input sample,
+                               hubtail_fit_options *options)
+{
+    hubtail_bins *bins;
+    sample.path = call->arguments.operands[0];
+    hubtail_status status =
+        hubtail_read_bins(sample.path, &sample.options, options->power_law.support, &call->run,
+                          &bins, &sample.info, &call->err);
+    if (status != HUBTAIL_OK)
+        return status;
+    sample.bins = bins;
+    sample.histogram = bins->starts;
+    status = cli_print_fit(call, &sample, options);
+    hubtail_bins_free(bins);
+    return status;
 }
 
 hubtail_status cli_fit(cli_call *call)
@@ -74,6 +92,8 @@ hubtail_status cli_fit(cli_call *call)
     hubtail_status status = cli_begin_with_sample(call, table, &sample);
     if (status == HUBTAIL_OK && options.growth.edges_per_node && !options.growth_model)
         status = cli_usage_error(&call->err, "--edges-per-node needs --growth-model");
+    if (status == HUBTAIL_OK && sample.options.kind == HUBTAIL_SAMPLE_BINS)
+        return fit_bins(call, sample, &options);
     if (status == HUBTAIL_OK)
         status = cli_read_sample(call, &sample);
     if (status == HUBTAIL_OK)

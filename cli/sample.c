@@ -6,7 +6,7 @@ hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
     *sample = (hubtail_sample_input){0};
     hubtail_sample_options *read = &sample->options;
     const cli_option reading[] = {
-        {"as", cli_keyword, &read->kind, "values|counts|edges", "What a row is (detected)",
+        {"as", cli_keyword, &read->kind, "values|counts|edges|bins", "What a row is (detected)",
          HUBTAIL_SAMPLE_VALUES},
         {"column", cli_string, &read->column, "COLUMN", "The values: a name, or a number from 1"},
         {"count", cli_string, &read->count, "COLUMN", "How often each value occurs"},

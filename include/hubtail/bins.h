@@ -14,9 +14,9 @@ HUBTAIL_BEGIN_API
  * with hubtail_bins_new(). */
 typedef struct {
     size_t size;
-    double *edges;    /* size + 1, strictly increasing; only the last may be infinite */
-    uint64_t *counts; /* each may be 0 */
-    bool discrete;    /* the values are integers, and so are the edges */
+    double *edges;             /* size + 1, strictly increasing; only the last may be infinite */
+    uint64_t *counts;          /* each may be 0 */
+    bool discrete;             /* the values are integers, and so are the edges */
     hubtail_histogram *starts; /* the same sample, with each value at the start of its bin */
 } hubtail_bins;
 

@@ -5,6 +5,7 @@
 #include <hubtail/alternatives.h>
 #include <hubtail/attach.h>
 #include <hubtail/attach_report.h>
+#include <hubtail/bins.h>
 #include <hubtail/cascade_check.h>
 #include <hubtail/cascade_fit.h>
 #include <hubtail/cascade_fit_report.h>

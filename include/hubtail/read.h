@@ -3,6 +3,7 @@
 #ifndef HUBTAIL_READ_H
 #define HUBTAIL_READ_H
 
+#include <hubtail/bins.h>
 #include <hubtail/graph.h>
 
 HUBTAIL_BEGIN_API
@@ -11,7 +12,8 @@ typedef enum {
     HUBTAIL_SAMPLE_AUTO,
     HUBTAIL_SAMPLE_VALUES, /* one value a row */
     HUBTAIL_SAMPLE_COUNTS, /* a value and how often it occurs */
-    HUBTAIL_SAMPLE_EDGES   /* an edge a row; the sample is the degrees */
+    HUBTAIL_SAMPLE_EDGES,  /* an edge a row; the sample is the degrees */
+    HUBTAIL_SAMPLE_BINS    /* an interval and its count; for hubtail_read_bins() only */
 } hubtail_sample_kind;
 
 typedef enum {
@@ -55,7 +57,8 @@ typedef struct {
     hubtail_sample_kind kind; /* never HUBTAIL_SAMPLE_AUTO */
     hubtail_degree degree;    /* this and `graph` are for edges only */
     hubtail_graph_summary graph;
-    hubtail_column_used columns[2]; /* the value and its count, or the source and the target */
+    /* The value and its count; the source and the target; or a bin's two edges and its count. */
+    hubtail_column_used columns[3];
 } hubtail_sample_info;
 
 /* Reads values, a histogram or an edge list. The caller frees the histogram, which is never empty.
@@ -64,6 +67,14 @@ typedef struct {
 hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_options *options,
                                    const hubtail_run *run, hubtail_histogram **histogram,
                                    hubtail_sample_info *info, hubtail_error *err);
+
+/* Reads counts in intervals, in any order: columns of low, high and count, or of counts and either
+ * lower edges or labels such as 10-19. Bins that meet are continuous, and those such as 1-4, 5-9
+ * discrete, unless `support` says otherwise. The caller frees the bins. */
+hubtail_status hubtail_read_bins(const char *path, const hubtail_sample_options *options,
+                                 hubtail_support support, const hubtail_run *run,
+                                 hubtail_bins **bins, hubtail_sample_info *info,
+                                 hubtail_error *err);
 
 HUBTAIL_END_API
 #endif

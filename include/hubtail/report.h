@@ -22,9 +22,11 @@ typedef struct {
     const char *path;               /* NULL if it came from no file */
     hubtail_sample_options options; /* as asked for */
     hubtail_sample_info info;       /* as found; all zeros means plain values */
+    const hubtail_bins *bins;       /* NULL, or the bins whose `starts` the histogram is */
 } hubtail_sample_input;
 
-/* Describes the result of hubtail_fit(). options may be NULL for the defaults. */
+/* Describes the result of hubtail_fit() or hubtail_fit_bins(). options may be NULL for the
+ * defaults. */
 hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
                                    const hubtail_fit_options *options,
                                    const hubtail_fit_result *result);

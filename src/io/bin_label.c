@@ -43,15 +43,24 @@ static bool parse_one_sided(hubtail_cell cell, char mark, hubtail_bin_label *lab
         const char *before, *after;
         bool upwards, included;
     } forms[] = {
-        {"", "+", true, true},          {">=", "", true, true},
-        {"≥", "", true, true},          {"", "or more", true, true},
-        {"", "and over", true, true},   {"", "and above", true, true},
-        {"at least", "", true, true},   {">", "", true, false},
-        {"over", "", true, false},      {"more than", "", true, false},
-        {"<=", "", false, true},        {"≤", "", false, true},
-        {"", "or less", false, true},   {"", "or fewer", false, true},
-        {"up to", "", false, true},     {"<", "", false, false},
-        {"under", "", false, false},    {"less than", "", false, false},
+        {"", "+", true, true},
+        {">=", "", true, true},
+        {"≥", "", true, true},
+        {"", "or more", true, true},
+        {"", "and over", true, true},
+        {"", "and above", true, true},
+        {"at least", "", true, true},
+        {">", "", true, false},
+        {"over", "", true, false},
+        {"more than", "", true, false},
+        {"<=", "", false, true},
+        {"≤", "", false, true},
+        {"", "or less", false, true},
+        {"", "or fewer", false, true},
+        {"up to", "", false, true},
+        {"<", "", false, false},
+        {"under", "", false, false},
+        {"less than", "", false, false},
         {"fewer than", "", false, false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {

@@ -1,7 +1,6 @@
 /* Counts in intervals: two columns of edges, one of lower edges, or one of labels. */
-#include "io/bins.h"
-
 #include <glib.h>
+#include <hubtail/read.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -27,30 +26,9 @@ typedef struct {
     uint64_t counts[HUBTAIL_BINS_LIMIT];
 } bin_reader;
 
-static size_t column_of(const hubtail_table *table, hubtail_role role)
-{
-    size_t column;
-    hubtail_column_find(table, NULL, NULL, role, &column, NULL);
-    return column;
-}
-
-hubtail_status hubtail_refuse_bins(const hubtail_table *table,
-                                   const hubtail_sample_options *options, hubtail_error *err)
-{
-    if (options->kind == HUBTAIL_SAMPLE_BINS)
-        return hubtail_fail(err, HUBTAIL_EINVAL,
-                            "--as bins is for hubtail fit: this needs single values, not bins");
-    if (options->kind || options->column || options->source || options->target ||
-        column_of(table, HUBTAIL_ROLE_LOW) == NONE || column_of(table, HUBTAIL_ROLE_HIGH) == NONE ||
-        column_of(table, HUBTAIL_ROLE_COUNT) == NONE)
-        return HUBTAIL_OK;
-    return hubtail_table_fail(table, table->first_line, err,
-                              "the header names bins and their counts, which only "
-                              "hubtail fit --as bins can analyse");
-}
-
 /* Columns without a usual name take the roles that are left, in order, if their number fits. */
-static hubtail_status find_columns(const hubtail_table *table, const hubtail_sample_options *options,
+static hubtail_status find_columns(const hubtail_table *table,
+                                   const hubtail_sample_options *options,
                                    size_t columns[NUM_COLUMNS], hubtail_error *err)
 {
     hubtail_status status = hubtail_column_find(table, options->column, "--column",
@@ -58,9 +36,10 @@ static hubtail_status find_columns(const hubtail_table *table, const hubtail_sam
     if (status == HUBTAIL_OK)
         status = hubtail_column_find(table, options->count, "--count", HUBTAIL_ROLE_COUNT,
                                      &columns[COUNT], err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_column_find(table, NULL, NULL, HUBTAIL_ROLE_HIGH, &columns[HIGH], err);
     if (status != HUBTAIL_OK)
         return status;
-    columns[HIGH] = column_of(table, HUBTAIL_ROLE_HIGH);
     size_t in_use = hubtail_columns_in_use(table);
     /* Beside labels, a third column is no edge. Nor is one after the counts. */
     size_t first = hubtail_column_other_than(table, NONE);
@@ -145,7 +124,9 @@ static hubtail_status read_rows(bin_reader *reader, hubtail_error *err)
     do {
         status = hubtail_table_next(table, &rows, err);
         for (size_t i = 0; status == HUBTAIL_OK && i < rows.count; i++)
-            status = add_row(reader, &(hubtail_rows){table, 1, rows.cells + i * table->width, rows.lines + i}, err);
+            status = add_row(
+                reader, &(hubtail_rows){table, 1, rows.cells + i * table->width, rows.lines + i},
+                err);
     } while (status == HUBTAIL_OK && rows.count);
     qsort(reader->rows, reader->size, sizeof *reader->rows, by_edges);
     return status;
@@ -208,7 +189,8 @@ static hubtail_status join_rows(bin_reader *reader, bool inclusive, bool integer
                 "the bin from %.15g %s that of line %" G_GUINT64_FORMAT ", which ends at %.15g%s",
                 bin->low, low < reader->edges[i] ? "overlaps" : "leaves a gap after", row[-1].line,
                 row[-1].bin.high,
-                low < reader->edges[i] ? "" : "; make them meet, or list an empty bin with count 0");
+                low < reader->edges[i] ? ""
+                                       : "; make them meet, or list an empty bin with count 0");
         reader->edges[i] = low;
         reader->edges[i + 1] = high;
         reader->counts[i] = row->count;
@@ -220,7 +202,8 @@ static hubtail_status make_bins(bin_reader *reader, hubtail_support support, hub
                                 hubtail_error *err)
 {
     if (reader->size < HUBTAIL_MIN_TAIL_BINS)
-        return hubtail_table_fail(reader->table, reader->size ? reader->rows[reader->size - 1].line : 0, err,
+        return hubtail_table_fail(reader->table,
+                                  reader->size ? reader->rows[reader->size - 1].line : 0, err,
                                   "too few bins: the table has %zu, and a fit needs %d",
                                   reader->size, HUBTAIL_MIN_TAIL_BINS);
     extend_lower_edges(reader);
@@ -250,7 +233,10 @@ hubtail_status hubtail_read_bins(const char *path, const hubtail_sample_options 
     if (!reader)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to read bins");
     const char *names[] = {options->column, options->count};
-    hubtail_table_options hints = {.names = names, .num_names = G_N_ELEMENTS(names), .expect = HUBTAIL_EXPECT_SEVERAL, .header = options->header};
+    hubtail_table_options hints = {.names = names,
+                                   .num_names = G_N_ELEMENTS(names),
+                                   .expect = HUBTAIL_EXPECT_SEVERAL,
+                                   .dialect = options->dialect};
     hubtail_status status = hubtail_table_open(path, &hints, run, &reader->table, err);
     if (status == HUBTAIL_OK)
         status = find_columns(reader->table, options, reader->columns, err);

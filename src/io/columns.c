@@ -22,6 +22,8 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_OFFSPRING] = "offspring* children secondarycases",
     [HUBTAIL_ROLE_SIZE] = "size sizes finalsize clustersize chainsize outbreaksize cascadesize",
     [HUBTAIL_ROLE_INDEX_CASES] = "indexcases primarycases",
+    [HUBTAIL_ROLE_LOW] = "low lower lowerbound loweredge lowerlimit min binlow binmin binstart",
+    [HUBTAIL_ROLE_HIGH] = "high upper upperbound upperedge upperlimit max binhigh binmax binend",
 };
 
 typedef struct {

@@ -22,6 +22,8 @@ typedef enum {
     HUBTAIL_ROLE_OFFSPRING,
     HUBTAIL_ROLE_SIZE,
     HUBTAIL_ROLE_INDEX_CASES,
+    HUBTAIL_ROLE_LOW, /* this and the next are the edges of a bin */
+    HUBTAIL_ROLE_HIGH,
     HUBTAIL_NUM_ROLES
 } hubtail_role;
 

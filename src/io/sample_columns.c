@@ -7,10 +7,13 @@
 hubtail_status hubtail_sample_kind_asked(const hubtail_sample_options *o, hubtail_sample_kind *kind,
                                          hubtail_error *err)
 {
-    if ((unsigned)o->kind > HUBTAIL_SAMPLE_EDGES || (unsigned)o->direction > HUBTAIL_UNDIRECTED ||
+    if ((unsigned)o->kind > HUBTAIL_SAMPLE_BINS || (unsigned)o->direction > HUBTAIL_UNDIRECTED ||
         (unsigned)o->degree > HUBTAIL_DEGREE_OUT)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "the kind, direction or degree is not a known one");
+    if (o->kind == HUBTAIL_SAMPLE_BINS)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "--as bins is for hubtail fit: this needs single values, not bins");
     const char *for_edges = o->source                            ? "--source"
                             : o->target                          ? "--target"
                             : o->direction == HUBTAIL_DIRECTED   ? "--directed"
@@ -124,6 +127,17 @@ static hubtail_status accept_graph(const hubtail_table *t, const hubtail_sample_
     return HUBTAIL_OK;
 }
 
+static bool names_bins(const hubtail_table *t)
+{
+    bool low = false, high = false, count = false;
+    for (size_t i = 0; i < t->width; i++) {
+        low |= hubtail_column_has_role(t, i, HUBTAIL_ROLE_LOW);
+        high |= hubtail_column_has_role(t, i, HUBTAIL_ROLE_HIGH);
+        count |= hubtail_column_has_role(t, i, HUBTAIL_ROLE_COUNT);
+    }
+    return low && high && count;
+}
+
 hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
                                            const hubtail_sample_options *options,
                                            hubtail_sample_kind asked, hubtail_sample_columns *found,
@@ -138,6 +152,10 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
         [HUBTAIL_SAMPLE_EDGES] = "an edge takes two: give --source and --target"};
     if (t->format.graph)
         return accept_graph(t, options, asked, found, err);
+    if (!options->kind && !options->column && !options->source && !options->target && names_bins(t))
+        return hubtail_table_fail(t, t->first_line, err,
+                                  "the header names bins and their counts, which only "
+                                  "hubtail fit --as bins can analyse");
     known_columns known;
     hubtail_status status = find_known(t, options, &known, err);
     if (status != HUBTAIL_OK)

@@ -115,6 +115,8 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
     hubtail_put_count(tree, "input.above_xmax", result->above_xmax);
     describe_options(hubtail_get(tree, "options"), options);
     describe_power_law(hubtail_put(tree, "power_law", json_object()), result);
+    if (sample->bins)
+        hubtail_describe_binned_fit(report, sample->bins, options, result);
     describe_intervals(hubtail_put(tree, "intervals", json_object()), &result->intervals);
     describe_test(hubtail_put(tree, "goodness_of_fit", json_object()), &result->goodness_of_fit);
     describe_alternatives(hubtail_put(tree, "alternatives", json_object()), result);

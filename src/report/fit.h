@@ -12,6 +12,11 @@ void hubtail_list_family(json_t *tree, const char *list, hubtail_family family);
 void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
                          const hubtail_fit_options *options, const hubtail_fit_result *result);
 
+/* Adds what only a fit to bins has, and its warnings. */
+void hubtail_describe_binned_fit(hubtail_report *report, const hubtail_bins *bins,
+                                 const hubtail_fit_options *options,
+                                 const hubtail_fit_result *result);
+
 /* Adds growth_model, with its words and its warnings. */
 void hubtail_describe_growth_fit(hubtail_report *report, const hubtail_fit_result *result);
 

@@ -7,9 +7,17 @@ static void print_data(FILE *stream, const json_t *tree)
 {
     fputs("\nData\n", stream);
     hubtail_print_sample(stream, tree);
-    if (hubtail_has(tree, "input.nonpositive"))
+    if (hubtail_has(tree, "input.bins"))
         hubtail_print_paragraph(stream, tree,
-                                "No tail can hold the {input.nonpositive|value} of zero or less.");
+                                "The tail has {power_law.bins} occupied bins. Its largest value is "
+                                "taken as {power_law.largest:7}, where the last of them starts.");
+    if (hubtail_has(tree, "input.nonpositive"))
+        hubtail_print_paragraph(
+            stream, tree,
+            hubtail_has(tree, "input.bins")
+                ? "No tail can hold the {input.nonpositive|value} in bins that start at zero or "
+                  "less."
+                : "No tail can hold the {input.nonpositive|value} of zero or less.");
 }
 
 static void print_estimates(FILE *stream, const json_t *tree)

@@ -137,6 +137,8 @@ void hubtail_word_verdict(json_t *tree, hubtail_verdict verdict)
     g_autoptr(GString) text = g_string_new(NULL);
     const json_t *test = hubtail_get(tree, "goodness_of_fit");
     hubtail_say(text, tree, CONCLUSIONS[verdict]);
+    if (verdict == HUBTAIL_VERDICT_SHORT_TAIL && hubtail_has(tree, "input.bins"))
+        hubtail_say(text, tree, "That takes the largest value at the start of its bin.");
     hubtail_say(text, test, test_in_words(test));
     say_alternatives(text, tree);
     say_moments(text, tree);

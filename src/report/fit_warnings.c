@@ -82,7 +82,9 @@ static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_optio
         const hubtail_alternative *alternative = &result->alternatives[family];
         chosen |= !options->compare[family];
         if (standing == HUBTAIL_STANDING_NOT_TESTED && options->compare[family])
-            hubtail_list_family(families, "passed_over", family);
+            hubtail_list_family(families,
+                                hubtail_family_parameter(family, 1) ? "saturated" : "passed_over",
+                                family);
         else if (standing == HUBTAIL_STANDING_FAILED)
             hubtail_list_family(families, "failed", family);
         else if (isnan(alternative->distribution.parameters[0]))
@@ -96,6 +98,10 @@ static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_optio
                      "units of the values");
     if (chosen && hubtail_has(families, "passed_over"))
         hubtail_warn(report, families, "a continuous fit cannot be compared with {passed_over}");
+    if (hubtail_has(families, "saturated"))
+        hubtail_warn(report, families,
+                     "the tail has too few bins to tell a power law from {saturated}: two "
+                     "parameters fit any three bins");
     if (hubtail_has(families, "unbounded"))
         hubtail_warn(report, families,
                      "the parameters of {unbounded} are undefined: the best fit lies at the limit "

@@ -1,6 +1,8 @@
 #include "report/sample.h"
 
-static const char *const KINDS[] = {NULL, "values", "counts", "edges"};
+#include <math.h>
+
+static const char *const KINDS[] = {NULL, "values", "counts", "edges", "bins"};
 static const char *const DEGREES[] = {"total", "in", "out"};
 
 void hubtail_describe_dialect(json_t *tree, const hubtail_dialect *dialect)
@@ -84,6 +86,18 @@ static void describe_network(json_t *input, const hubtail_sample_info *info)
     hubtail_put_count(input, "repeats", info->graph.repeats);
 }
 
+static void describe_bins(json_t *input, const hubtail_sample_input *sample)
+{
+    static const char *const roles[][3] = {{"bin", NULL, "count"}, {"low", "high", "count"}};
+    const hubtail_bins *bins = sample->bins;
+    hubtail_put_string(input, "kind", KINDS[HUBTAIL_SAMPLE_BINS]);
+    hubtail_put_count(input, "bins", bins->size);
+    hubtail_put_count(input, "occupied", bins->starts->size);
+    hubtail_put_flag(input, "open", isinf(bins->edges[bins->size]));
+    hubtail_describe_columns(input, roles[sample->info.columns[1].number > 0], sample->info.columns,
+                             3);
+}
+
 void hubtail_describe_sample(hubtail_report *report, const hubtail_sample_input *sample)
 {
     describe_options(report->tree, &sample->options);
@@ -91,6 +105,10 @@ void hubtail_describe_sample(hubtail_report *report, const hubtail_sample_input 
     hubtail_put_string(input, "file", sample->path);
     hubtail_put_string(input, "kind", KINDS[MAX(sample->info.kind, HUBTAIL_SAMPLE_VALUES)]);
     hubtail_put_count(input, "n", sample->histogram->total);
+    if (sample->bins) {
+        describe_bins(input, sample);
+        return;
+    }
     hubtail_put_count(input, "distinct", sample->histogram->size);
     hubtail_put_count(input, "missing", sample->histogram->missing);
     static const char *const roles[][2] = {{"value", "count"}, {"source", "target"}};
@@ -111,6 +129,8 @@ void hubtail_print_sample(FILE *stream, const json_t *tree)
                                : hubtail_is(input, "degree", "total")
                                    ? "total degrees of a directed"
                                    : "{degree}-degrees of a directed");
+    else if (hubtail_has(input, "bins"))
+        g_string_append(pattern, "{n|value} in {bins|bin}, {occupied} of them occupied.");
     else
         g_string_append_printf(pattern, "%s{n|value}, {distinct} of them distinct.",
                                hubtail_is(input, "kind", "counts") ? "a histogram of " : "");

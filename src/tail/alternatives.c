@@ -88,7 +88,9 @@ static hubtail_status fit_and_compare(const hubtail_condensed_tail *tail,
     return HUBTAIL_OK;
 }
 
-hubtail_status hubtail_compare_on_tail(const hubtail_condensed_tail *tail, const hubtail_family_row *row, const hubtail_power_law *fit, hubtail_alternative *alternative, hubtail_error *err)
+hubtail_status hubtail_compare_on_tail(const hubtail_condensed_tail *tail,
+                                       const hubtail_family_row *row, const hubtail_power_law *fit,
+                                       hubtail_alternative *alternative, hubtail_error *err)
 {
     hubtail_distribution null = tail->law;
     null.family = HUBTAIL_POWER_LAW;

@@ -33,7 +33,8 @@ static void record_estimates(const bootstrap *job, const hubtail_steps *steps, u
 {
     hubtail_best_tail best;
     hubtail_scan_best(&job->procedure, steps, NULL, &best, NULL);
-    hubtail_estimates_set(&job->estimates, index, best.candidate.model.exponent, best.xmin, steps->at_least[best.candidate.first]);
+    hubtail_estimates_set(&job->estimates, index, best.candidate.model.exponent, best.xmin,
+                          steps->at_least[best.candidate.first]);
 }
 
 /* A replicate's least draw of the law stands for the fitted xmin, so it is tried even where it
@@ -104,7 +105,8 @@ static hubtail_status prepare(const hubtail_histogram *histogram,
                               const hubtail_power_law_options *options, bootstrap *job,
                               hubtail_slice *slice, hubtail_error *err)
 {
-    hubtail_status status = hubtail_check_samples(job->samples, job->fit ? "replicates" : "resamples", err);
+    hubtail_status status =
+        hubtail_check_samples(job->samples, job->fit ? "replicates" : "resamples", err);
     if (status != HUBTAIL_OK)
         return status;
     return hubtail_procedure_make(histogram, options, &job->procedure, slice, err);

@@ -101,9 +101,20 @@ static double log_mass_between(const hubtail_model *model, double low, double hi
     return isnan(log_mass) ? -INFINITY : fmin(log_mass, 0);
 }
 
-double hubtail_model_log_point(const hubtail_model *model, const hubtail_condensed_tail *tail, size_t i)
+double hubtail_model_log_point(const hubtail_model *model, const hubtail_condensed_tail *tail,
+                               size_t i)
 {
-    return tail->last && tail->last[i] > tail->x[i] ? log_mass_between(model, tail->x[i], tail->last[i]) : hubtail_model_log_density(model, tail->x[i]);
+    return tail->last && tail->last[i] > tail->x[i]
+               ? log_mass_between(model, tail->x[i], tail->last[i])
+               : hubtail_model_log_density(model, tail->x[i]);
+}
+
+double hubtail_model_mean_loglik(const hubtail_model *model, const hubtail_condensed_tail *tail)
+{
+    double sum = 0;
+    for (size_t i = 0; i < tail->size; i++)
+        sum += tail->weight[i] * hubtail_model_log_point(model, tail, i);
+    return sum;
 }
 
 double hubtail_model_tail(const hubtail_model *model, double x)

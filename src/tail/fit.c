@@ -36,9 +36,10 @@ static hubtail_standing standing_of(hubtail_family family, const hubtail_alterna
 }
 
 /* A family that is out of range leaves the rest of the analysis standing. */
-static hubtail_status compare_with(hubtail_comparison *compare, const void *data, hubtail_family family,
-                                   hubtail_binning binning, const hubtail_run *run,
-                                   hubtail_fit_result *result, hubtail_error *err)
+static hubtail_status compare_with(hubtail_comparison *compare, const void *data,
+                                   hubtail_family family, hubtail_binning binning,
+                                   const hubtail_run *run, hubtail_fit_result *result,
+                                   hubtail_error *err)
 {
     const hubtail_power_law *fit = &result->power_law;
     hubtail_alternative *alternative = &result->alternatives[family];
@@ -49,8 +50,7 @@ static hubtail_status compare_with(hubtail_comparison *compare, const void *data
         .z = NAN,
         .p = NAN,
         .limit_exponent = NAN};
-    hubtail_status status =
-        compare(data, fit, family, binning, run, alternative, err);
+    hubtail_status status = compare(data, fit, family, binning, run, alternative, err);
     result->standing[family] =
         status == HUBTAIL_OK ? standing_of(family, alternative) : HUBTAIL_STANDING_FAILED;
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
@@ -103,7 +103,11 @@ hubtail_fit_result hubtail_analysis_begin(void)
             .exponent = {NAN, NAN}, .xmin = {NAN, NAN}, .n_tail = {NAN, NAN}, .exponent_sd = NAN}};
 }
 
-hubtail_status hubtail_analysis_finish(const hubtail_histogram *histogram, const hubtail_fit_options *options, hubtail_comparison *compare, const void *data, const hubtail_run *run, hubtail_fit_result *result, hubtail_error *err)
+hubtail_status hubtail_analysis_finish(const hubtail_histogram *histogram,
+                                       const hubtail_fit_options *options,
+                                       hubtail_comparison *compare, const void *data,
+                                       const hubtail_run *run, hubtail_fit_result *result,
+                                       hubtail_error *err)
 {
     hubtail_status status = HUBTAIL_OK;
     for (hubtail_family family = 0; status == HUBTAIL_OK && family < HUBTAIL_NUM_FAMILIES; family++)
@@ -114,7 +118,10 @@ hubtail_status hubtail_analysis_finish(const hubtail_histogram *histogram, const
     return status;
 }
 
-static hubtail_status compare_values(const void *histogram, const hubtail_power_law *fit, hubtail_family family, hubtail_binning binning, const hubtail_run *run, hubtail_alternative *alternative, hubtail_error *err)
+static hubtail_status compare_values(const void *histogram, const hubtail_power_law *fit,
+                                     hubtail_family family, hubtail_binning binning,
+                                     const hubtail_run *run, hubtail_alternative *alternative,
+                                     hubtail_error *err)
 {
     return hubtail_alternative_fit(histogram, fit, family, binning, run, alternative, err);
 }
@@ -142,7 +149,8 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
         status = hubtail_power_law_resample(histogram, &options->power_law, options->resamples,
                                             options->seed, run, &made.intervals, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_analysis_finish(histogram, options, compare_values, histogram, run, &made, err);
+        status =
+            hubtail_analysis_finish(histogram, options, compare_values, histogram, run, &made, err);
     if (status != HUBTAIL_OK)
         return status;
     *result = made;

@@ -11,7 +11,8 @@ void hubtail_power_law_options_init(hubtail_power_law_options *options)
     *options = (hubtail_power_law_options){.xmin = {0, INFINITY}, .xmax = INFINITY};
 }
 
-hubtail_status hubtail_check_power_law_options(const hubtail_power_law_options *options, hubtail_error *err)
+hubtail_status hubtail_check_power_law_options(const hubtail_power_law_options *options,
+                                               hubtail_error *err)
 {
     double low = options->xmin.low, high = options->xmin.high;
     if ((unsigned)options->support > HUBTAIL_SUPPORT_CONTINUOUS ||

@@ -18,6 +18,7 @@ hubtail_status hubtail_procedure_make(const hubtail_histogram *histogram,
                                       hubtail_error *err);
 
 /* Checks the options alone, without data. */
-hubtail_status hubtail_check_power_law_options(const hubtail_power_law_options *options, hubtail_error *err);
+hubtail_status hubtail_check_power_law_options(const hubtail_power_law_options *options,
+                                               hubtail_error *err);
 
 #endif

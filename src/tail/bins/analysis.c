@@ -31,7 +31,8 @@ static hubtail_power_law describe(const hubtail_bins *bins, const binned_fit *fi
     for (size_t i = tail->first; i < tail->end; i++)
         if (fit->cells.counts[i]) {
             law.size++;
-            law.loglik += (double)fit->cells.counts[i] * hubtail_cell_log_mass(&fit->cells, tail, i);
+            law.loglik +=
+                (double)fit->cells.counts[i] * hubtail_cell_log_mass(&fit->cells, tail, i);
         }
     return law;
 }
@@ -98,8 +99,9 @@ static hubtail_status find_tail(const hubtail_bins *bins, const hubtail_fit_opti
     hubtail_status status = hubtail_cells_make(bins, &options->power_law, &fit->cells, err);
     if (status != HUBTAIL_OK)
         return status;
-    if (options->growth_model)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "--growth-model needs single values, not bins");
+    if (options->growth_model || options->tail_index)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "%s needs single values, not bins",
+                            options->tail_index ? "--tail-index" : "--growth-model");
     if (fit->cells.size && !fit->cells.candidates)
         return hubtail_fail(err, HUBTAIL_EDATA, "no bin starts in the range of xmin");
     if (!hubtail_cells_best(&fit->cells, fit->cells.counts, 0, &fit->tail))
@@ -136,13 +138,15 @@ hubtail_status hubtail_fit_bins(const hubtail_bins *bins, const hubtail_fit_opti
     binned_fit fit;
     hubtail_status status = find_tail(bins, options, &fit, err);
     if (status == HUBTAIL_OK && options->replicates > 0)
-        status = hubtail_cells_test(&fit.cells, &fit.tail, options, run, &made.goodness_of_fit, err);
+        status =
+            hubtail_cells_test(&fit.cells, &fit.tail, options, run, &made.goodness_of_fit, err);
     if (status == HUBTAIL_OK && options->resamples > 0)
         status = hubtail_cells_resample(&fit.cells, &fit.tail, options, run, &made.intervals, err);
     if (status == HUBTAIL_OK) {
         made.power_law = describe(bins, &fit);
         hubtail_fit_options testable = without_saturated(*options, made.power_law.size);
-        status = hubtail_analysis_finish(bins->starts, &testable, compare_on_cells, &fit, run, &made, err);
+        status = hubtail_analysis_finish(bins->starts, &testable, compare_on_cells, &fit, run,
+                                         &made, err);
     }
     if (status == HUBTAIL_OK) {
         made.tied = 0;

@@ -17,8 +17,9 @@ static hubtail_status check_on_edge(const hubtail_bins *bins, double edge, const
     size_t below = hubtail_count_below(bins->edges, bins->size + 1, edge);
     if (below == 0 || below > bins->size || bins->edges[below] == edge)
         return HUBTAIL_OK;
-    return hubtail_fail(err, HUBTAIL_EDATA, "%s a bin, and this falls inside that from %.15g to %.15g",
-                        rule, bins->edges[below - 1], bins->edges[below] - bins->discrete);
+    return hubtail_fail(err, HUBTAIL_EDATA,
+                        "%s a bin, and this falls inside that from %.15g to %.15g", rule,
+                        bins->edges[below - 1], bins->edges[below] - bins->discrete);
 }
 
 static hubtail_status check_options(const hubtail_bins *bins,
@@ -34,8 +35,8 @@ static hubtail_status check_options(const hubtail_bins *bins,
     if (options->xmin.low != options->xmin.high)
         return HUBTAIL_OK;
     if (options->xmin.low < bins->edges[0])
-        return hubtail_fail(err, HUBTAIL_EDATA, "xmin must start a bin, and the first starts at %.15g",
-                            bins->edges[0]);
+        return hubtail_fail(err, HUBTAIL_EDATA,
+                            "xmin must start a bin, and the first starts at %.15g", bins->edges[0]);
     return check_on_edge(bins, options->xmin.low, "xmin must start", err);
 }
 
@@ -45,7 +46,8 @@ hubtail_status hubtail_cells_make(const hubtail_bins *bins,
 {
     double xmax = bins->discrete ? floor(options->xmax) : options->xmax;
     double top = xmax + bins->discrete;
-    *cells = (hubtail_cells){.discrete = bins->discrete, .xmax = xmax, .total = bins->starts->total};
+    *cells =
+        (hubtail_cells){.discrete = bins->discrete, .xmax = xmax, .total = bins->starts->total};
     hubtail_status status = check_options(bins, options, err);
     if (status == HUBTAIL_OK)
         status = check_on_edge(bins, top, "xmax must end", err);

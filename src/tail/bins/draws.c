@@ -35,7 +35,8 @@ static hubtail_status draw_samples(void *context, unsigned worker, uint64_t task
     for (uint64_t index = end - job->samples_a_task; index < end && index < job->samples; index++) {
         hubtail_rng rng;
         hubtail_rng_init(&rng, job->seed,
-                         job->estimates ? HUBTAIL_STREAM_RESAMPLE : HUBTAIL_STREAM_REPLICATE, index);
+                         job->estimates ? HUBTAIL_STREAM_RESAMPLE : HUBTAIL_STREAM_REPLICATE,
+                         index);
         hubtail_multinomial_draw(job->law, &rng, counts);
         hubtail_binned_tail best;
         if (!job->estimates) {
@@ -111,7 +112,11 @@ hubtail_status hubtail_cells_resample(const hubtail_cells *cells, const hubtail_
                                       hubtail_power_law_intervals *intervals, hubtail_error *err)
 {
     hubtail_estimates estimates = {0};
-    draws job = {.cells = cells, .fit = fit, .estimates = &estimates, .samples = options->resamples, .seed = options->seed};
+    draws job = {.cells = cells,
+                 .fit = fit,
+                 .estimates = &estimates,
+                 .samples = options->resamples,
+                 .seed = options->seed};
     hubtail_status status = hubtail_check_samples(job.samples, "resamples", err);
     if (status == HUBTAIL_OK)
         status = hubtail_estimates_make(job.samples, &estimates, err);

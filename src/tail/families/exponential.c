@@ -33,7 +33,8 @@ static double fit_intervals(const hubtail_condensed_tail *tail)
         start[i] = tail->x[i] - law->xmin;
         width[i] = tail->last[i] - tail->x[i] + law->discrete;
     }
-    return hubtail_fit_decay(&(hubtail_grouped_data){tail->size, start, width, tail->weight, law->xmax - law->xmin + law->discrete});
+    return hubtail_fit_decay(&(hubtail_grouped_data){tail->size, start, width, tail->weight,
+                                                     law->xmax - law->xmin + law->discrete});
 }
 
 static bool fit(const hubtail_condensed_tail *tail, double *parameters)

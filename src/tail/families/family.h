@@ -57,10 +57,15 @@ hubtail_status hubtail_model_make(const hubtail_distribution *law, hubtail_model
 double hubtail_model_log_density(const hubtail_model *model, double x);
 
 /* The log density at point i of a tail, or the log mass if the point is an interval. */
-double hubtail_model_log_point(const hubtail_model *model, const hubtail_condensed_tail *tail, size_t i);
+double hubtail_model_log_point(const hubtail_model *model, const hubtail_condensed_tail *tail,
+                               size_t i);
+
+double hubtail_model_mean_loglik(const hubtail_model *model, const hubtail_condensed_tail *tail);
 
 /* Fits the family to the tail's points, and tests it against the power law that fits them best. */
-hubtail_status hubtail_compare_on_tail(const hubtail_condensed_tail *tail, const hubtail_family_row *row, const hubtail_power_law *fit, hubtail_alternative *alternative, hubtail_error *err);
+hubtail_status hubtail_compare_on_tail(const hubtail_condensed_tail *tail,
+                                       const hubtail_family_row *row, const hubtail_power_law *fit,
+                                       hubtail_alternative *alternative, hubtail_error *err);
 
 /* P(X >= x). */
 double hubtail_model_tail(const hubtail_model *model, double x);

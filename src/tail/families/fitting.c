@@ -81,7 +81,8 @@ typedef struct {
     hubtail_arc_moments model, data;
 } arc_equations;
 
-static hubtail_arc_moments bin_moments(const hubtail_condensed_tail *tail, const hubtail_arc *arc, size_t i)
+static hubtail_arc_moments bin_moments(const hubtail_condensed_tail *tail, const hubtail_arc *arc,
+                                       size_t i)
 {
     if (!arc->cutoff)
         return hubtail_arc_bin(arc, tail->y[i], tail->width[i]);

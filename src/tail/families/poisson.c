@@ -62,13 +62,16 @@ typedef struct {
     double guess, sd;
 } search;
 
-/* Up to a constant: any count's log mass, carried to the mean by the factor mu^k. */
+/* For single counts, up to a constant: any count's log mass, carried to the mean by the factor
+ * mu^k. */
 static double mean_loglik(double unknown, void *context)
 {
     const search *at = context;
     hubtail_model model = {.law = at->tail->law};
     double mu = model.law.parameters[0] = at->guess * exp(unknown / at->sd);
     prepare(&model);
+    if (at->tail->last)
+        return hubtail_model_mean_loglik(&model, at->tail);
     double count = round(at->tail->origin + at->shift);
     return log_density(&model, count) +
            (at->shift - (count - at->tail->origin)) * hubtail_log_ratio(mu, at->guess);
@@ -82,7 +85,7 @@ static bool fit(const hubtail_condensed_tail *tail, double *parameters)
     double mean = tail->origin + at.shift;
     double above = tail->origin - tail->law.xmin + at.shift;
     double below = tail->law.xmax - tail->origin - at.shift;
-    if (fmin(above, below) > 10 * sqrt(mean) + 40) { /* the ends cut nothing off */
+    if (!tail->last && fmin(above, below) > 10 * sqrt(mean) + 40) { /* the ends cut nothing off */
         parameters[0] = mean;
         return true;
     }

@@ -98,10 +98,7 @@ static double mean_loglik(double unknown, void *context)
     model.law.parameters[0] = alpha_at(at, unknown);
     if (!prepare(&model))
         return -INFINITY;
-    double sum = 0;
-    for (size_t i = 0; i < at->tail->size; i++)
-        sum += at->tail->weight[i] * hubtail_model_log_point(&model, at->tail, i);
-    return sum;
+    return hubtail_model_mean_loglik(&model, at->tail);
 }
 
 static bool fit(const hubtail_condensed_tail *tail, double *parameters)

@@ -1,0 +1,109 @@
+#include "check.h"
+
+#include <math.h>
+
+#include "core/random.h"
+#include "core/variates.h"
+#include "tail/bins/cells.h"
+
+enum { SIZE = 24 };
+
+static void draw_counts(hubtail_rng *rng, const double *edges, double n, uint64_t *counts)
+{
+    for (size_t i = 0; i < SIZE; i++) {
+        double share = pow(edges[i], -1.2) - pow(edges[i + 1], -1.2);
+        counts[i] = (uint64_t)hubtail_rng_poisson(rng, n * share * fmin(1, 0.3 * (double)(i + 1)));
+    }
+}
+
+/* The slow twin fixes xmin at each edge in turn. */
+static hubtail_power_law slow_search(const hubtail_bins *bins, double xmax)
+{
+    hubtail_power_law best = {.ks = INFINITY};
+    for (size_t i = 0; i < SIZE; i++) {
+        hubtail_fit_options options = {
+            .power_law = {.xmin = {bins->edges[i], bins->edges[i]}, .xmax = xmax}};
+        hubtail_fit_result fit;
+        if (bins->counts[i] && hubtail_fit_bins(bins, &options, NULL, &fit, NULL) == HUBTAIL_OK &&
+            fit.power_law.ks < best.ks)
+            best = fit.power_law;
+    }
+    return best;
+}
+
+static void check_sieve(const double *edges, bool discrete, double xmax, double n)
+{
+    hubtail_rng rng;
+    hubtail_rng_init(&rng, 1, HUBTAIL_STREAM_TEST, (uint64_t)n);
+    hubtail_cells cells;
+    hubtail_binned_tail fit, best;
+    for (int sample = 0; sample < 60; sample++) {
+        uint64_t counts[SIZE];
+        draw_counts(&rng, edges, n, counts);
+        hubtail_bins *bins;
+        assert_ok(hubtail_bins_new(edges, counts, SIZE, discrete, &bins, NULL));
+        if (sample == 0) {
+            hubtail_power_law_options options = {.xmin = {0, INFINITY}, .xmax = xmax};
+            assert_ok(hubtail_cells_make(bins, &options, &cells, NULL));
+            assert_true(hubtail_cells_best(&cells, counts, 0, &fit));
+            assert_true(hubtail_cells_make_sieve(&cells, &fit));
+        }
+        hubtail_power_law slow = slow_search(bins, xmax);
+        assert_true(hubtail_cells_best(&cells, counts, fit.first, &best));
+        assert_close(best.model.xmin, slow.xmin, 0);
+        assert_close(best.model.exponent, slow.exponent, 1e-9);
+        assert_int_equal(best.n, slow.n_tail);
+        assert_int_equal(hubtail_cells_contest(&cells, counts, &fit),
+                         slow.ks < fit.ks - 1e-12 ? HUBTAIL_CLOSER : HUBTAIL_AS_FAR);
+        hubtail_bins_free(bins);
+    }
+    hubtail_cells_release(&cells);
+}
+
+static void the_sieve_changes_no_result(void **state)
+{
+    (void)state;
+    double edges[SIZE + 1] = {1};
+    for (size_t i = 1; i < SIZE; i++)
+        edges[i] = ceil(edges[i - 1] * 1.3);
+    edges[SIZE] = INFINITY;
+    for (int discrete = 0; discrete < 2; discrete++)
+        for (int digits = 2; digits <= 11; digits += 3) {
+            check_sieve(edges, discrete, INFINITY, pow(10, digits));
+            check_sieve(edges, discrete, edges[20] - discrete, pow(10, digits));
+        }
+}
+
+static void bad_bins_are_refused(void **state)
+{
+    (void)state;
+    hubtail_error err;
+    hubtail_bins *bins;
+    const uint64_t counts[] = {9, 4, 1};
+    const double edges[] = {1, 2.5, 4, 8}, level[] = {1, 2, 2, 8};
+    assert_fails(hubtail_bins_new(edges, counts, 0, false, &bins, &err), HUBTAIL_EDATA, &err,
+                 "no bins");
+    assert_fails(hubtail_bins_new(level, counts, 3, false, &bins, &err), HUBTAIL_EDATA, &err,
+                 "from 2 to 2");
+    assert_fails(hubtail_bins_new(edges, counts, 3, true, &bins, &err), HUBTAIL_EDATA, &err,
+                 "integers");
+    assert_ok(hubtail_bins_new(edges, counts, 3, false, &bins, &err));
+    hubtail_fit_options options;
+    hubtail_fit_options_init(&options);
+    options.power_law.support = HUBTAIL_SUPPORT_DISCRETE;
+    hubtail_fit_result fit;
+    assert_fails(hubtail_fit_bins(bins, &options, NULL, &fit, &err), HUBTAIL_EINVAL, &err,
+                 "support");
+    assert_ok(hubtail_fit_bins(bins, NULL, NULL, &fit, &err));
+    assert_int_equal(fit.goodness_of_fit.replicates + fit.goodness_of_fit.failed, 2500);
+    hubtail_bins_free(bins);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_sieve_changes_no_result),
+        cmocka_unit_test(bad_bins_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
