@@ -24,8 +24,10 @@ static hubtail_power_law slow_search(const hubtail_bins *bins, double xmax)
         hubtail_fit_options options = {
             .power_law = {.xmin = {bins->edges[i], bins->edges[i]}, .xmax = xmax}};
         hubtail_fit_result fit;
-        if (bins->counts[i] && hubtail_fit_bins(bins, &options, NULL, &fit, NULL) == HUBTAIL_OK &&
-            fit.power_law.ks < best.ks)
+        if (!bins->counts[i] || hubtail_fit_bins(bins, &options, NULL, &fit, NULL) != HUBTAIL_OK)
+            continue;
+        uint64_t in_last = bins->starts->counts[fit.power_law.first + fit.power_law.size - 1];
+        if (fit.power_law.ks < best.ks && (isinf(best.ks) || 2 * in_last <= fit.power_law.n_tail))
             best = fit.power_law;
     }
     return best;

@@ -38,6 +38,8 @@ def slow_fit(edges, counts, discrete):
     fits = []
     for i in np.flatnonzero(counts)[:-2]:
         e, c = edges[i:], counts[i:]
+        if fits and c[c > 0][-1] > c.sum() / 2:
+            continue
         best = optimize.minimize_scalar(
             lambda a, e=e, c=c: -loglik(c, masses(e, a, discrete)),
             bounds=(1.001, 40),
@@ -60,7 +62,13 @@ def test_intervals_cover_a_planted_exponent(hubtail, edges, discrete):
         covered += low <= 2.3 <= high
         estimates.append(fit["power_law"]["exponent"])
     assert covered >= 17
-    assert np.mean(estimates) == pytest.approx(2.3, abs=0.015)
+    assert np.median(estimates) == pytest.approx(2.3, abs=0.01)
+
+
+def test_the_search_does_not_hide_in_an_open_bin(hubtail):
+    for seed in range(20):
+        text = table(LINEAR, planted(seed, LINEAR, 2.3, 20000))
+        assert hubtail.json(*BINS, *BARE, stdin=text)["power_law"]["span"] >= 5
 
 
 def test_logarithmic_bins_have_a_closed_form(hubtail):
@@ -83,7 +91,7 @@ def test_bins_of_single_integers_agree_with_the_ordinary_fit(hubtail, options):
     text = "value,count\n" + "".join(f"{k + 1},{n}\n" for k, n in enumerate(counts))
     plain = hubtail.json("fit", "-", *QUICK, *options, stdin=text)
     for name, value in plain["power_law"].items():
-        assert binned["power_law"][name] == pytest.approx(value, rel=1e-7), name
+        assert binned["power_law"][name] == (value and pytest.approx(value, rel=1e-7)), name
     for name, fit in plain["alternatives"].items():
         assert binned["alternatives"][name]["ratio"] == pytest.approx(fit["ratio"], abs=1e-4), name
         assert binned["alternatives"][name]["standing"] == fit["standing"]

@@ -142,9 +142,18 @@ static void challenge(tail_search *search, hubtail_binned_tail *best)
         *best = *tail;
 }
 
-/* Challenges the best with each tail, until its distance is below `enough`. A tail starts with an
- * occupied cell, as a tail of single values does, or else with the last that may start one. Returns
- * whether there was any. */
+/* A tail starts with an occupied cell, as a tail of single values does, or else with the last that
+ * may start one. The distance sees nothing inside a cell, so it is small by default where the last
+ * holds most of the tail; only the longest tail may be such a one. */
+static bool may_compete(const tail_search *search, size_t starts, uint64_t total)
+{
+    const hubtail_binned_tail *tail = &search->tail;
+    return tail->first < starts && (search->counts[tail->first] || tail->first + 1 == starts) &&
+           (tail->n == total || 2 * search->counts[tail->end - 1] <= tail->n);
+}
+
+/* Challenges the best with each tail, until its distance is below `enough`. Returns whether there
+ * was any. */
 static bool try_tails(const hubtail_cells *cells, const uint64_t *counts, size_t likely,
                       double enough, hubtail_binned_tail *best)
 {
@@ -160,12 +169,16 @@ static bool try_tails(const hubtail_cells *cells, const uint64_t *counts, size_t
         if (!starts && occupied == HUBTAIL_MIN_TAIL_BINS)
             starts = i < cells->candidates ? i + 1 : cells->candidates;
     }
-    for (size_t turn = 0; turn <= starts && !(best->ks < enough); turn++) {
-        size_t first = search.tail.first = turn ? turn - 1 : likely;
-        search.tail.n = turn ? total : from_likely;
-        total -= turn ? counts[first] : 0;
-        if (first < starts && (counts[first] || first + 1 == starts) && (!turn || first != likely))
+    search.tail.first = likely;
+    search.tail.n = from_likely;
+    if (may_compete(&search, starts, total))
+        challenge(&search, best);
+    search.tail.n = total;
+    for (size_t first = 0; first < starts && !(best->ks < enough); first++) {
+        search.tail.first = first;
+        if (first != likely && may_compete(&search, starts, total))
             challenge(&search, best);
+        search.tail.n -= counts[first];
     }
     return starts > 0;
 }
