@@ -114,7 +114,7 @@ def test_version(hubtail, values):
         ("demo values.txt", "'values.txt'"),
         ("fit values.txt --replicate 5", "--replicate"),
         ("fit values.txt --seed", "--seed"),
-        ("fit values.txt --as edge", "values|counts|edges, not 'edge'"),
+        ("fit values.txt --as edge", "values|counts|edges|bins, not 'edge'"),
         ("fit values.txt --compare lognormal,webull", "webull"),
         ("fit values.txt --compare power_law", "power_law"),
         ("fit values.txt --compare=", "--compare"),
