@@ -31,6 +31,8 @@ static hubtail_status find_columns(const hubtail_table *table,
                                    const hubtail_sample_options *options,
                                    size_t columns[NUM_COLUMNS], hubtail_error *err)
 {
+    if (table->format.graph || table->format.edges)
+        return hubtail_table_fail(table, 0, err, "this is a network, not a table of bins");
     hubtail_status status = hubtail_column_find(table, options->column, "--column",
                                                 HUBTAIL_ROLE_LOW, &columns[LOW], err);
     if (status == HUBTAIL_OK)

@@ -271,6 +271,7 @@ GOOD = "1-4,90\n5-9,12\n10-49,7\n50+,2\n"
         ("1-4,90\n5+,12\n", (), 1, "line 2: too few bins"),
         ("0-4,90\n5-9,12\n10-19,0\n20+,1\n", (), 1, "too few bins: a tail needs 3"),
         ("1-4,0\n5-9,0\n10+,0\n", (), 1, "too few bins: a tail needs 3"),
+        ("graph [\n node [ id 1 ]\n]\n", (), 1, "this is a network"),
         ("1\n2\n3\n", (), 1, "low, high and count"),
         ("1.5,9\n2,4\n3,1\n", ("--discrete",), 1, "line 1: bins of integers need whole edges"),
         ("1,9\n2,4\n1e17,1\n", ("--discrete",), 1, "integers below 2^53"),
