@@ -125,6 +125,21 @@ static const char *relation_of(pajek_reader *r, const section *s)
     return g_hash_table_lookup(r->relations, number);
 }
 
+/* igraph would take a matrix that is cut short. */
+static hubtail_status check_matrix(const pajek_reader *r, const section *s, hubtail_error *err)
+{
+    uint64_t entries = 0, rows = r->first_mode ? r->first_mode : r->nodes;
+    for (const char *at = s->body; (at += strspn(at, BLANKS "\r\n")) < s->end;) {
+        entries += *at != '%';
+        at += strcspn(at, *at == '%' ? "\r\n" : BLANKS "\r\n");
+    }
+    if (entries != rows * (r->nodes - r->first_mode))
+        return hubtail_table_fail(r->table, s->line, err,
+                                  "the %" PRIu64 " by %" PRIu64 " matrix has %" PRIu64 " entries",
+                                  rows, r->nodes - r->first_mode, entries);
+    return HUBTAIL_OK;
+}
+
 static hubtail_status read_section(pajek_reader *r, const section *s, bool reversed,
                                    hubtail_error *err)
 {
@@ -178,7 +193,10 @@ hubtail_status hubtail_read_pajek(hubtail_table *t, const char *text, const hubt
     for (uint64_t line = 1; status == HUBTAIL_OK && next_section(&text, &line, &s);) {
         if (!s.kind->as_arcs || !s.filled)
             continue;
-        status = read_section(&r, &s, false, err);
+        if (s.kind == MATRIX)
+            status = check_matrix(&r, &s, err);
+        if (status == HUBTAIL_OK)
+            status = read_section(&r, &s, false, err);
         if (status == HUBTAIL_OK && r.arcs && !s.kind->directed) /* an arc each way */
             status = read_section(&r, &s, true, err);
     }

@@ -157,6 +157,7 @@ FAULTS = {
     'line 2: "*Egdes" is not a section': "*Vertices 2\n*Egdes\n1 2\n",
     "line 2: a second network": "*Vertices 2\n*Network b\n",
     "joins 1 and 2, which are in the same mode": "*Vertices 3 2\n*Edges\n1 2\n",
+    "line 2: the 2 by 2 matrix has 3 entries": "*Vertices 2\n*Matrix\n0 1\n% c\n1",
     "this cannot be read as Pajek": "*Vertices 2\n*Edges\n1 3\n",
     "line 6": '*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2\nx y\n',
 }
