@@ -19,9 +19,9 @@ static const char *const COLUMNS[] = {"file",           "category",        "cate
 /* An apostrophe keeps a spreadsheet from taking text for a formula. */
 static void print_text(FILE *stream, const char *text)
 {
-    g_autoptr(GString) cell = g_string_new(text);
-    g_string_replace(cell, "\"", "\"\"", 0);
-    fprintf(stream, "\"%s%s\"", strspn(text, "=+-@\t\r") ? "'" : "", cell->str);
+    g_autoptr(GString) cell = g_string_new(NULL);
+    hubtail_append_csv_text(cell, text, strlen(text));
+    fputs(cell->str, stream);
 }
 
 static void print_cell(FILE *stream, const json_t *value)

@@ -130,3 +130,21 @@ void hubtail_print_verdict(FILE *stream, const json_t *tree)
     fprintf(stream, "Verdict: %s\n", g_strdelimit(code, "_", ' '));
     hubtail_print_paragraph(stream, tree, "{verdict.text}");
 }
+
+void hubtail_append_csv_text(GString *text, const char *bytes, size_t length)
+{
+    bool formula = length && strchr("=+-@\t\r", *bytes), plain = true;
+    for (size_t i = 0; i < length; i++)
+        plain &= !strchr(",;\"#%\t\r\n", bytes[i]);
+    if (!plain)
+        g_string_append_c(text, '"');
+    if (formula)
+        g_string_append_c(text, '\'');
+    for (size_t i = 0; i < length; i++) {
+        if (bytes[i] == '"')
+            g_string_append_c(text, '"');
+        g_string_append_c(text, bytes[i]);
+    }
+    if (!plain)
+        g_string_append_c(text, '"');
+}

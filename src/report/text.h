@@ -32,4 +32,7 @@ void hubtail_add_row(GString *rows, const json_t *tree, const char *pattern);
 /* Indented and aligned. `alignment` has an 'l' or an 'r' for each column. */
 void hubtail_print_rows(FILE *stream, const GString *rows, const char *alignment);
 
+/* Users' text as a cell of a CSV file, which a spreadsheet will not take for a formula. */
+void hubtail_append_csv_text(GString *text, const char *bytes, size_t length);
+
 #endif

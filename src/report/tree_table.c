@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "data/labels.h"
 #include "report/number.h"
+#include "report/text.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 
@@ -14,25 +15,6 @@ static void append_count(GString *text, uint64_t count)
 {
     char digits[HUBTAIL_NUMBER_BYTES];
     g_string_append_len(text, digits, hubtail_format_count(digits, count) - digits);
-}
-
-/* An apostrophe keeps a spreadsheet from taking text for a formula. */
-static void append_text(GString *text, const char *bytes, size_t length)
-{
-    bool formula = length && strchr("=+-@\t\r", *bytes), plain = true;
-    for (size_t i = 0; i < length; i++)
-        plain &= !strchr(",;\"#%\t\r\n", bytes[i]);
-    if (!plain)
-        g_string_append_c(text, '"');
-    if (formula)
-        g_string_append_c(text, '\'');
-    for (size_t i = 0; i < length; i++) {
-        if (bytes[i] == '"')
-            g_string_append_c(text, '"');
-        g_string_append_c(text, bytes[i]);
-    }
-    if (!plain)
-        g_string_append_c(text, '"');
 }
 
 static void append_label(GString *text, const hubtail_ids *ids, uint32_t label)
@@ -45,7 +27,7 @@ static void append_label(GString *text, const hubtail_ids *ids, uint32_t label)
     } else {
         size_t length;
         const char *bytes = hubtail_id_bytes(&id, &length);
-        append_text(text, bytes, length);
+        hubtail_append_csv_text(text, bytes, length);
     }
 }
 
