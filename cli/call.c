@@ -35,7 +35,8 @@ static hubtail_status parse(cli_call *call, const cli_option *const *tables)
 
 static void release_signals(const cli_call *call)
 {
-    const hubtail_output *outputs[CLI_MAX_OUTPUTS] = {call->output, call->rows, call->trees};
+    const hubtail_output *outputs[CLI_MAX_OUTPUTS] = {call->output, call->rows, call->trees,
+                                                      call->plot};
     const char *drafts[CLI_MAX_OUTPUTS];
     for (size_t i = 0; i < CLI_MAX_OUTPUTS; i++)
         drafts[i] = outputs[i] ? hubtail_output_draft(outputs[i]) : NULL;
@@ -88,6 +89,15 @@ hubtail_status cli_report_aside(cli_call *call, const char *path)
     return status;
 }
 
+static hubtail_status open_plot(cli_call *call, const char *path)
+{
+    if (!path)
+        return call->figure_names ? cli_usage_error(&call->err, "--figures needs --plot")
+                                  : HUBTAIL_OK;
+    hubtail_status status = hubtail_image_format_of(path, &call->plot_format, &call->err);
+    return status == HUBTAIL_OK ? open_output(call, path, &call->plot) : status;
+}
+
 static const char *parse_seed(const cli_option *option, const char *text)
 {
     cli_call *call = option->target;
@@ -97,7 +107,7 @@ static const char *parse_seed(const cli_option *option, const char *text)
 
 hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more)
 {
-    const char *path = NULL;
+    const char *path = NULL, *plot_path = NULL;
     uint64_t threads = 0;
     bool version = false;
     if (call->draws_seed)
@@ -107,6 +117,9 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
         {"output", cli_string, &path, "FILE",
          call->writes_rows ? "Write one row a tree to this file" : "Write to this file",
          .letter = 'o'},
+        {"plot", cli_string, &plot_path, "FILE",
+         "Draw the figures: .svg, .pdf, .png, or .json for their data"},
+        {"figures", cli_string, &call->figure_names, "LIST", "Which figures to draw (all)"},
         {"seed", parse_seed, call, "N",
          call->draws_seed ? "Seed of the random numbers (drawn)"
                           : "Seed of the random numbers (0)"},
@@ -132,7 +145,7 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
         status = open_output(call, call->writes_rows ? NULL : path, &call->output);
     if (status == HUBTAIL_OK && call->writes_rows)
         status = cli_open_table(call, path, &call->rows);
-    return status;
+    return status == HUBTAIL_OK ? open_plot(call, plot_path) : status;
 }
 
 void cli_warn(const cli_call *call, const hubtail_report *report)
@@ -143,12 +156,38 @@ void cli_warn(const cli_call *call, const hubtail_report *report)
         fprintf(stderr, "hubtail: warning: %s\n", warning);
 }
 
-hubtail_status cli_print(cli_call *call, hubtail_report *report)
+bool cli_wants_figures(const cli_call *call)
 {
-    cli_warn(call, report);
-    hubtail_status status = hubtail_report_write(report, call->format, call->output, &call->err);
+    return call->plot != NULL;
+}
+
+hubtail_status cli_illustrate(cli_call *call, const hubtail_report *report)
+{
+    if (!call->plot)
+        return HUBTAIL_OK;
+    const hubtail_output *others[] = {call->output, call->rows, call->trees};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        if (others[i] && hubtail_output_same(others[i], call->plot))
+            return cli_usage_error(&call->err, "the plot needs a file of its own");
+    return hubtail_report_plot(report, call->figure_names, call->plot_format, call->plot,
+                               &call->err);
+}
+
+hubtail_status cli_print_after(cli_call *call, hubtail_report *report, hubtail_status status)
+{
+    if (status == HUBTAIL_OK)
+        status = cli_illustrate(call, report);
+    if (status == HUBTAIL_OK) {
+        cli_warn(call, report);
+        status = hubtail_report_write(report, call->format, call->output, &call->err);
+    }
     hubtail_report_free(report);
     return status;
+}
+
+hubtail_status cli_print(cli_call *call, hubtail_report *report)
+{
+    return cli_print_after(call, report, HUBTAIL_OK);
 }
 
 hubtail_status cli_print_text(cli_call *call, const char *text)
@@ -176,7 +215,8 @@ static void print_failure(const cli_call *call, hubtail_status status)
 int cli_end(cli_call *call, hubtail_status status)
 {
     cli_progress_clear();
-    hubtail_output **outputs[CLI_MAX_OUTPUTS] = {&call->trees, &call->rows, &call->output};
+    hubtail_output **outputs[CLI_MAX_OUTPUTS] = {&call->plot, &call->trees, &call->rows,
+                                                 &call->output};
     for (size_t i = 0; i < CLI_MAX_OUTPUTS && status == HUBTAIL_OK; i++)
         if (*outputs[i])
             status = hubtail_output_commit(*outputs[i], &call->err);

@@ -3,7 +3,7 @@
 #ifndef CLI_CALL_H
 #define CLI_CALL_H
 
-#include <hubtail/report.h>
+#include <hubtail/figures.h>
 
 #include "options.h"
 
@@ -34,6 +34,9 @@ struct cli_call {
     const char *output_path; /* as -o gave it, or NULL */
     hubtail_output *output;
     hubtail_output *rows, *trees; /* NULL unless asked for */
+    hubtail_output *plot;         /* likewise */
+    hubtail_image_format plot_format;
+    const char *figure_names;
     uint64_t seed;
     hubtail_format format;
     bool seed_given, quiet;
@@ -84,7 +87,17 @@ hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
 /* Shows the report's warnings, unless the call is quiet. */
 void cli_warn(const cli_call *call, const hubtail_report *report);
 
-/* Writes the report and its warnings, and frees it. */
+/* Whether the report needs its figures. */
+bool cli_wants_figures(const cli_call *call);
+
+/* Writes the report's figures wherever they were asked for. */
+hubtail_status cli_illustrate(cli_call *call, const hubtail_report *report);
+
+/* As cli_print() if adding the figures succeeded; otherwise frees the report and returns `status`.
+ */
+hubtail_status cli_print_after(cli_call *call, hubtail_report *report, hubtail_status status);
+
+/* Writes the report, its figures and its warnings, and frees it. */
 hubtail_status cli_print(cli_call *call, hubtail_report *report);
 
 /* Commits the outputs or reports the failure, frees the call and returns the exit status. */

@@ -1,6 +1,6 @@
 # The statistics need only STATISTICS_LIBRARIES; src/io and src/report add FILE_LIBRARIES.
 set(STATISTICS_MODULES gsl sleef)
-set(FILE_MODULES glib-2.0>=2.68 jansson zlib)
+set(FILE_MODULES glib-2.0>=2.68 jansson zlib pangocairo)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(STATISTICS REQUIRED ${STATISTICS_MODULES})

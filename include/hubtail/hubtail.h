@@ -14,6 +14,7 @@
 #include <hubtail/degree_law_report.h>
 #include <hubtail/degrees.h>
 #include <hubtail/distribution.h>
+#include <hubtail/figures.h>
 #include <hubtail/fit.h>
 #include <hubtail/graph.h>
 #include <hubtail/grow.h>

@@ -4,20 +4,24 @@
 
 #include "core/error.h"
 #include "io/output.h"
+#include "report/figure.h"
 #include "report/json.h"
 
 hubtail_report *hubtail_report_new(hubtail_print_fn *print_text)
 {
     hubtail_report *report = g_new0(hubtail_report, 1);
     report->print_text = print_text;
+    report->figures = g_ptr_array_new_with_free_func(hubtail_figure_free);
     report->tree = json_pack("{s:s, s:[]}", "version", hubtail_version(), "warnings");
     return report;
 }
 
 void hubtail_report_free(hubtail_report *report)
 {
-    if (report)
-        json_decref(report->tree);
+    if (!report)
+        return;
+    json_decref(report->tree);
+    g_ptr_array_unref(report->figures);
     g_free(report);
 }
 
@@ -39,35 +43,54 @@ const char *hubtail_report_warning(const hubtail_report *report, size_t index)
     return json_string_value(json_array_get(hubtail_get(report->tree, "warnings"), index));
 }
 
-static void print(FILE *stream, const hubtail_report *report, hubtail_format format)
+typedef struct {
+    const hubtail_report *report;
+    hubtail_format format;
+} print_request;
+
+static hubtail_status print_report(FILE *stream, const void *context, hubtail_error *err)
 {
-    if (format == HUBTAIL_FORMAT_JSON)
+    (void)err;
+    const print_request *request = context;
+    const hubtail_report *report = request->report;
+    if (request->format == HUBTAIL_FORMAT_JSON)
         hubtail_print_json(stream, report->tree, report->tables, report->num_tables);
     else
         report->print_text(stream, report);
+    return HUBTAIL_OK;
 }
 
 hubtail_status hubtail_report_write(const hubtail_report *report, hubtail_format format,
                                     hubtail_output *output, hubtail_error *err)
 {
-    print(hubtail_output_stream(output), report, format);
-    return hubtail_output_check(output, err);
+    hubtail_status status =
+        print_report(hubtail_output_stream(output), &(print_request){report, format}, err);
+    return status == HUBTAIL_OK ? hubtail_output_check(output, err) : status;
+}
+
+hubtail_status hubtail_print_to_memory(hubtail_status print(FILE *, const void *, hubtail_error *),
+                                       const void *context, char **bytes, size_t *size,
+                                       hubtail_error *err)
+{
+    char *made = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&made, &length);
+    hubtail_status status = stream ? print(stream, context, err) : HUBTAIL_OK;
+    bool failed = !stream || ferror(stream);
+    if ((stream && fclose(stream) != 0) || failed || !made)
+        status = hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the report");
+    if (status != HUBTAIL_OK) {
+        free(made);
+        return status;
+    }
+    *bytes = made;
+    *size = length;
+    return HUBTAIL_OK;
 }
 
 hubtail_status hubtail_report_string(const hubtail_report *report, hubtail_format format,
                                      char **string, hubtail_error *err)
 {
-    char *bytes = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&bytes, &size);
-    if (stream) {
-        print(stream, report, format);
-        bool failed = ferror(stream);
-        if (fclose(stream) == 0 && !failed && bytes) {
-            *string = bytes;
-            return HUBTAIL_OK;
-        }
-    }
-    free(bytes);
-    return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the text of the report");
+    return hubtail_print_to_memory(print_report, &(print_request){report, format}, string,
+                                   &(size_t){0}, err);
 }

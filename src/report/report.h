@@ -15,6 +15,7 @@ struct hubtail_report {
     hubtail_columns tables[HUBTAIL_MAX_TABLES]; /* the members that are too long for the tree */
     size_t num_tables;
     hubtail_print_fn *print_text;
+    GPtrArray *figures; /* of hubtail_figure */
 };
 
 /* The tree starts with the version and an empty list of warnings. */
@@ -25,5 +26,10 @@ void hubtail_warn(hubtail_report *report, const json_t *values, const char *patt
 
 /* The same, filled from the report's tree, if that has the member at `path`. */
 void hubtail_warn_if(hubtail_report *report, const char *path, const char *pattern);
+
+/* What `print` writes, followed by a zero, in memory that the caller releases with free(). */
+hubtail_status hubtail_print_to_memory(hubtail_status print(FILE *, const void *, hubtail_error *),
+                                       const void *context, char **bytes, size_t *size,
+                                       hubtail_error *err);
 
 #endif

@@ -1,0 +1,162 @@
+#include "report/draw/axis.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "report/number.h"
+
+static const double MARGIN = 0.04;
+
+static void widen(hubtail_interval *places, const hubtail_axis *axis, const double *column,
+                  size_t size, double reach)
+{
+    for (size_t row = 0; column && row < size; row++) { /* fmin() and fmax() pass over NaN */
+        places->low = fmin(places->low, hubtail_axis_place(axis, column[row] - reach));
+        places->high = fmax(places->high, hubtail_axis_place(axis, column[row] + reach));
+    }
+}
+
+static void widen_for(hubtail_interval *places, const hubtail_axis *axis, bool upright,
+                      const hubtail_series *series)
+{
+    hubtail_series_kind kind = series->kind;
+    double reach =
+        kind == HUBTAIL_CELLS ? (upright ? series->cell_height : series->cell_width) / 2 : 0;
+    widen(places, axis, upright ? series->y : series->x, series->size, reach);
+    bool level_ends = kind == HUBTAIL_RANGES || kind == HUBTAIL_BARS;
+    if (kind == HUBTAIL_SEGMENTS) {
+        widen(places, axis, upright ? series->high : series->low, series->size, 0);
+    } else if (kind != HUBTAIL_CELLS && level_ends != upright) {
+        widen(places, axis, series->low, series->size, 0);
+        widen(places, axis, series->high, series->size, 0);
+    }
+}
+
+hubtail_interval hubtail_axis_range(const hubtail_figure *figure, bool upright)
+{
+    const hubtail_axis *axis = upright ? &figure->y : &figure->x;
+    if (axis->range.low < axis->range.high)
+        return axis->range;
+    if (axis->categories)
+        return (hubtail_interval){-0.6, g_strv_length((char **)axis->categories) - 0.4};
+    hubtail_interval places = {INFINITY, -INFINITY};
+    bool from_zero = false;
+    for (size_t i = 0; i < figure->series->len; i++) {
+        const hubtail_series *series = &g_array_index(figure->series, hubtail_series, i);
+        if (!series->follows)
+            widen_for(&places, axis, upright, series);
+        from_zero |= upright && series->kind == HUBTAIL_BARS && axis->scale != HUBTAIL_LOG;
+    }
+    if (!(places.low <= places.high))
+        places = (hubtail_interval){0, 1};
+    double margin = MARGIN * places.high - MARGIN * (from_zero ? 0 : places.low);
+    if (margin <= 1e-12 * fabs(places.high))
+        margin =
+            axis->scale == HUBTAIL_LOG
+                ? 0.3
+                : fmax(fabs(places.high) / 10, axis->scale == HUBTAIL_WHOLE || places.high == 0);
+    places = (hubtail_interval){from_zero ? 0 : places.low - margin, places.high + margin};
+    if (axis->scale == HUBTAIL_LOG)
+        places = (hubtail_interval){fmax(pow(10, places.low), DBL_TRUE_MIN), pow(10, places.high)};
+    return (hubtail_interval){fmax(places.low, -DBL_MAX), fmin(places.high, DBL_MAX)};
+}
+
+static void add_tick(GArray *ticks, hubtail_interval places, double place, char *markup)
+{
+    double slack = 1e-9 * (places.high - places.low);
+    if (place >= places.low - slack && place <= places.high + slack)
+        g_array_append_vals(ticks, &(hubtail_tick){place, markup}, 1);
+    else
+        g_free(markup);
+}
+
+static const char *minus(double x)
+{
+    return x < 0 ? "−" : "";
+}
+
+static char *power_markup(const char *factor, int exponent)
+{
+    return g_strdup_printf("%s10<span size='75%%' rise='3500'>%s%d</span>", factor, minus(exponent),
+                           ABS(exponent));
+}
+
+/* With as many decimals as the step between ticks needs, and a power of ten if that is shorter. */
+static char *number_markup(double value, double step)
+{
+    char digits[HUBTAIL_NUMBER_BYTES + 1] = {0}, format[16];
+    double size = fabs(value);
+    int exponent = size > 0 && (size < 1e-4 || (size >= 1e6 && step >= 1e4))
+                       ? (int)floor(log10(size) + 1e-9)
+                       : 0;
+    int decimals = (int)CLAMP(exponent - floor(log10(step) + 1e-9), 0, 12);
+    g_snprintf(format, sizeof format, "%%.%df", size > 0 || step >= 1e-4 ? decimals : 0);
+    if (exponent == 0 && decimals == 0)
+        hubtail_format_rounded(digits, round(size), 1);
+    else
+        g_ascii_formatd(digits, sizeof digits, format, size / pow(10, exponent));
+    g_autofree char *text = g_strconcat(minus(value), digits, exponent ? "×" : "", NULL);
+    return exponent ? power_markup(text, exponent) : g_steal_pointer(&text);
+}
+
+/* The least of 1, 2 and 5 times a power of ten that is at least this. */
+static double round_step(double least)
+{
+    double unit = pow(10, floor(log10(least))), times = least / unit;
+    return unit * (times <= 1 ? 1 : times <= 2 ? 2 : times <= 5 ? 5 : 10);
+}
+
+static void add_even_ticks(GArray *ticks, const hubtail_axis *axis, hubtail_interval places,
+                           int room)
+{
+    bool logs = axis->scale == HUBTAIL_LOG;
+    double low = logs ? pow(10, places.low) : places.low,
+           high = logs ? pow(10, places.high) : places.high;
+    double step = fmax(round_step(high / room - low / room), axis->scale == HUBTAIL_WHOLE);
+    for (int i = 0; i <= room + 1; i++) {
+        double value = (ceil(low / step - 1e-9) + i) * step;
+        add_tick(ticks, places, hubtail_axis_place(axis, value),
+                 isfinite(value) ? number_markup(value, step) : NULL);
+    }
+}
+
+/* Over a short span the decades are too few to read the scale from, so 2 and 5 get labels too. */
+static void add_log_ticks(GArray *ticks, hubtail_interval places, int room)
+{
+    double span = places.high - places.low;
+    int stride = span <= room + 1 ? 1 : (int)round_step(span / (room + 1));
+    bool plain = span < 2.2 && places.low > -4 && places.high < 6;
+    for (int decade = (int)floor(places.low); decade <= places.high; decade++) {
+        double unit = pow(10, decade);
+        if (decade % stride == 0 || span < 40)
+            add_tick(ticks, places, decade,
+                     decade % stride ? NULL
+                     : plain         ? number_markup(unit, unit)
+                                     : power_markup("", decade));
+        for (int times = 2; stride == 1 && times < 10; times++) {
+            bool labelled = (times == 2 || times == 5) && (plain || span < 1.5);
+            add_tick(ticks, places, decade + log10(times),
+                     labelled ? number_markup(times * unit, unit) : NULL);
+        }
+    }
+}
+
+static void clear_tick(void *tick)
+{
+    g_free(((hubtail_tick *)tick)->markup);
+}
+
+GArray *hubtail_axis_ticks(const hubtail_axis *axis, hubtail_interval places, int room)
+{
+    GArray *ticks = g_array_new(FALSE, FALSE, sizeof(hubtail_tick));
+    g_array_set_clear_func(ticks, clear_tick);
+    for (size_t i = 0; axis->categories && axis->categories[i]; i++)
+        add_tick(ticks, places, (double)i, g_markup_escape_text(axis->categories[i], -1));
+    if (axis->categories || !axis->label)
+        return ticks;
+    if (axis->scale == HUBTAIL_LOG && places.high - places.low > 0.8)
+        add_log_ticks(ticks, places, room);
+    else
+        add_even_ticks(ticks, axis, places, room);
+    return ticks;
+}

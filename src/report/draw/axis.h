@@ -1,0 +1,18 @@
+/* What an axis spans, and where its ticks go. */
+#ifndef HUBTAIL_REPORT_DRAW_AXIS_H
+#define HUBTAIL_REPORT_DRAW_AXIS_H
+
+#include "report/figure.h"
+
+/* In the data's units, with a margin; never empty. */
+hubtail_interval hubtail_axis_range(const hubtail_figure *figure, bool upright);
+
+typedef struct {
+    double place; /* as hubtail_axis_place() gives it */
+    char *markup; /* for Pango; NULL for a minor tick */
+} hubtail_tick;
+
+/* The ticks between two places, with at most about `room` labels. */
+GArray *hubtail_axis_ticks(const hubtail_axis *axis, hubtail_interval places, int room);
+
+#endif

@@ -1,0 +1,267 @@
+#include <math.h>
+#include <string.h>
+
+#include "report/draw/draw.h"
+#include "report/draw/style.h"
+
+/* The colours are from Okabe and Ito's set. */
+const hubtail_style HUBTAIL_STYLES[HUBTAIL_NUM_STYLES] = {
+    {0x0072B2, "circle", 0, {0}},
+    {0x000000, "square", 0, {0}},
+    {0x777777, "diamond", 2, {1, 2}},
+    {0xD55E00, "triangle", 2, {5, 2.5}},
+    {0x009E73, "diamond", 4, {5, 2, 1.2, 2}},
+    {0xCC79A7, "square", 2, {2.2, 1.6}},
+    {0xE69F00, "circle", 2, {10, 2.5}},
+    {0x56B4E9, "triangle", 6, {5, 1.6, 1.2, 1.6, 1.2, 1.6}},
+    {0x555555, "square", 2, {3, 4}},
+};
+
+static const double MARKER_RADIUS = 2, LINE_WIDTH = 1.2, THIN_WIDTH = 0.7;
+
+typedef struct {
+    cairo_t *cr;
+    const hubtail_series *series;
+    const hubtail_style *style;
+    const hubtail_ruler *x, *y;
+} pen;
+
+/* Far enough out to be cut off, and near enough for cairo's fixed-point numbers. */
+double hubtail_ruler_position(const hubtail_ruler *ruler, double place)
+{
+    double share =
+        (place / 2 - ruler->places.low / 2) / (ruler->places.high / 2 - ruler->places.low / 2);
+    return round(64 * (ruler->start + CLAMP(share, -20, 20) * (ruler->end - ruler->start))) / 64;
+}
+
+/* An interval's end that the axis cannot show, such as 0 on a log scale, runs off the edge. */
+static double position(const hubtail_ruler *ruler, double value)
+{
+    double place = hubtail_axis_place(ruler->axis, value);
+    return hubtail_ruler_position(
+        ruler, isnan(place) && !isnan(value) ? (value > 0 ? INFINITY : -INFINITY) : place);
+}
+
+static void set_colour(const pen *with, double opacity)
+{
+    unsigned colour = with->style->colour;
+    cairo_set_source_rgba(with->cr, (colour >> 16) / 255.0, (colour >> 8 & 255) / 255.0,
+                          (colour & 255) / 255.0, opacity);
+}
+
+static void add_segment(cairo_t *cr, double x1, double y1, double x2, double y2)
+{
+    if (isnan(x1 + y1 + x2 + y2))
+        return;
+    cairo_move_to(cr, x1, y1);
+    cairo_line_to(cr, x2, y2);
+}
+
+static void add_marker(cairo_t *cr, const char *shape, double x, double y, double radius)
+{
+    cairo_new_sub_path(cr);
+    int corners = strcmp(shape, "circle") == 0 ? 0 : strcmp(shape, "triangle") == 0 ? 3 : 4;
+    double turn = strcmp(shape, "square") == 0 ? 0.5 : 0;
+    if (corners == 0)
+        cairo_arc(cr, x, y, radius, 0, 2 * G_PI);
+    for (int i = 0; i < corners; i++) {
+        double angle = 2 * G_PI * (i + turn) / corners;
+        cairo_line_to(cr, x + 1.25 * radius * sin(angle), y - 1.25 * radius * cos(angle));
+    }
+    cairo_close_path(cr);
+}
+
+static void draw_points(const pen *with)
+{
+    const hubtail_series *series = with->series;
+    for (size_t i = 0; series->low && series->high && i < series->size; i++) {
+        double x = position(with->x, series->x[i]), y = position(with->y, series->y[i]);
+        if (series->kind == HUBTAIL_RANGES)
+            add_segment(with->cr, position(with->x, series->low[i]), y,
+                        position(with->x, series->high[i]), y);
+        else
+            add_segment(with->cr, x, position(with->y, series->low[i]), x,
+                        position(with->y, series->high[i]));
+    }
+    cairo_stroke(with->cr);
+    for (size_t i = 0; i < series->size; i++)
+        add_marker(with->cr, with->style->marker, position(with->x, series->x[i]),
+                   position(with->y, series->y[i]), MARKER_RADIUS);
+    /* Open markers let a line show through a crowd of them. */
+    (series->low ? cairo_fill : cairo_stroke)(with->cr);
+}
+
+static void draw_marks(const pen *with)
+{
+    for (size_t i = 0; i < with->series->size; i++)
+        add_marker(with->cr, "circle", position(with->x, with->series->x[i]),
+                   position(with->y, with->series->y[i]), 3.2);
+    cairo_set_source_rgb(with->cr, 1, 1, 1);
+    cairo_fill_preserve(with->cr);
+    cairo_set_source_rgb(with->cr, 0, 0, 0);
+    cairo_set_line_width(with->cr, 1);
+    cairo_stroke(with->cr);
+}
+
+static void stroke_dashed(const pen *with, double width)
+{
+    cairo_set_dash(with->cr, with->style->dashes, with->style->num_dashes, 0);
+    cairo_set_line_width(with->cr, width);
+    cairo_stroke(with->cr);
+}
+
+static void add_path(const pen *with)
+{
+    for (size_t i = 0; i < with->series->size; i++) {
+        double x = hubtail_axis_place(with->x->axis, with->series->x[i]),
+               y = hubtail_axis_place(with->y->axis, with->series->y[i]);
+        if (isnan(x + y))
+            cairo_new_sub_path(with->cr);
+        else
+            cairo_line_to(with->cr, hubtail_ruler_position(with->x, x),
+                          hubtail_ruler_position(with->y, y));
+    }
+}
+
+static void draw_line(const pen *with)
+{
+    add_path(with);
+    stroke_dashed(with, LINE_WIDTH);
+}
+
+static void draw_area(const pen *with)
+{
+    add_path(with);
+    cairo_close_path(with->cr);
+    set_colour(with, 0.18);
+    cairo_fill_preserve(with->cr);
+    set_colour(with, 1);
+    stroke_dashed(with, LINE_WIDTH);
+}
+
+static void draw_band(const pen *with)
+{
+    const hubtail_series *series = with->series;
+    for (size_t step = 0; step < 2 * series->size; step++) {
+        size_t i = step < series->size ? step : 2 * series->size - 1 - step;
+        double x = position(with->x, series->x[i]),
+               y = position(with->y, (step == i ? series->low : series->high)[i]);
+        if (!isnan(x + y))
+            cairo_line_to(with->cr, x, y);
+    }
+    set_colour(with, 0.16);
+    cairo_fill(with->cr);
+}
+
+static void add_box(const pen *with, double left, double right, double bottom, double top)
+{
+    double x = position(with->x, left), y = position(with->y, bottom);
+    cairo_rectangle(with->cr, x, y, position(with->x, right) - x, position(with->y, top) - y);
+}
+
+static void draw_bars(const pen *with)
+{
+    for (size_t i = 0; i < with->series->size; i++)
+        if (with->series->y[i] != 0)
+            add_box(with, with->series->low[i], with->series->high[i], 0, with->series->y[i]);
+    set_colour(with, 0.35);
+    cairo_fill_preserve(with->cr);
+    set_colour(with, 1);
+    stroke_dashed(with, 0.5);
+}
+
+/* One path for each shade, so that neighbours join without a seam. */
+static void draw_cells(const pen *with)
+{
+    enum { SHADES = 12 };
+    const hubtail_series *series = with->series;
+    double most = 0, across = series->cell_width / 2, up = series->cell_height / 2;
+    for (size_t i = 0; i < series->size; i++)
+        most = fmax(most, series->low[i]);
+    for (int shade = 1; shade <= SHADES; shade++) {
+        for (size_t i = 0; i < series->size; i++)
+            if (ceil(SHADES * series->low[i] / most) == shade)
+                add_box(with, series->x[i] - across, series->x[i] + across, series->y[i] - up,
+                        series->y[i] + up);
+        set_colour(with, (double)shade / SHADES);
+        cairo_fill(with->cr);
+    }
+}
+
+static void draw_segments(const pen *with)
+{
+    const hubtail_series *series = with->series;
+    for (size_t i = 0; i < series->size; i++)
+        add_segment(with->cr, position(with->x, series->x[i]), position(with->y, series->y[i]),
+                    position(with->x, series->low[i]), position(with->y, series->high[i]));
+    cairo_set_line_cap(with->cr, CAIRO_LINE_CAP_ROUND);
+    stroke_dashed(with, series->size < 100 ? LINE_WIDTH : 0.5);
+}
+
+static void draw_rules(const pen *with)
+{
+    for (size_t i = 0; i < with->series->size; i++) {
+        double at = with->series->x ? position(with->x, with->series->x[i])
+                                    : position(with->y, with->series->y[i]);
+        if (with->series->x)
+            add_segment(with->cr, at, with->y->start, at, with->y->end);
+        else
+            add_segment(with->cr, with->x->start, at, with->x->end, at);
+    }
+    stroke_dashed(with, 0.9);
+}
+
+void hubtail_draw_series(cairo_t *cr, const hubtail_series *series, const hubtail_ruler *x,
+                         const hubtail_ruler *y)
+{
+    static void (*const draw[])(const pen *) = {draw_points, draw_points, draw_line,  draw_band,
+                                                draw_area,   draw_bars,   draw_cells, draw_segments,
+                                                draw_marks,  draw_rules};
+    pen with = {cr, series, &HUBTAIL_STYLES[series->style], x, y};
+    cairo_save(cr);
+    cairo_new_path(cr);
+    if (series->kind != HUBTAIL_MARKS) {
+        cairo_rectangle(cr, x->start, y->start, x->end - x->start, y->end - y->start);
+        cairo_clip(cr);
+    }
+    set_colour(&with, 1);
+    cairo_set_line_width(cr, THIN_WIDTH);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+    draw[series->kind](&with);
+    cairo_restore(cr);
+}
+
+/* The key is the series itself, with made-up rows, in a small square from 0 to 1. */
+void hubtail_draw_key(cairo_t *cr, const hubtail_series *series, double x, double y)
+{
+    static const double middle[] = {0.5, 0.5, 0.5, 0.5}, ends[] = {0, 1}, low[] = {0.1, 0.1},
+                        high[] = {0.9, 0.9};
+    static const double quarters[] = {0.125, 0.375, 0.625, 0.875},
+                        corners[] = {0.1, 0.1, 0.9, 0.9, 0.1};
+    const hubtail_series keys[] = {
+        [HUBTAIL_POINTS] =
+            {.size = 1, .x = middle, .y = middle, .low = series->low ? low : NULL, .high = high},
+        [HUBTAIL_RANGES] = {.size = 1, .x = middle, .y = middle, .low = low, .high = high},
+        [HUBTAIL_LINE] = {.size = 2, .x = ends, .y = middle},
+        [HUBTAIL_BAND] = {.size = 2, .x = ends, .low = low, .high = high},
+        [HUBTAIL_AREA] = {.size = 4, .x = corners, .y = corners + 1},
+        [HUBTAIL_BARS] = {.size = 1, .y = high, .low = low, .high = high},
+        [HUBTAIL_CELLS] = {.size = 4,
+                           .x = quarters,
+                           .y = middle,
+                           .low = quarters,
+                           .cell_width = 0.25,
+                           .cell_height = 0.8},
+        [HUBTAIL_SEGMENTS] = {.size = 1, .x = ends, .y = middle, .low = ends + 1, .high = middle},
+        [HUBTAIL_MARKS] = {.size = 1, .x = middle, .y = middle},
+        [HUBTAIL_RULES] = {.size = 1, .y = middle},
+    };
+    hubtail_series key = keys[series->kind];
+    key.kind = series->kind;
+    key.style = series->style;
+    const hubtail_axis plain = {0};
+    hubtail_draw_series(
+        cr, &key,
+        &(hubtail_ruler){&plain, {0, 1}, x - HUBTAIL_KEY_WIDTH / 2.0, x + HUBTAIL_KEY_WIDTH / 2.0},
+        &(hubtail_ruler){&plain, {0, 1}, y + 4.5, y - 4.5});
+}

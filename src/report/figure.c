@@ -1,0 +1,230 @@
+#include "report/figure.h"
+
+#include <math.h>
+
+#include "report/draw/axis.h"
+#include "report/draw/style.h"
+#include "report/report.h"
+
+/* Past KEPT_WHOLE rows, points are thinned on a grid as fine as a marker, and lines on one finer
+ * than their own width. */
+enum { KEPT_WHOLE = 300, POINT_CELLS = 130, LINE_COLUMNS = 400 };
+
+static const char *own_text(hubtail_figure *figure, const char *text)
+{
+    char *copy = text ? g_utf8_make_valid(text, -1) : NULL;
+    g_ptr_array_add(figure->owned, copy);
+    return copy;
+}
+
+static void own_axis(hubtail_figure *figure, hubtail_axis *axis)
+{
+    axis->label = own_text(figure, axis->label);
+    if (!axis->categories)
+        return;
+    size_t count = g_strv_length((char **)axis->categories);
+    const char **names = g_new0(const char *, count + 1);
+    g_ptr_array_add(figure->owned, names);
+    for (size_t i = 0; i < count; i++)
+        names[i] = own_text(figure, axis->categories[i]);
+    axis->categories = names;
+}
+
+hubtail_figure *hubtail_figure_add(hubtail_report *report, hubtail_figure figure)
+{
+    figure.series = g_array_new(FALSE, FALSE, sizeof(hubtail_series));
+    figure.owned = g_ptr_array_new_with_free_func(g_free);
+    figure.name = own_text(&figure, figure.name);
+    figure.title = own_text(&figure, figure.title);
+    figure.caption = own_text(&figure, figure.caption);
+    own_axis(&figure, &figure.x);
+    own_axis(&figure, &figure.y);
+    hubtail_figure *added = g_memdup2(&figure, sizeof figure);
+    g_ptr_array_add(report->figures, added);
+    return added;
+}
+
+void hubtail_figure_free(void *figure)
+{
+    g_array_unref(((hubtail_figure *)figure)->series);
+    g_ptr_array_unref(((hubtail_figure *)figure)->owned);
+    g_free(figure);
+}
+
+static bool can_show(const hubtail_axis *axis, const double *column, size_t row)
+{
+    return !column || (isfinite(column[row]) && (axis->scale != HUBTAIL_LOG || column[row] > 0));
+}
+
+double hubtail_axis_place(const hubtail_axis *axis, double value)
+{
+    return !can_show(axis, &value, 0) ? NAN : axis->scale == HUBTAIL_LOG ? log10(value) : value;
+}
+
+static bool shows(const hubtail_figure *figure, const hubtail_series *series, size_t row)
+{
+    return can_show(&figure->x, series->x, row) && can_show(&figure->y, series->y, row);
+}
+
+/* Cuts a column's own range into cells. A sorted column stays in one cell for many rows, so the
+ * last cell's ends are kept, which spares a logarithm a row. */
+typedef struct {
+    const hubtail_axis *axis;
+    double start, width, from, to;
+    size_t cells, cell;
+} grid;
+
+static grid grid_over(const hubtail_axis *axis, const double *column, size_t size, size_t cells)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (size_t row = 0; row < size; row++)
+        if (can_show(axis, column, row)) {
+            least = MIN(least, column[row]);
+            most = MAX(most, column[row]);
+        }
+    double start = hubtail_axis_place(axis, least), end = hubtail_axis_place(axis, most);
+    return (grid){.axis = axis,
+                  .start = start,
+                  .width = end > start ? end / (double)cells - start / (double)cells : 1,
+                  .cells = cells};
+}
+
+static size_t cell_of(grid *cuts, double value)
+{
+    if (value >= cuts->from && value < cuts->to)
+        return cuts->cell;
+    double cell =
+        floor(hubtail_axis_place(cuts->axis, value) / cuts->width - cuts->start / cuts->width);
+    cuts->cell = (size_t)fmin(fmax(cell, 0), (double)cuts->cells - 1);
+    cuts->from = cuts->start + (double)cuts->cell * cuts->width;
+    cuts->to = cuts->from + cuts->width;
+    if (cuts->axis->scale == HUBTAIL_LOG) {
+        cuts->from = pow(10, cuts->from);
+        cuts->to = pow(10, cuts->to);
+    }
+    return cuts->cell;
+}
+
+/* The first point in each cell, and the last of all. */
+static void thin_points(const hubtail_figure *figure, const hubtail_series *series, GArray *rows)
+{
+    grid across = grid_over(&figure->x, series->x, series->size, POINT_CELLS);
+    grid up = grid_over(&figure->y, series->y, series->size, POINT_CELLS);
+    g_autofree bool *filled = g_new0(bool, POINT_CELLS *POINT_CELLS);
+    for (size_t row = 0; row < series->size; row++) {
+        if (!shows(figure, series, row))
+            continue;
+        bool *cell =
+            &filled[cell_of(&across, series->x[row]) * POINT_CELLS + cell_of(&up, series->y[row])];
+        if (!*cell || row + 1 == series->size)
+            g_array_append_val(rows, row);
+        *cell = true;
+    }
+}
+
+/* The lowest and highest point in each column, in their order, and the line's two ends. */
+static void thin_line(const hubtail_figure *figure, const hubtail_series *series, GArray *rows)
+{
+    grid across = grid_over(&figure->x, series->x, series->size, LINE_COLUMNS);
+    const double *y = series->y ? series->y : series->high;
+    for (size_t row = 0, end; row < series->size; row = end) {
+        size_t lowest = row, highest = row;
+        bool alone = row == 0 || !shows(figure, series, row);
+        size_t column = alone ? 0 : cell_of(&across, series->x[row]);
+        for (end = row + 1; !alone && end + 1 < series->size && shows(figure, series, end) &&
+                            cell_of(&across, series->x[end]) == column;
+             end++) {
+            lowest = y[end] < y[lowest] ? end : lowest;
+            highest = y[end] > y[highest] ? end : highest;
+        }
+        if (row > 0 && !shows(figure, series, row) && !shows(figure, series, row - 1))
+            continue;
+        size_t kept[] = {MIN(lowest, highest), MAX(lowest, highest)};
+        g_array_append_vals(rows, kept, lowest == highest ? 1 : 2);
+    }
+}
+
+static const double *own_rows(hubtail_figure *figure, const double *column, const GArray *rows)
+{
+    if (!column)
+        return NULL;
+    double *copy = g_new(double, rows->len + 1);
+    for (size_t i = 0; i < rows->len; i++)
+        copy[i] = column[g_array_index(rows, size_t, i)];
+    g_ptr_array_add(figure->owned, copy);
+    return copy;
+}
+
+void hubtail_series_add(hubtail_figure *figure, hubtail_series series)
+{
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
+    bool is_line = series.kind == HUBTAIL_LINE || series.kind == HUBTAIL_BAND;
+    if (series.size > KEPT_WHOLE && is_line)
+        thin_line(figure, &series, rows);
+    else if (series.size > KEPT_WHOLE &&
+             (series.kind == HUBTAIL_POINTS || series.kind == HUBTAIL_MARKS))
+        thin_points(figure, &series, rows);
+    else
+        for (size_t row = 0; row < series.size; row++)
+            if (is_line || shows(figure, &series, row))
+                g_array_append_val(rows, row);
+    if (rows->len == 0)
+        return;
+    series.label = own_text(figure, series.label);
+    series.style %= HUBTAIL_NUM_STYLES;
+    series.size = rows->len;
+    const double **columns[] = {&series.x, &series.y, &series.low, &series.high};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        *columns[i] = own_rows(figure, *columns[i], rows);
+    g_array_append_val(figure->series, series);
+}
+
+static json_t *axis_json(const hubtail_axis *axis)
+{
+    json_t *tree = json_object();
+    hubtail_put_string(tree, "label", axis->label);
+    hubtail_put_string(tree, "scale", (const char *[]){"linear", "whole", "log"}[axis->scale]);
+    hubtail_put_flag(tree, "reversed", axis->reversed);
+    json_t *names = hubtail_put(tree, "categories", axis->categories ? json_array() : json_null());
+    for (const char *const *name = axis->categories; name && *name; name++)
+        json_array_append_new(names, json_string(*name));
+    return tree;
+}
+
+static json_t *series_json(const hubtail_series *series)
+{
+    static const char *const kinds[] = {"points", "ranges", "line",     "band",  "area",
+                                        "bars",   "cells",  "segments", "marks", "rules"};
+    const hubtail_style *style = &HUBTAIL_STYLES[series->style];
+    g_autofree char *colour = g_strdup_printf("#%06x", style->colour);
+    json_t *tree = json_pack("{s:s, s:s?, s:s, s:s, s:[]}", "kind", kinds[series->kind], "label",
+                             series->label, "colour", colour, "marker", style->marker, "dashes");
+    for (int i = 0; i < style->num_dashes; i++)
+        json_array_append_new(hubtail_get(tree, "dashes"), json_real(style->dashes[i]));
+    const char *names[] = {"x", "y", "low", "high"};
+    const double *columns[] = {series->x, series->y, series->low, series->high};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+        json_t *numbers = hubtail_put(tree, names[i], columns[i] ? json_array() : json_null());
+        for (size_t row = 0; columns[i] && row < series->size; row++)
+            json_array_append_new(numbers, isfinite(columns[i][row]) ? json_real(columns[i][row])
+                                                                     : json_null());
+    }
+    if (series->kind == HUBTAIL_CELLS)
+        hubtail_put_interval(tree, "cell",
+                             (hubtail_interval){series->cell_width, series->cell_height});
+    return tree;
+}
+
+json_t *hubtail_figure_json(const hubtail_figure *figure)
+{
+    json_t *tree = json_pack("{s:s, s:s?, s:s?, s:o, s:o, s:[]}", "name", figure->name, "title",
+                             figure->title, "caption", figure->caption, "x", axis_json(&figure->x),
+                             "y", axis_json(&figure->y), "series");
+    for (int upright = 0; upright < 2; upright++)
+        hubtail_put_interval(tree, upright ? "y.range" : "x.range",
+                             hubtail_axis_range(figure, upright));
+    for (size_t i = 0; i < figure->series->len; i++)
+        json_array_append_new(hubtail_get(tree, "series"),
+                              series_json(&g_array_index(figure->series, hubtail_series, i)));
+    return tree;
+}

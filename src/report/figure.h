@@ -1,0 +1,80 @@
+/* A figure as data. All its text is plain, and is never read as markup. */
+#ifndef HUBTAIL_REPORT_FIGURE_H
+#define HUBTAIL_REPORT_FIGURE_H
+
+#include <glib.h>
+#include <jansson.h>
+
+#include <hubtail/report.h>
+
+typedef enum {
+    HUBTAIL_LINEAR,
+    HUBTAIL_WHOLE /* linear, with whole ticks */,
+    HUBTAIL_LOG
+} hubtail_scale;
+
+typedef struct {
+    const char *label;
+    hubtail_scale scale;
+    hubtail_interval range;        /* shown exactly; if its ends are equal, the series set it */
+    bool reversed;                 /* values grow leftwards or downwards */
+    const char *const *categories; /* NULL, or names for 0, 1, 2, ... that end with NULL */
+} hubtail_axis;
+
+/* Each kind, with the columns that it reads. */
+typedef enum {
+    HUBTAIL_POINTS,   /* x, y; with low and high, each has a vertical interval */
+    HUBTAIL_RANGES,   /* x, y; low and high give each a horizontal interval */
+    HUBTAIL_LINE,     /* x, y, in order of x; it breaks where a point cannot be shown */
+    HUBTAIL_BAND,     /* x, low, high, in order of x */
+    HUBTAIL_AREA,     /* x, y: the corners of a filled outline */
+    HUBTAIL_BARS,     /* low to high along x, and y tall */
+    HUBTAIL_CELLS,    /* x, y are the centres, and `low` sets the shade */
+    HUBTAIL_SEGMENTS, /* from x, y to low, high */
+    HUBTAIL_MARKS,    /* x, y: white circles for what was observed, drawn even on an axis */
+    HUBTAIL_RULES     /* x alone for upright lines, or y alone for level ones */
+} hubtail_series_kind;
+
+/* Each has a colour that colour-blind readers can tell, and a dash or marker that survives in grey.
+ * The styles after these are for rivals: there are HUBTAIL_NUM_STYLES in all. */
+enum {
+    HUBTAIL_STYLE_DATA,
+    HUBTAIL_STYLE_FIT,
+    HUBTAIL_STYLE_GUIDE,
+    HUBTAIL_STYLE_RIVAL,
+    HUBTAIL_NUM_STYLES = 9
+};
+
+typedef struct {
+    hubtail_series_kind kind;
+    const char *label; /* for the legend; NULL to stay out of it */
+    unsigned style;
+    size_t size;
+    const double *x, *y, *low, *high;
+    bool follows;                   /* it is cut off at the axes, and does not widen them */
+    double cell_width, cell_height; /* of HUBTAIL_CELLS */
+} hubtail_series;
+
+typedef struct {
+    const char *name;    /* one word, for choosing it */
+    const char *title;   /* a few words above it; may be NULL */
+    const char *caption; /* sentences for a page */
+    hubtail_axis x, y;   /* one without a label or categories is not drawn */
+    GArray *series;      /* of hubtail_series, drawn in order */
+    GPtrArray *owned;
+} hubtail_figure;
+
+/* Copies the first five members. The figure lasts as long as the report. */
+hubtail_figure *hubtail_figure_add(hubtail_report *report, hubtail_figure figure);
+void hubtail_figure_free(void *figure);
+
+/* Copies the series, less the rows that its axes cannot show and, of a long one, the points that
+ * would hide each other. O(size). */
+void hubtail_series_add(hubtail_figure *figure, hubtail_series series);
+
+json_t *hubtail_figure_json(const hubtail_figure *figure);
+
+/* A value's position along an axis, before scaling; NaN if it has none. */
+double hubtail_axis_place(const hubtail_axis *axis, double value);
+
+#endif
