@@ -9,16 +9,16 @@ static double number_at(const json_t *tree, const char *path)
     return hubtail_number_of(hubtail_get(tree, path));
 }
 
-static void print_time(FILE *stream, const json_t *tree)
+static void print_time(hubtail_page *page, const json_t *tree)
 {
     if (hubtail_has(tree, "input.date_order"))
-        hubtail_print_paragraph(stream, tree, "Dates were read in the order {input.date_order}.");
+        hubtail_print_paragraph(page, tree, "Dates were read in the order {input.date_order}.");
     if (hubtail_is(tree, "input.time", "rows"))
-        hubtail_print_paragraph(stream, tree,
+        hubtail_print_paragraph(page, tree,
                                 "No time column was used, so the order of the rows is the time.");
     else if (number_at(tree, "input.times") < number_at(tree, "input.edges"))
         hubtail_print_paragraph(
-            stream, tree,
+            page, tree,
             hubtail_is(tree, "options.ties", "batch")
                 ? "The edges have {input.times|distinct time}. Tied edges were all scored against "
                   "the graph before them. If their rows are in the true order, give --ties order; "
@@ -27,16 +27,16 @@ static void print_time(FILE *stream, const json_t *tree)
                   "of their rows, which misleads unless that is their true order.");
 }
 
-static void print_data(FILE *stream, const json_t *tree)
+static void print_data(hubtail_page *page, const json_t *tree)
 {
-    fputs("\nData\n", stream);
+    hubtail_print_heading(page, NULL, "Data");
     hubtail_print_input(
-        stream, hubtail_get(tree, "input"), tree,
+        page, hubtail_get(tree, "input"), tree,
         hubtail_has(tree, "input.directed")
             ? "a directed network of {input.nodes|node} and {input.edges|edge}; "
               "degree means in-degree."
             : "an undirected network of {input.nodes|node} and {input.edges|edge}.");
-    print_time(stream, tree);
+    print_time(page, tree);
     static const char *const fates[][2] = {
         {"scored", "{scored}\tscored as a choice among the nodes seen earlier"},
         {"unseen_target", "{unseen_target}\tadded but not scored: the target was not yet seen"},
@@ -48,8 +48,8 @@ static void print_data(FILE *stream, const json_t *tree)
     for (size_t i = 0; i < G_N_ELEMENTS(fates); i++)
         if (hubtail_has(events, fates[i][0]))
             hubtail_add_row(table, events, fates[i][1]);
-    fputc('\n', stream);
-    hubtail_print_rows(stream, table, "rl");
+    hubtail_print_gap(page);
+    hubtail_print_rows(page, table, "rl");
 }
 
 /* A cell with one decimal, as differences between log-likelihoods matter whatever their size. */
@@ -61,7 +61,7 @@ static void append_tenths(GString *table, double number, const char *if_null)
                                          : g_ascii_formatd(text, sizeof text, "%.1f", number));
 }
 
-static void print_ranking(FILE *stream, const json_t *tree)
+static void print_ranking(hubtail_page *page, const json_t *tree)
 {
     static const char *const columns[] = {"loglik", "aic", "delta_aic", "held_out_loglik"};
     bool held_out = hubtail_has(tree, "events.held_out");
@@ -74,15 +74,15 @@ static void print_ranking(FILE *stream, const json_t *tree)
             append_tenths(table, number_at(model, columns[j]),
                           hubtail_has(model, "held_out_unfitted") ? "not fitted" : "-infinity");
     }
-    fputs("\nModels, best first\n", stream);
-    hubtail_print_rows(stream, table, "lrrrrr");
+    hubtail_print_heading(page, NULL, "Models, best first");
+    hubtail_print_rows(page, table, "lrrrrr");
     if (held_out)
-        hubtail_print_paragraph(stream, tree,
+        hubtail_print_paragraph(page, tree,
                                 "Held out is the log-likelihood of the last "
                                 "{events.held_out|choice}, fitted to the rest.");
 }
 
-static void print_sampling(FILE *stream, const json_t *tree)
+static void print_sampling(hubtail_page *page, const json_t *tree)
 {
     g_autoptr(GString) text = g_string_new(
         "The logit compares each choice with {models.logit.negatives} sampled negatives, ");
@@ -93,7 +93,7 @@ static void print_sampling(FILE *stream, const json_t *tree)
     g_string_append(text, " Its coefficients are corrected for that. Its log-likelihood is an "
                           "estimate, with standard error {models.logit.loglik_se:2}, and must lead "
                           "by two of those to rank higher.");
-    hubtail_print_paragraph(stream, tree, text->str);
+    hubtail_print_paragraph(page, tree, text->str);
 }
 
 static bool lacks_value(const json_t *estimate)
@@ -102,7 +102,7 @@ static bool lacks_value(const json_t *estimate)
            hubtail_is(estimate, "status", "collinear");
 }
 
-static void print_estimates(FILE *stream, const json_t *tree)
+static void print_estimates(hubtail_page *page, const json_t *tree)
 {
     g_autoptr(GString) table = g_string_new("\t\testimate\tstd. error\t(95%)");
     size_t rows = 0;
@@ -120,12 +120,12 @@ static void print_estimates(FILE *stream, const json_t *tree)
         }
     }
     if (rows) {
-        fputs("\nEstimates\n", stream);
-        hubtail_print_rows(stream, table, "llrrl");
+        hubtail_print_heading(page, NULL, "Estimates");
+        hubtail_print_rows(page, table, "llrrl");
     }
 }
 
-static void print_kernel(FILE *stream, const json_t *bins)
+static void print_kernel(hubtail_page *page, const json_t *bins)
 {
     g_autoptr(GString) table = g_string_new("degree\tchoices\tweight\t(95%)");
     for (size_t i = 0; i < json_array_size(bins); i++) {
@@ -139,8 +139,8 @@ static void print_kernel(FILE *stream, const json_t *bins)
                             ? "{degrees}\t{choices}\t1\t(reference)"
                             : "{degrees}\t{choices}\t{weight:3}\t({band:3})");
     }
-    fputs("\nKernel: a node's relative chance of being chosen\n", stream);
-    hubtail_print_rows(stream, table, "rrrl");
+    hubtail_print_heading(page, NULL, "Kernel: a node's relative chance of being chosen");
+    hubtail_print_rows(page, table, "rrrl");
 }
 
 /* Adds a cell for each of the model's estimates. */
@@ -153,7 +153,7 @@ static void append_estimates(GString *table, const json_t *model)
     }
 }
 
-static void print_window_table(FILE *stream, const json_t *tree, const char *model)
+static void print_window_table(hubtail_page *page, const json_t *tree, const char *model)
 {
     g_autoptr(json_t) list =
         hubtail_list_estimates(json_object_get(hubtail_get(tree, "models"), model));
@@ -169,14 +169,14 @@ static void print_window_table(FILE *stream, const json_t *tree, const char *mod
     }
     g_string_replace(table, " \t", "\t", 0); /* hubtail_say() put a space before each cell */
     g_autofree char *alignment = g_strnfill(3 + json_array_size(list), 'r');
-    hubtail_print_rows(stream, table, alignment);
+    hubtail_print_rows(page, table, alignment);
 }
 
-static void print_windows(FILE *stream, const json_t *tree)
+static void print_windows(hubtail_page *page, const json_t *tree)
 {
-    fputs("\nDoes the rule change?\n", stream);
+    hubtail_print_heading(page, NULL, "Does the rule change?");
     if (!hubtail_has(tree, "change")) {
-        hubtail_print_paragraph(stream, tree,
+        hubtail_print_paragraph(page, tree,
                                 "Not tested: that needs two windows in which the mixture, power, "
                                 "logit or latent model has an estimate.");
         return;
@@ -189,21 +189,21 @@ static void print_windows(FILE *stream, const json_t *tree)
     g_string_append(text,
                     number_at(tree, "change.p") < 1e-10 ? " (p < 1e-10)." : " (p = {change.p:2}).");
     g_string_append(text, " Standard errors are in brackets.");
-    hubtail_print_paragraph(stream, tree, text->str);
-    print_window_table(stream, tree, json_string_value(hubtail_get(tree, "change.model")));
+    hubtail_print_paragraph(page, tree, text->str);
+    print_window_table(page, tree, json_string_value(hubtail_get(tree, "change.model")));
 }
 
-void hubtail_print_attach(FILE *stream, const hubtail_report *report)
+void hubtail_print_attach(hubtail_page *page, const hubtail_report *report)
 {
     const json_t *tree = report->tree;
-    hubtail_print_verdict(stream, tree);
-    print_data(stream, tree);
-    print_ranking(stream, tree);
+    hubtail_print_verdict(page, tree);
+    print_data(page, tree);
+    print_ranking(page, tree);
     if (hubtail_has(tree, "models.logit.negatives"))
-        print_sampling(stream, tree);
-    print_estimates(stream, tree);
+        print_sampling(page, tree);
+    print_estimates(page, tree);
     if (hubtail_has(tree, "models.kernel"))
-        print_kernel(stream, hubtail_get(tree, "models.kernel.bins"));
+        print_kernel(page, hubtail_get(tree, "models.kernel.bins"));
     if (hubtail_has(tree, "windows"))
-        print_windows(stream, tree);
+        print_windows(page, tree);
 }

@@ -44,7 +44,8 @@ static void add_estimates(GString *table, const char *label, const json_t *fit, 
     hubtail_add_row(table, fit, g_strchomp(row->str));
 }
 
-static void print_models(FILE *stream, const json_t *tree, const char *title, const char *which)
+static void print_models(hubtail_page *page, const json_t *tree, const char *title,
+                         const char *which)
 {
     static const char *const labels[] = {"Poisson", "geometric", "negative binomial"};
     g_autoptr(GString) table = g_string_new("\tR\t(95%)\tk\t(95%)\tAIC");
@@ -52,29 +53,27 @@ static void print_models(FILE *stream, const json_t *tree, const char *title, co
         const json_t *both = hubtail_get(tree, hubtail_offspring_model_name(model));
         add_estimates(table, labels[model], hubtail_get(both, which), "R", "k", "\t{aic}");
     }
-    g_autoptr(GString) heading = g_string_new(NULL);
-    hubtail_say(heading, tree, title);
-    fprintf(stream, "\n%s\n", heading->str);
-    hubtail_print_rows(stream, table, "lrlrlr");
+    hubtail_print_heading(page, tree, title);
+    hubtail_print_rows(page, table, "lrlrlr");
 }
 
-static void print_laws(FILE *stream, const json_t *tree)
+static void print_laws(hubtail_page *page, const json_t *tree)
 {
     if (hubtail_number_of(hubtail_get(tree, "min_size")) > 1) {
-        print_models(stream, tree,
+        print_models(page, tree,
                      "Offspring law, corrected for seeing only sizes of {min_size} or more",
                      "corrected");
-        print_models(stream, tree, "Plain fit, as if every cascade had been seen", "plain");
+        print_models(page, tree, "Plain fit, as if every cascade had been seen", "plain");
     } else {
-        print_models(stream, tree, "Offspring law, with cascades of every size seen", "corrected");
+        print_models(page, tree, "Offspring law, with cascades of every size seen", "corrected");
     }
-    fputc('\n', stream);
-    hubtail_print_paragraph(stream, tree,
+    hubtail_print_gap(page);
+    hubtail_print_paragraph(page, tree,
                             "R is the mean number of children. The smaller k is, the more it "
                             "varies from case to case. Within a table, the lowest AIC fits best.");
 }
 
-static void print_spread(FILE *stream, const json_t *tree)
+static void print_spread(hubtail_page *page, const json_t *tree)
 {
     const json_t *spread = hubtail_get(tree, "spread");
     if (hubtail_is(tree, "verdict.code", "cannot_tell"))
@@ -82,23 +81,23 @@ static void print_spread(FILE *stream, const json_t *tree)
     g_autoptr(GString) table = g_string_new(NULL);
     add_estimates(table, "chance that one case's cascade dies out", spread, "extinction", NULL, "");
     add_estimates(table, "share of cases behind 80% of the spread", spread, "top_share", NULL, "");
-    fputs("\nSpread, by the first law above\n", stream);
-    hubtail_print_rows(stream, table, "lrl");
+    hubtail_print_heading(page, NULL, "Spread, by the first law above");
+    hubtail_print_headed_rows(page, table, "lrl", 0);
     if (hubtail_has(spread, "dual_R") && !hubtail_has(tree, "censored") &&
         !hubtail_is(tree, "input.kind", "offspring"))
-        hubtail_print_paragraph(stream, spread,
+        hubtail_print_paragraph(page, spread,
                                 "Cascades that have ended cannot show R above 1. If the ones that "
                                 "took off were left out, R = {dual_R:3} fits just as well.");
 }
 
-static void print_roots(FILE *stream, const json_t *roots)
+static void print_roots(hubtail_page *page, const json_t *roots)
 {
     if (hubtail_is(roots, "outcome", "no_trees"))
         return;
-    fputs("\nDo first cases spread differently?\n", stream);
+    hubtail_print_heading(page, NULL, "Do first cases spread differently?");
     if (!hubtail_get(roots, "p")) {
         hubtail_print_paragraph(
-            stream, roots,
+            page, roots,
             hubtail_is(roots, "outcome", "too_few")
                 ? "Not tested: that needs " G_STRINGIFY(HUBTAIL_MIN_ROOTS) " trees and a link."
                 : "Not tested: that needs --min-size and --censor-at to be at most " G_STRINGIFY(
@@ -110,22 +109,22 @@ static void print_roots(FILE *stream, const json_t *roots)
     hubtail_say(text, roots,
                 hubtail_number_of(hubtail_get(roots, "p")) < 1e-10 ? "p < 1e-10" : "p = {p:2}");
     hubtail_say(text, roots, "by the likelihood ratio, with AIC {aic} for two laws.");
-    hubtail_print_paragraph(stream, roots, text->str);
+    hubtail_print_paragraph(page, roots, text->str);
     if (!hubtail_is(roots, "outcome", "differ"))
         return;
     g_autoptr(GString) table = g_string_new("\tR\t\tk");
     add_estimates(table, "first cases", hubtail_get(roots, "root"), "R", "k", "");
     add_estimates(table, "later cases", hubtail_get(roots, "others"), "R", "k", "");
-    hubtail_print_rows(stream, table, "lrlrl");
+    hubtail_print_rows(page, table, "lrlrl");
     if (!hubtail_has(roots, "root.R"))
-        hubtail_print_paragraph(stream, roots,
+        hubtail_print_paragraph(page, roots,
                                 "An R of 0 for first cases means that the fit is best when nearly "
                                 "all of them have no children and so go unseen.");
 }
 
 enum { CLASSES_SHOWN = 6 };
 
-static void print_offspring(FILE *stream, const json_t *offspring)
+static void print_offspring(hubtail_page *page, const json_t *offspring)
 {
     const json_t *counts = hubtail_get(offspring, "counts");
     g_autoptr(GString) table = g_string_new("children\tcases\tshare\t(95%)");
@@ -146,11 +145,11 @@ static void print_offspring(FILE *stream, const json_t *offspring)
     if (more > 0)
         hubtail_add_row(table, rest, "more\t{more}");
     json_decref(rest);
-    fputs("\nChildren per case, as seen\n", stream);
-    hubtail_print_rows(stream, table, "rrrl");
+    hubtail_print_heading(page, NULL, "Children per case, as seen");
+    hubtail_print_rows(page, table, "rrrl");
 }
 
-static void print_contacts(FILE *stream, const json_t *tree)
+static void print_contacts(hubtail_page *page, const json_t *tree)
 {
     const json_t *model = hubtail_get(tree, "micromodel"), *whole = hubtail_get(model, "true_tree");
     g_autoptr(GString) table = g_string_new(NULL);
@@ -160,32 +159,32 @@ static void print_contacts(FILE *stream, const json_t *tree)
         add_estimates(table, "true size of the largest tree", whole, "size", NULL, "");
         add_estimates(table, "its true width", whole, "width", NULL, "");
     }
-    fputs("\nIf only the paths to a sample of the cases were seen\n", stream);
-    hubtail_print_rows(stream, table, "lrl");
+    hubtail_print_heading(page, NULL, "If only the paths to a sample of the cases were seen");
+    hubtail_print_headed_rows(page, table, "lrl", 0);
     g_autoptr(GString) text = g_string_new("Each case has {options.contacts|contact}.");
     if (hubtail_has(model, "true_cases"))
         g_string_append(text, " About {micromodel.true_cases:1} cases lie behind all those seen.");
     if (whole)
         g_string_append(text, " The true tree's ranges hold 95% of {micromodel.true_tree.draws} "
                               "draws at the fitted chances, whose own error they leave out.");
-    hubtail_print_paragraph(stream, tree, text->str);
+    hubtail_print_paragraph(page, tree, text->str);
 }
 
-void hubtail_print_cascade_fit(FILE *stream, const hubtail_report *report)
+void hubtail_print_cascade_fit(hubtail_page *page, const hubtail_report *report)
 {
     const json_t *tree = report->tree;
-    hubtail_print_verdict(stream, tree);
-    fputs("\nData\n", stream);
-    hubtail_print_cascades(stream, tree);
+    hubtail_print_verdict(page, tree);
+    hubtail_print_heading(page, NULL, "Data");
+    hubtail_print_cascades(page, tree);
     if (hubtail_has(tree, "censored"))
-        hubtail_print_paragraph(stream, tree,
+        hubtail_print_paragraph(page, tree,
                                 "Of {censored|cascade}, the fits use only that the size reached "
                                 "{options.censor_at}.");
-    print_laws(stream, tree);
-    print_spread(stream, tree);
-    print_roots(stream, hubtail_get(tree, "roots"));
+    print_laws(page, tree);
+    print_spread(page, tree);
+    print_roots(page, hubtail_get(tree, "roots"));
     if (hubtail_has(tree, "offspring"))
-        print_offspring(stream, hubtail_get(tree, "offspring"));
+        print_offspring(page, hubtail_get(tree, "offspring"));
     if (hubtail_has(tree, "micromodel"))
-        print_contacts(stream, tree);
+        print_contacts(page, tree);
 }

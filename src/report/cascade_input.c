@@ -108,7 +108,7 @@ void hubtail_describe_cascades(hubtail_report *report, const hubtail_cascade_inp
     warn(report);
 }
 
-void hubtail_print_cascades(FILE *stream, const json_t *tree)
+void hubtail_print_cascades(hubtail_page *page, const json_t *tree)
 {
     g_autoptr(GString) pattern = g_string_new(
         hubtail_is(tree, "input.kind", "trees") ? "{forest.trees|tree} with {forest.nodes|case}."
@@ -125,5 +125,5 @@ void hubtail_print_cascades(FILE *stream, const json_t *tree)
         g_string_append(pattern, " The totals include {options.unlinked|unlinked case}.");
     if (hubtail_has(tree, "input.marked_roots"))
         g_string_append(pattern, " In {input.marked_roots|row}, the parent only marks a root.");
-    hubtail_print_input(stream, hubtail_get(tree, "input"), tree, pattern->str);
+    hubtail_print_input(page, hubtail_get(tree, "input"), tree, pattern->str);
 }

@@ -10,6 +10,6 @@
 void hubtail_describe_cascades(hubtail_report *report, const hubtail_cascade_input *input);
 
 /* The paragraph below the heading "Data". */
-void hubtail_print_cascades(FILE *stream, const json_t *tree);
+void hubtail_print_cascades(hubtail_page *page, const json_t *tree);
 
 #endif

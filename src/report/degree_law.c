@@ -3,9 +3,9 @@
 #include "report/grow.h"
 #include "report/report.h"
 
-static void print_table(FILE *stream, const hubtail_report *report)
+static void print_table(hubtail_page *page, const hubtail_report *report)
 {
-    hubtail_print_csv(stream, &report->tables[0]);
+    hubtail_print_columns(page, &report->tables[0]);
 }
 
 static hubtail_report *report_of(const hubtail_grow_options *model, hubtail_columns table)

@@ -1,8 +1,8 @@
 #include "report/sample.h"
 
-static void print_last_table(FILE *stream, const hubtail_report *report)
+static void print_last_table(hubtail_page *page, const hubtail_report *report)
 {
-    hubtail_print_csv(stream, &report->tables[report->num_tables - 1]);
+    hubtail_print_columns(page, &report->tables[report->num_tables - 1]);
 }
 
 static void add_tables(hubtail_report *report, const hubtail_histogram *histogram,

@@ -3,24 +3,24 @@
 #include "report/sample.h"
 #include "report/tail_index.h"
 
-static void print_data(FILE *stream, const json_t *tree)
+static void print_data(hubtail_page *page, const json_t *tree)
 {
-    fputs("\nData\n", stream);
-    hubtail_print_sample(stream, tree);
+    hubtail_print_heading(page, NULL, "Data");
+    hubtail_print_sample(page, tree);
     if (hubtail_has(tree, "input.bins"))
-        hubtail_print_paragraph(stream, tree,
+        hubtail_print_paragraph(page, tree,
                                 "The tail has {power_law.bins} occupied bins. Its largest value is "
                                 "taken as {power_law.largest:7}, where the last of them starts.");
     if (hubtail_has(tree, "input.nonpositive"))
         hubtail_print_paragraph(
-            stream, tree,
+            page, tree,
             hubtail_has(tree, "input.bins")
                 ? "No tail can hold the {input.nonpositive|value} in bins that start at zero or "
                   "less."
                 : "No tail can hold the {input.nonpositive|value} of zero or less.");
 }
 
-static void print_estimates(FILE *stream, const json_t *tree)
+static void print_estimates(hubtail_page *page, const json_t *tree)
 {
     const json_t *allowed = hubtail_get(tree, "options.xmin");
     bool fixed = json_equal(json_array_get(allowed, 0), json_array_get(allowed, 1));
@@ -38,11 +38,12 @@ static void print_estimates(FILE *stream, const json_t *tree)
     }
     if (hubtail_has(tree, "power_law.xmax"))
         hubtail_add_row(table, tree, "xmax\t{power_law.xmax:7}");
-    fprintf(stream, "\n%s power law\n",
-            hubtail_has(tree, "power_law.discrete") ? "Discrete" : "Continuous");
-    hubtail_print_rows(stream, table, "lrl");
+    hubtail_print_heading(page, NULL,
+                          hubtail_has(tree, "power_law.discrete") ? "Discrete power law"
+                                                                  : "Continuous power law");
+    hubtail_print_rows(page, table, "lrl");
     if (!resampled)
-        hubtail_print_paragraph(stream, tree,
+        hubtail_print_paragraph(page, tree,
                                 "No intervals were computed. With xmin taken as known, the "
                                 "exponent's standard error is {power_law.se:2}.");
 }
@@ -60,11 +61,11 @@ static const char *p_value_pattern(const json_t *test)
            "{goodness_of_fit.replicates|replicate}, seed {seed:exact})";
 }
 
-static void print_test(FILE *stream, const json_t *tree)
+static void print_test(hubtail_page *page, const json_t *tree)
 {
-    fputs("\nGoodness of fit\n", stream);
-    hubtail_print_paragraph(stream, tree, "KS distance {power_law.ks:3}");
-    hubtail_print_paragraph(stream, tree, p_value_pattern(hubtail_get(tree, "goodness_of_fit")));
+    hubtail_print_heading(page, NULL, "Goodness of fit");
+    hubtail_print_paragraph(page, tree, "KS distance {power_law.ks:3}");
+    hubtail_print_paragraph(page, tree, p_value_pattern(hubtail_get(tree, "goodness_of_fit")));
 }
 
 static void add_alternative(GString *table, const char *name, const json_t *fit)
@@ -90,7 +91,7 @@ static void add_alternative(GString *table, const char *name, const json_t *fit)
     hubtail_add_row(table, fit, row->str);
 }
 
-static void print_alternatives(FILE *stream, const json_t *tree)
+static void print_alternatives(hubtail_page *page, const json_t *tree)
 {
     if (!hubtail_has(tree, "alternatives"))
         return;
@@ -101,23 +102,25 @@ static void print_alternatives(FILE *stream, const json_t *tree)
     {
         add_alternative(table, name, fit);
     }
-    fputs("\nAlternatives on the same tail\n", stream);
-    hubtail_print_rows(stream, table, "lrrrll");
-    fputs("\n  A negative log-likelihood ratio favours the alternative, and counts if\n"
-          "  p < " SIGNIFICANCE_TEXT ". A family with a power-law tail of its own is no rival.\n",
-          stream);
+    hubtail_print_heading(page, NULL, "Alternatives on the same tail");
+    hubtail_print_rows(page, table, "lrrrll");
+    hubtail_print_gap(page);
+    hubtail_print_paragraph(
+        page, NULL,
+        "A negative log-likelihood ratio favours the alternative, and counts if\n"
+        "p < " SIGNIFICANCE_TEXT ". A family with a power-law tail of its own is no rival.");
 }
 
-void hubtail_print_fit(FILE *stream, const hubtail_report *report)
+void hubtail_print_fit(hubtail_page *page, const hubtail_report *report)
 {
-    hubtail_print_verdict(stream, report->tree);
-    print_data(stream, report->tree);
-    print_estimates(stream, report->tree);
-    print_test(stream, report->tree);
-    print_alternatives(stream, report->tree);
-    hubtail_print_tail_index(stream, report->tree);
+    hubtail_print_verdict(page, report->tree);
+    print_data(page, report->tree);
+    print_estimates(page, report->tree);
+    print_test(page, report->tree);
+    print_alternatives(page, report->tree);
+    hubtail_print_tail_index(page, report->tree);
     if (hubtail_has(report->tree, "growth_model")) {
-        fputs("\nGrowth model\n", stream);
-        hubtail_print_paragraph(stream, report->tree, "{growth_model.text}");
+        hubtail_print_heading(page, NULL, "Growth model");
+        hubtail_print_paragraph(page, report->tree, "{growth_model.text}");
     }
 }

@@ -133,7 +133,7 @@ static void describe_start(hubtail_report *report, const hubtail_start_input *st
         hubtail_warn(report, input, "{file} is undirected; each row became one directed edge");
 }
 
-static void print_summary(FILE *stream, const hubtail_report *report)
+static void print_summary(hubtail_page *page, const hubtail_report *report)
 {
     const json_t *tree = report->tree;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -143,7 +143,7 @@ static void print_summary(FILE *stream, const hubtail_report *report)
                       "{nodes|node}"
                     : "Grew {nodes|node} and {edges|edge}");
     hubtail_say(text, tree, "by {model}; seed {seed:exact}");
-    fprintf(stream, "%s\n", text->str);
+    hubtail_print_line(page, text->str);
 }
 
 hubtail_report *hubtail_grow_report(const hubtail_grow_options *settled,

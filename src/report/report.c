@@ -56,7 +56,8 @@ static hubtail_status print_report(FILE *stream, const void *context, hubtail_er
     if (request->format == HUBTAIL_FORMAT_JSON)
         hubtail_print_json(stream, report->tree, report->tables, report->num_tables);
     else
-        report->print_text(stream, report);
+        report->print_text(&(hubtail_page){.medium = &HUBTAIL_PLAIN_TEXT, .stream = stream},
+                           report);
     return HUBTAIL_OK;
 }
 

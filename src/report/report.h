@@ -3,12 +3,11 @@
 
 #include <hubtail/report.h>
 
-#include "report/columns.h"
-#include "report/text.h"
+#include "report/page.h"
 
 enum { HUBTAIL_MAX_TABLES = 3 };
 
-typedef void hubtail_print_fn(FILE *stream, const hubtail_report *report);
+typedef void hubtail_print_fn(hubtail_page *page, const hubtail_report *report);
 
 struct hubtail_report {
     json_t *tree;

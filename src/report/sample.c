@@ -47,7 +47,7 @@ static void say_columns(GString *text, json_t *columns)
     }
 }
 
-void hubtail_print_input(FILE *stream, const json_t *input, const json_t *values,
+void hubtail_print_input(hubtail_page *page, const json_t *input, const json_t *values,
                          const char *pattern)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -57,7 +57,7 @@ void hubtail_print_input(FILE *stream, const json_t *input, const json_t *values
     say_columns(text, hubtail_get(input, "columns"));
     json_t *said = json_object(); /* so that braces in users' names stay as they are */
     hubtail_put_string(said, "text", text->str);
-    hubtail_print_paragraph(stream, said, "{text}");
+    hubtail_print_paragraph(page, said, "{text}");
     json_decref(said);
 }
 
@@ -119,7 +119,7 @@ void hubtail_describe_sample(hubtail_report *report, const hubtail_sample_input 
     hubtail_warn_if(report, "input.missing", "left out {input.missing|missing value}");
 }
 
-void hubtail_print_sample(FILE *stream, const json_t *tree)
+void hubtail_print_sample(hubtail_page *page, const json_t *tree)
 {
     const json_t *input = hubtail_get(tree, "input");
     g_autoptr(GString) pattern = g_string_new(NULL);
@@ -138,5 +138,5 @@ void hubtail_print_sample(FILE *stream, const json_t *tree)
         g_string_append(pattern, " Dropped {loops|self-loop} and {repeats|repeated edge}.");
     if (hubtail_has(input, "missing"))
         g_string_append(pattern, " Left out {missing|missing value}.");
-    hubtail_print_input(stream, input, input, pattern->str);
+    hubtail_print_input(page, input, input, pattern->str);
 }

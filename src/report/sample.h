@@ -13,9 +13,9 @@ void hubtail_describe_dialect(json_t *tree, const hubtail_dialect *dialect);
 void hubtail_describe_columns(json_t *input, const char *const *roles,
                               const hubtail_column_used *columns, size_t n);
 /* The "Data" paragraph: the file, then `pattern` filled from `values`, then the columns. */
-void hubtail_print_input(FILE *stream, const json_t *input, const json_t *values,
+void hubtail_print_input(hubtail_page *page, const json_t *input, const json_t *values,
                          const char *pattern);
 
-void hubtail_print_sample(FILE *stream, const json_t *tree);
+void hubtail_print_sample(hubtail_page *page, const json_t *tree);
 
 #endif

@@ -58,7 +58,7 @@ char *hubtail_statistic_text(const char *name)
     return g_strdelimit(g_strdup(name), "_", ' ');
 }
 
-static void print_masses(FILE *stream, const json_t *masses)
+static void print_masses(hubtail_page *page, const json_t *masses)
 {
     g_autoptr(GString) table = g_string_new("children");
     g_autoptr(GString) chances = g_string_new("\nchance");
@@ -68,10 +68,10 @@ static void print_masses(FILE *stream, const json_t *masses)
         append_number(g_string_append_c(chances, '\t'), number_at(masses, k), 4);
     }
     g_string_append(table, shown < json_array_size(masses) ? "\t..." : "");
-    hubtail_print_rows(stream, g_string_append(table, chances->str), "lrrrrrrl");
+    hubtail_print_rows(page, g_string_append(table, chances->str), "lrrrrrrl");
 }
 
-static void print_offspring(FILE *stream, const json_t *tree)
+static void print_offspring(hubtail_page *page, const json_t *tree)
 {
     g_autofree char *law = hubtail_law_text(hubtail_get(tree, "options.offspring"));
     g_autoptr(GString) text = g_string_new(NULL);
@@ -88,10 +88,10 @@ static void print_offspring(FILE *stream, const json_t *tree)
                     ? "Mean {offspring.mean}, infinite variance."
                     : "Mean {offspring.mean}, variance {offspring.variance}.");
     hubtail_say(text, tree, "A tree dies out with chance {offspring.extinction}.");
-    fputs("Offspring\n", stream);
-    hubtail_print_paragraph(stream, tree, text->str);
-    fputc('\n', stream);
-    print_masses(stream, hubtail_get(tree, "offspring.law"));
+    hubtail_print_heading(page, NULL, "Offspring");
+    hubtail_print_paragraph(page, tree, text->str);
+    hubtail_print_gap(page);
+    print_masses(page, hubtail_get(tree, "offspring.law"));
 }
 
 static void say_condition(GString *text, const json_t *tree)
@@ -117,7 +117,7 @@ static void say_condition(GString *text, const json_t *tree)
     g_string_append_c(text, '.');
 }
 
-static void print_trees(FILE *stream, const json_t *tree)
+static void print_trees(hubtail_page *page, const json_t *tree)
 {
     g_autoptr(GString) text = g_string_new("{options.trees|tree} with seed {seed:exact},");
     say_condition(text, tree);
@@ -129,11 +129,11 @@ static void print_trees(FILE *stream, const json_t *tree)
                           "most {options.cap}, and understates how large the trees grow."
                         : "All would pass the cap of {options.cap|node}, or never end, so none was "
                           "built. Give --size an upper end to see the finite ones.");
-    fputs("\nTrees\n", stream);
-    hubtail_print_paragraph(stream, tree, text->str);
+    hubtail_print_heading(page, NULL, "Trees");
+    hubtail_print_paragraph(page, tree, text->str);
 }
 
-static void print_statistics(FILE *stream, const json_t *tree)
+static void print_statistics(hubtail_page *page, const json_t *tree)
 {
     g_autoptr(GString) table = g_string_new("\tmean\tsd\tmedian\tmiddle 95%");
     const char *name;
@@ -144,8 +144,8 @@ static void print_statistics(FILE *stream, const json_t *tree)
         g_autofree char *row = g_strconcat(label, "\t{mean}\t{sd:3}\t{median}\t{interval}", NULL);
         hubtail_add_row(table, summary, row);
     }
-    fputc('\n', stream);
-    hubtail_print_rows(stream, table, "lrrrl");
+    hubtail_print_gap(page);
+    hubtail_print_rows(page, table, "lrrrl");
 }
 
 /* A bin is named by where it starts, and the first by where it ends. */
@@ -158,7 +158,7 @@ static void append_bin(GString *text, const json_t *cuts, size_t bin)
     g_string_append(text, bin && bin == num_cuts ? "+" : "");
 }
 
-static void print_joint(FILE *stream, const json_t *tree)
+static void print_joint(hubtail_page *page, const json_t *tree)
 {
     const json_t *rows = hubtail_get(tree, "joint.counts");
     size_t columns = json_array_size(json_array_get(rows, 0));
@@ -173,17 +173,17 @@ static void print_joint(FILE *stream, const json_t *tree)
             append_number(g_string_append_c(table, '\t'), number_at(json_array_get(rows, i), j), 4);
     }
     g_autofree char *alignment = g_strnfill(columns + 1, 'r');
-    fputs("\nTrees by median depth (down) and width (across), from each value to the next\n",
-          stream);
-    hubtail_print_rows(stream, table, alignment);
+    hubtail_print_heading(
+        page, NULL, "Trees by median depth (down) and width (across), from each value to the next");
+    hubtail_print_rows(page, table, alignment);
 }
 
-void hubtail_print_simulation(FILE *stream, const hubtail_report *report)
+void hubtail_print_simulation(hubtail_page *page, const hubtail_report *report)
 {
-    print_offspring(stream, report->tree);
-    print_trees(stream, report->tree);
+    print_offspring(page, report->tree);
+    print_trees(page, report->tree);
     if (hubtail_has(report->tree, "trees.built")) {
-        print_statistics(stream, report->tree);
-        print_joint(stream, report->tree);
+        print_statistics(page, report->tree);
+        print_joint(page, report->tree);
     }
 }

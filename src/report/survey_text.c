@@ -13,7 +13,7 @@ static void add_kind(GString *rows, const json_t *input)
             g_string_append_printf(rows, ", %s", kinds[i]);
 }
 
-static void print_networks(FILE *stream, const json_t *networks)
+static void print_networks(hubtail_page *page, const json_t *networks)
 {
     g_autoptr(GString) rows = g_string_new("file\tcategory\tnodes\tedges\ttested\tdropped\tkind");
     for (size_t i = 0; i < json_array_size(networks); i++) {
@@ -27,10 +27,10 @@ static void print_networks(FILE *stream, const json_t *networks)
                         "{tally.dropped}\t");
         add_kind(rows, hubtail_get(row, "input"));
     }
-    hubtail_print_rows(stream, rows, "llrrrrl");
+    hubtail_print_rows(page, rows, "llrrrrl");
 }
 
-static void print_sequences(FILE *stream, const json_t *sequences)
+static void print_sequences(hubtail_page *page, const json_t *sequences)
 {
     g_autoptr(GString) rows = g_string_new("sequence\tmean\txmin\ttail\texponent\tp\tpasses");
     for (size_t i = 0; i < json_array_size(sequences); i++) {
@@ -41,40 +41,41 @@ static void print_sequences(FILE *stream, const json_t *sequences)
         for (size_t c = 0; c < G_N_ELEMENTS(CRITERIA); c++)
             g_string_append_c(rows, hubtail_has(sequence, CRITERIA[c]) ? "PTAN"[c] : '-');
     }
-    fputs("\nDegree sequences\n", stream);
-    hubtail_print_rows(stream, rows, "lrrrrrl");
-    hubtail_print_paragraph(stream, NULL,
+    hubtail_print_heading(page, NULL, "Degree sequences");
+    hubtail_print_rows(page, rows, "lrrrrrl");
+    hubtail_print_paragraph(page, NULL,
                             "P: not rejected. T: 50 tail nodes or more. A: exponent between 2 and "
                             "3. N: no alternative is favoured.");
 }
 
-static void print_details(FILE *stream, const json_t *row)
+static void print_details(hubtail_page *page, const json_t *row)
 {
     const json_t *dropped = hubtail_get(row, "dropped");
     if (hubtail_has(row, "sequences"))
-        print_sequences(stream, hubtail_get(row, "sequences"));
+        print_sequences(page, hubtail_get(row, "sequences"));
     if (json_array_size(dropped))
-        fputs("\nDropped\n", stream);
+        hubtail_print_heading(page, NULL, "Dropped");
     for (size_t i = 0; i < json_array_size(dropped); i++)
-        hubtail_print_paragraph(stream, json_array_get(dropped, i), "{name}: {reason}");
+        hubtail_print_paragraph(page, json_array_get(dropped, i), "{name}: {reason}");
 }
 
-static void print_reasons(FILE *stream, const json_t *networks)
+static void print_reasons(hubtail_page *page, const json_t *networks)
 {
-    fputs("\nReasons\n", stream);
+    hubtail_print_heading(page, NULL, "Reasons");
     for (size_t i = 0, shown = 0; i < json_array_size(networks); i++) {
         const json_t *row = json_array_get(networks, i);
         if (hubtail_has(row, "error"))
             continue;
-        fputs(shown++ ? "\n" : "", stream);
-        hubtail_print_paragraph(stream, row,
+        if (shown++)
+            hubtail_print_gap(page);
+        hubtail_print_paragraph(page, row,
                                 hubtail_has(row, "category")
                                     ? "{file} meets {categories_met}. {reason}"
                                     : "{file} has no category. {reason}");
     }
 }
 
-static void print_shares(FILE *stream, const json_t *summary)
+static void print_shares(hubtail_page *page, const json_t *summary)
 {
     g_autoptr(GString) rows = g_string_new("category\thighest\tshare\tmet\tshare");
     const char *name;
@@ -87,24 +88,21 @@ static void print_shares(FILE *stream, const json_t *summary)
                                hubtail_number_of(hubtail_get(share, "met")),
                                100 * hubtail_number_of(hubtail_get(share, "share_met")));
     }
-    g_autoptr(GString) heading = g_string_new(NULL);
-    hubtail_say(heading, summary, "Shares of the {classified|network} with a category");
-    fprintf(stream, "\n%s\n", heading->str);
-    hubtail_print_rows(stream, rows, "lrrrr");
+    hubtail_print_heading(page, summary, "Shares of the {classified|network} with a category");
+    hubtail_print_rows(page, rows, "lrrrr");
 }
 
-void hubtail_print_survey(FILE *stream, const hubtail_report *report)
+void hubtail_print_survey(hubtail_page *page, const hubtail_report *report)
 {
     const json_t *tree = report->tree, *networks = hubtail_get(tree, "networks");
-    g_autoptr(GString) heading = g_string_new(NULL);
-    hubtail_say(heading, tree,
-                HUBTAIL_SURVEY_TEXT_MARK "{summary.files|file} "
-                                         "({options.replicates|replicate}, seed {seed:exact})");
-    fprintf(stream, "%s\n", heading->str);
-    print_networks(stream, networks);
+    hubtail_print_heading(page, tree,
+                          HUBTAIL_SURVEY_TEXT_MARK
+                          "{summary.files|file} "
+                          "({options.replicates|replicate}, seed {seed:exact})");
+    print_networks(page, networks);
     if (json_array_size(networks) == 1)
-        print_details(stream, json_array_get(networks, 0));
-    print_reasons(stream, networks);
+        print_details(page, json_array_get(networks, 0));
+    print_reasons(page, networks);
     if (json_array_size(networks) > 1 && hubtail_has(tree, "summary.classified"))
-        print_shares(stream, hubtail_get(tree, "summary"));
+        print_shares(page, hubtail_get(tree, "summary"));
 }

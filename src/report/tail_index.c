@@ -76,7 +76,7 @@ void hubtail_describe_tail_index(hubtail_report *report, const hubtail_tail_inde
     }
 }
 
-void hubtail_print_tail_index(FILE *stream, const json_t *report_tree)
+void hubtail_print_tail_index(hubtail_page *page, const json_t *report_tree)
 {
     const json_t *tree = hubtail_get(report_tree, "tail_index");
     if (!tree)
@@ -90,10 +90,10 @@ void hubtail_print_tail_index(FILE *stream, const json_t *report_tree)
                       "{xi:3}\t{k}\t{threshold}", NULL);
         hubtail_add_row(table, entry, row);
     }
-    fputs("\nTail index\n", stream);
-    hubtail_print_rows(stream, table, "lrrrr");
-    fputc('\n', stream);
-    hubtail_print_paragraph(stream, tree,
+    hubtail_print_heading(page, NULL, "Tail index");
+    hubtail_print_rows(page, table, "lrrrr");
+    hubtail_print_gap(page);
+    hubtail_print_paragraph(page, tree,
                             "{text} Here a power law may be bent by any slowly varying factor, so "
                             "this class is no test, and can differ from the verdict above.");
 }

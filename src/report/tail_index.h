@@ -8,6 +8,6 @@
 void hubtail_describe_tail_index(hubtail_report *report, const hubtail_tail_index *result);
 
 /* Prints nothing for a report that has no tail_index. */
-void hubtail_print_tail_index(FILE *stream, const json_t *report_tree);
+void hubtail_print_tail_index(hubtail_page *page, const json_t *report_tree);
 
 #endif

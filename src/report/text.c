@@ -6,7 +6,7 @@
 #include "report/json.h"
 #include "report/number.h"
 
-enum { LINE_WIDTH = 80, INDENT = 2, GUTTER = 2, DEFAULT_DIGITS = 4 };
+enum { DEFAULT_DIGITS = 4 };
 
 /* A file's name may hold a tab, a line end or a terminal's escape. */
 static void append_printable(GString *text, const char *string)
@@ -70,65 +70,11 @@ void hubtail_say(GString *text, const json_t *tree, const char *pattern)
     fill(text, tree, pattern);
 }
 
-void hubtail_print_paragraph(FILE *stream, const json_t *tree, const char *pattern)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    fill(text, tree, pattern);
-    g_string_replace(text, " = ", "\t=\t", 0); /* keeps "p = 0.5" on one line */
-    g_auto(GStrv) words = g_strsplit(text->str, " ", -1);
-    long column = 0;
-    for (char **word = words; *word; word++) {
-        long width = g_utf8_strlen(*word, -1);
-        if (column && column + 1 + width > LINE_WIDTH) {
-            fputc('\n', stream);
-            column = 0;
-        }
-        int space = column ? 1 : INDENT;
-        fprintf(stream, "%*s%s", space, "", g_strdelimit(*word, "\t", ' '));
-        column += space + width;
-    }
-    fputc('\n', stream);
-}
-
 void hubtail_add_row(GString *rows, const json_t *tree, const char *pattern)
 {
     if (rows->len)
         g_string_append_c(rows, '\n');
     fill(rows, tree, pattern);
-}
-
-static void print_row(FILE *stream, const char *row, const char *alignment, const long *widths)
-{
-    g_auto(GStrv) cells = g_strsplit(row, "\t", (int)strlen(alignment));
-    long space = INDENT; /* held back, so that no line ends in spaces */
-    for (size_t i = 0; cells[i]; i++) {
-        long padding = widths[i] - g_utf8_strlen(cells[i], -1);
-        long before = alignment[i] == 'r' ? padding : 0;
-        fprintf(stream, "%*s%s", (int)(space + before), "", cells[i]);
-        space = padding - before + GUTTER;
-    }
-    fputc('\n', stream);
-}
-
-void hubtail_print_rows(FILE *stream, const GString *rows, const char *alignment)
-{
-    g_auto(GStrv) lines = g_strsplit(rows->str, "\n", -1);
-    long *widths = g_new0(long, strlen(alignment));
-    for (char **line = lines; *line; line++) {
-        g_auto(GStrv) cells = g_strsplit(*line, "\t", (int)strlen(alignment));
-        for (size_t i = 0; cells[i]; i++)
-            widths[i] = MAX(widths[i], g_utf8_strlen(cells[i], -1));
-    }
-    for (char **line = lines; *line; line++)
-        print_row(stream, *line, alignment, widths);
-    g_free(widths);
-}
-
-void hubtail_print_verdict(FILE *stream, const json_t *tree)
-{
-    g_autofree char *code = g_strdup(json_string_value(hubtail_get(tree, "verdict.code")));
-    fprintf(stream, "Verdict: %s\n", g_strdelimit(code, "_", ' '));
-    hubtail_print_paragraph(stream, tree, "{verdict.text}");
 }
 
 void hubtail_append_csv_text(GString *text, const char *bytes, size_t length)

@@ -11,8 +11,6 @@
 #ifndef HUBTAIL_REPORT_TEXT_H
 #define HUBTAIL_REPORT_TEXT_H
 
-#include <stdio.h>
-
 #include <glib.h>
 
 #include "report/tree.h"
@@ -20,17 +18,8 @@
 /* Appends the filled pattern, after a space unless `text` is empty. */
 void hubtail_say(GString *text, const json_t *tree, const char *pattern);
 
-/* Indented and wrapped. */
-void hubtail_print_paragraph(FILE *stream, const json_t *tree, const char *pattern);
-
-/* The tree's verdict.code as a heading, and its verdict.text. */
-void hubtail_print_verdict(FILE *stream, const json_t *tree);
-
 /* Adds a row to a table's text. Tabs part the cells. */
 void hubtail_add_row(GString *rows, const json_t *tree, const char *pattern);
-
-/* Indented and aligned. `alignment` has an 'l' or an 'r' for each column. */
-void hubtail_print_rows(FILE *stream, const GString *rows, const char *alignment);
 
 /* Users' text as a cell of a CSV file, which a spreadsheet will not take for a formula. */
 void hubtail_append_csv_text(GString *text, const char *bytes, size_t length);

@@ -6,7 +6,7 @@
 #include <hubtail/hubtail.h>
 
 #include "check.h"
-#include "report/text.h"
+#include "report/page.h"
 
 static void patterns_are_filled_from_the_tree(void **state)
 {
@@ -29,12 +29,13 @@ static void tables_align_and_paragraphs_wrap(void **state)
     (void)state;
     char text[256] = "";
     FILE *stream = fmemopen(text, sizeof text, "w");
+    hubtail_page page = {.medium = &HUBTAIL_PLAIN_TEXT, .stream = stream};
     g_autoptr(GString) rows = g_string_new(NULL);
     hubtail_add_row(rows, NULL, "é\t1\tx");
     hubtail_add_row(rows, NULL, "abc\t100\tyyy");
-    hubtail_print_rows(stream, rows, "lrl");
+    hubtail_print_rows(&page, rows, "lrl");
     g_autofree char *word = g_strnfill(76, 'w'), *words = g_strconcat(word, " a b", NULL);
-    hubtail_print_paragraph(stream, NULL, words);
+    hubtail_print_paragraph(&page, NULL, words);
     assert_int_equal(fclose(stream), 0);
     g_autofree char *expected =
         g_strdup_printf("  é      1  x\n  abc  100  yyy\n  %s a\n  b\n", word);

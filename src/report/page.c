@@ -1,0 +1,55 @@
+#include "report/page.h"
+
+void hubtail_print_heading(hubtail_page *page, const json_t *tree, const char *pattern)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    hubtail_say(text, tree, pattern);
+    if (page->has_heading)
+        hubtail_print_gap(page);
+    page->has_heading = true;
+    page->medium->heading(page, text->str);
+}
+
+void hubtail_print_paragraph(hubtail_page *page, const json_t *tree, const char *pattern)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    hubtail_say(text, tree, pattern);
+    page->medium->paragraph(page, text->str);
+}
+
+void hubtail_print_line(hubtail_page *page, const char *text)
+{
+    page->medium->line(page, text);
+}
+
+void hubtail_print_gap(hubtail_page *page)
+{
+    page->medium->gap(page);
+}
+
+void hubtail_print_verdict(hubtail_page *page, const json_t *tree)
+{
+    if (page->has_verdict)
+        return;
+    page->has_verdict = true;
+    g_autofree char *heading =
+        g_strconcat("Verdict: ", json_string_value(hubtail_get(tree, "verdict.code")), NULL);
+    hubtail_print_heading(page, NULL, g_strdelimit(heading, "_", ' '));
+    hubtail_print_paragraph(page, tree, "{verdict.text}");
+}
+
+void hubtail_print_rows(hubtail_page *page, const GString *rows, const char *alignment)
+{
+    hubtail_print_headed_rows(page, rows, alignment, 1);
+}
+
+void hubtail_print_headed_rows(hubtail_page *page, const GString *rows, const char *alignment,
+                               size_t headers)
+{
+    page->medium->rows(page, rows->str, alignment, headers);
+}
+
+void hubtail_print_columns(hubtail_page *page, const hubtail_columns *table)
+{
+    page->medium->columns(page, table);
+}
