@@ -183,7 +183,8 @@ static json_t *axis_json(const hubtail_axis *axis)
 {
     json_t *tree = json_object();
     hubtail_put_string(tree, "label", axis->label);
-    hubtail_put_string(tree, "scale", (const char *[]){"linear", "whole", "log"}[axis->scale]);
+    hubtail_put_string(tree, "scale",
+                       (const char *[]){"linear", "whole", "log", "dates"}[axis->scale]);
     hubtail_put_flag(tree, "reversed", axis->reversed);
     json_t *names = hubtail_put(tree, "categories", axis->categories ? json_array() : json_null());
     for (const char *const *name = axis->categories; name && *name; name++)

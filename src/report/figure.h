@@ -10,7 +10,8 @@
 typedef enum {
     HUBTAIL_LINEAR,
     HUBTAIL_WHOLE /* linear, with whole ticks */,
-    HUBTAIL_LOG
+    HUBTAIL_LOG,
+    HUBTAIL_DATES /* linear, in seconds from 1970 in UTC, with ticks from the calendar */
 } hubtail_scale;
 
 typedef struct {

@@ -141,6 +141,45 @@ static void add_log_ticks(GArray *ticks, hubtail_interval places, int room)
     }
 }
 
+static void add_date_tick(GArray *ticks, hubtail_interval places, GDateTime *date,
+                          const char *format)
+{
+    if (!date) /* outside the years 1 to 9999 */
+        return;
+    add_tick(ticks, places, (double)g_date_time_to_unix(date), g_date_time_format(date, format));
+    g_date_time_unref(date);
+}
+
+enum { HOUR = 3600, DAY = 24 * HOUR, MONTH = 2629746 /* on average */ };
+
+static void add_month_ticks(GArray *ticks, hubtail_interval places, int room, double months)
+{
+    int step = months <= 3   ? (int)ceil(months)
+               : months <= 6 ? 6
+                             : 12 * (int)round_step(fmax(months / 12, 1));
+    int first = (int)(1970 * 12 + places.low / MONTH) / step;
+    for (int month = first * step; month <= (first + room + 2) * step; month += step)
+        add_date_tick(ticks, places, g_date_time_new_utc(month / 12, month % 12 + 1, 1, 0, 0, 0),
+                      step < 12 ? "%Y-%m" : "%Y");
+}
+
+static void add_date_ticks(GArray *ticks, hubtail_interval places, int room)
+{
+    static const int steps[] = {1,        5,        15,        60,  300,     900,     1800,    HOUR,
+                                3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY, 14 * DAY};
+    double least = (places.high - places.low) / room;
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        if (steps[i] < least)
+            continue;
+        const char *format = steps[i] >= DAY ? "%F" : steps[i] >= 60 ? "%R\n%F" : "%T\n%F";
+        gint64 first = (gint64)ceil(places.low / steps[i]);
+        for (gint64 tick = first; tick <= first + room; tick++)
+            add_date_tick(ticks, places, g_date_time_new_from_unix_utc(tick * steps[i]), format);
+        return;
+    }
+    add_month_ticks(ticks, places, room, least / MONTH);
+}
+
 static void clear_tick(void *tick)
 {
     g_free(((hubtail_tick *)tick)->markup);
@@ -154,7 +193,9 @@ GArray *hubtail_axis_ticks(const hubtail_axis *axis, hubtail_interval places, in
         add_tick(ticks, places, (double)i, g_markup_escape_text(axis->categories[i], -1));
     if (axis->categories || !axis->label)
         return ticks;
-    if (axis->scale == HUBTAIL_LOG && places.high - places.low > 0.8)
+    if (axis->scale == HUBTAIL_DATES)
+        add_date_ticks(ticks, places, room);
+    else if (axis->scale == HUBTAIL_LOG && places.high - places.low > 0.8)
         add_log_ticks(ticks, places, room);
     else
         add_even_ticks(ticks, axis, places, room);
