@@ -86,8 +86,13 @@ hubtail_status cli_attach(cli_call *call)
     options.num_features = input.num_features;
     if (status == HUBTAIL_OK)
         status = hubtail_attach(&input.network, &options, &call->run, &result, &call->err);
-    if (status == HUBTAIL_OK)
-        status = cli_print(call, hubtail_attach_report(&input, &options, result));
+    if (status == HUBTAIL_OK) {
+        hubtail_report *report = hubtail_attach_report(&input, &options, result);
+        if (cli_wants_figures(call))
+            status =
+                hubtail_attach_figures(report, &input, &options, result, &call->run, &call->err);
+        status = cli_print_after(call, report, status);
+    }
     hubtail_attach_result_free(result);
     hubtail_timed_input_clear(&input);
     return status;

@@ -123,6 +123,7 @@ typedef struct {
     uint64_t times;    /* distinct, among the edges */
     uint64_t held_out; /* the last events; the split never parts tied edges */
     double offset;
+    double candidate_degree; /* the mean k of the candidates, averaged over the events */
     hubtail_attach_fit fits[HUBTAIL_NUM_ATTACH_MODELS];
     hubtail_attach_model ranking[HUBTAIL_NUM_ATTACH_MODELS]; /* by AIC + 4 loglik_se, best first */
     size_t num_ranked;

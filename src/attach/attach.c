@@ -190,6 +190,7 @@ static hubtail_status run_study(attach_job *job, const hubtail_timed_edges *netw
     job->progress = (hubtail_progress){.run = run, .stage = "fitting", .total = items};
     hubtail_status status =
         hubtail_find_baseline(study, &(hubtail_watch){&job->progress, 0, &job->cancelled}, err);
+    result->candidate_degree = study->baseline.mean_degrees / (double)history->scored;
     for (size_t model = 0; status == HUBTAIL_OK && model < NUM_MODELS; model++)
         if (study->options.models[model] && MODELS[model]->prepare)
             status = MODELS[model]->prepare(study, run, &job->prepared[model], err);

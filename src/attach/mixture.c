@@ -10,13 +10,14 @@
 
 static void record_baseline(void *context, const hubtail_set_batch *batch)
 {
-    const hubtail_study *study = context;
+    hubtail_study *study = context;
     for (size_t event = 0; event < batch->count; event++) {
         const double *row = batch->rows + event * batch->row_size;
         uint32_t edge = batch->edges[event];
         study->baseline.candidates[edge] = (uint32_t)row[0];
         study->baseline.lift[edge] =
             row[1] > 0 ? study->degrees->chosen[edge] * row[0] / row[1] : 1;
+        study->baseline.mean_degrees += row[1] / row[0];
     }
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t *candidates;
     double
         *lift; /* the choice's chance by degree over its uniform chance; 1 if all degrees are 0 */
+    double mean_degrees; /* the sum, over the events, of the candidates' mean degree */
 } hubtail_baseline;
 
 /* Shared by all fits, which run at the same time. */

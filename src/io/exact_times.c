@@ -111,6 +111,11 @@ static void append_number(GString *text, double value, int16_t rest)
     g_string_append(text, digits);
 }
 
+double hubtail_time_value(const hubtail_timed_input *input, double time)
+{
+    return input->exact ? input->exact->values[(size_t)time] : time;
+}
+
 hubtail_time_text hubtail_time_format(const hubtail_timed_input *input, double time)
 {
     int16_t rest = 0;

@@ -58,4 +58,7 @@ hubtail_status hubtail_times_settle_dates(hubtail_times *times, const hubtail_ta
 hubtail_exact_times *hubtail_times_rank(hubtail_times *times);
 void hubtail_exact_times_free(hubtail_exact_times *exact);
 
+/* One of network.times as a number, or seconds from 1970, to the precision of a double. */
+double hubtail_time_value(const hubtail_timed_input *input, double time);
+
 #endif
