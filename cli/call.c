@@ -7,6 +7,7 @@
 
 #include <glib.h>
 
+#include "command_line.h"
 #include "progress.h"
 #include "signals.h"
 
@@ -36,11 +37,21 @@ static hubtail_status parse(cli_call *call, const cli_option *const *tables)
 static void release_signals(const cli_call *call)
 {
     const hubtail_output *outputs[CLI_MAX_OUTPUTS] = {call->output, call->rows, call->trees,
-                                                      call->plot};
+                                                      call->plot, call->html};
     const char *drafts[CLI_MAX_OUTPUTS];
     for (size_t i = 0; i < CLI_MAX_OUTPUTS; i++)
         drafts[i] = outputs[i] ? hubtail_output_draft(outputs[i]) : NULL;
     cli_release_signals(drafts);
+}
+
+static hubtail_status check_alone(cli_call *call, const hubtail_output *own, const char *what)
+{
+    const hubtail_output *all[CLI_MAX_OUTPUTS] = {call->output, call->rows, call->trees, call->plot,
+                                                  call->html};
+    for (size_t i = 0; own && i < CLI_MAX_OUTPUTS; i++)
+        if (all[i] && all[i] != own && hubtail_output_same(all[i], own))
+            return cli_usage_error(&call->err, "the %s needs a file of its own", what);
+    return HUBTAIL_OK;
 }
 
 static hubtail_status open_output(cli_call *call, const char *path, hubtail_output **output)
@@ -57,7 +68,9 @@ static hubtail_status open_output(cli_call *call, const char *path, hubtail_outp
     hubtail_status status =
         hubtail_output_open(path, (const char *const *)inputs->pdata, output, &call->err);
     release_signals(call);
-    return status;
+    if (status == HUBTAIL_OK)
+        status = check_alone(call, call->plot, "plot");
+    return status == HUBTAIL_OK ? check_alone(call, call->html, "report") : status;
 }
 
 hubtail_status cli_open_table(cli_call *call, const char *path, hubtail_output **table)
@@ -92,10 +105,20 @@ hubtail_status cli_report_aside(cli_call *call, const char *path)
 static hubtail_status open_plot(cli_call *call, const char *path)
 {
     if (!path)
-        return call->figure_names ? cli_usage_error(&call->err, "--figures needs --plot")
-                                  : HUBTAIL_OK;
+        return call->figure_names && !call->html
+                   ? cli_usage_error(&call->err, "--figures needs --plot or --report")
+                   : HUBTAIL_OK;
     hubtail_status status = hubtail_image_format_of(path, &call->plot_format, &call->err);
     return status == HUBTAIL_OK ? open_output(call, path, &call->plot) : status;
+}
+
+/* The extension keeps `--report a.csv b.csv` from replacing data. */
+static hubtail_status open_html(cli_call *call, const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    if (!dot || (g_ascii_strcasecmp(dot, ".html") != 0 && g_ascii_strcasecmp(dot, ".htm") != 0))
+        return cli_usage_error(&call->err, "a report's name must end in .html, unlike '%s'", path);
+    return open_output(call, path, &call->html);
 }
 
 static const char *parse_seed(const cli_option *option, const char *text)
@@ -107,7 +130,7 @@ static const char *parse_seed(const cli_option *option, const char *text)
 
 hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more)
 {
-    const char *path = NULL, *plot_path = NULL;
+    const char *path = NULL, *plot_path = NULL, *html_path = NULL;
     uint64_t threads = 0;
     bool version = false;
     if (call->draws_seed)
@@ -119,6 +142,8 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
          .letter = 'o'},
         {"plot", cli_string, &plot_path, "FILE",
          "Draw the figures: .svg, .pdf, .png, or .json for their data"},
+        {"report", cli_string, &html_path, "FILE",
+         "Write one .html file with figures, tables and methods"},
         {"figures", cli_string, &call->figure_names, "LIST", "Which figures to draw (all)"},
         {"seed", parse_seed, call, "N",
          call->draws_seed ? "Seed of the random numbers (drawn)"
@@ -145,6 +170,8 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
         status = open_output(call, call->writes_rows ? NULL : path, &call->output);
     if (status == HUBTAIL_OK && call->writes_rows)
         status = cli_open_table(call, path, &call->rows);
+    if (status == HUBTAIL_OK && html_path)
+        status = open_html(call, html_path);
     return status == HUBTAIL_OK ? open_plot(call, plot_path) : status;
 }
 
@@ -158,19 +185,19 @@ void cli_warn(const cli_call *call, const hubtail_report *report)
 
 bool cli_wants_figures(const cli_call *call)
 {
-    return call->plot != NULL;
+    return call->plot || call->html;
 }
 
 hubtail_status cli_illustrate(cli_call *call, const hubtail_report *report)
 {
-    if (!call->plot)
-        return HUBTAIL_OK;
-    const hubtail_output *others[] = {call->output, call->rows, call->trees};
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        if (others[i] && hubtail_output_same(others[i], call->plot))
-            return cli_usage_error(&call->err, "the plot needs a file of its own");
-    return hubtail_report_plot(report, call->figure_names, call->plot_format, call->plot,
-                               &call->err);
+    hubtail_status status = HUBTAIL_OK;
+    if (call->plot)
+        status = hubtail_report_plot(report, call->figure_names, call->plot_format, call->plot,
+                                     &call->err);
+    if (status != HUBTAIL_OK || !call->html)
+        return status;
+    g_autofree char *command = cli_command_line(call);
+    return hubtail_report_write_html(report, call->figure_names, command, call->html, &call->err);
 }
 
 hubtail_status cli_print_after(cli_call *call, hubtail_report *report, hubtail_status status)
@@ -215,8 +242,8 @@ static void print_failure(const cli_call *call, hubtail_status status)
 int cli_end(cli_call *call, hubtail_status status)
 {
     cli_progress_clear();
-    hubtail_output **outputs[CLI_MAX_OUTPUTS] = {&call->plot, &call->trees, &call->rows,
-                                                 &call->output};
+    hubtail_output **outputs[CLI_MAX_OUTPUTS] = {&call->html, &call->plot, &call->trees,
+                                                 &call->rows, &call->output};
     for (size_t i = 0; i < CLI_MAX_OUTPUTS && status == HUBTAIL_OK; i++)
         if (*outputs[i])
             status = hubtail_output_commit(*outputs[i], &call->err);

@@ -34,7 +34,7 @@ struct cli_call {
     const char *output_path; /* as -o gave it, or NULL */
     hubtail_output *output;
     hubtail_output *rows, *trees; /* NULL unless asked for */
-    hubtail_output *plot;         /* likewise */
+    hubtail_output *plot, *html;  /* likewise */
     hubtail_image_format plot_format;
     const char *figure_names;
     uint64_t seed;
@@ -90,7 +90,7 @@ void cli_warn(const cli_call *call, const hubtail_report *report);
 /* Whether the report needs its figures. */
 bool cli_wants_figures(const cli_call *call);
 
-/* Writes the report's figures wherever they were asked for. */
+/* Writes the plot and the HTML report, where they were asked for. */
 hubtail_status cli_illustrate(cli_call *call, const hubtail_report *report);
 
 /* As cli_print() if adding the figures succeeded; otherwise frees the report and returns `status`.

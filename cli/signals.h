@@ -2,7 +2,7 @@
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
 
-enum { CLI_MAX_OUTPUTS = 4 };
+enum { CLI_MAX_OUTPUTS = 5 };
 
 void cli_catch_signals(void);
 

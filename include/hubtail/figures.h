@@ -32,5 +32,16 @@ hubtail_status hubtail_report_image(const hubtail_report *report, const char *na
                                     hubtail_image_format format, char **bytes, size_t *size,
                                     hubtail_error *err);
 
+/* Writes the whole report as one HTML file, which needs no network and no script: verdict, figures,
+ * tables, warnings, methods and provenance. `names` is as above, and a report without figures is no
+ * error. `command` is NULL, or shown as the way to reproduce the result. Does not commit. */
+hubtail_status hubtail_report_write_html(const hubtail_report *report, const char *names,
+                                         const char *command, hubtail_output *output,
+                                         hubtail_error *err);
+
+/* The same as a UTF-8 string, which the caller releases with free(). */
+hubtail_status hubtail_report_html(const hubtail_report *report, const char *names,
+                                   const char *command, char **string, hubtail_error *err);
+
 HUBTAIL_END_API
 #endif

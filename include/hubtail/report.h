@@ -13,7 +13,8 @@ typedef struct hubtail_report hubtail_report;
 
 typedef enum {
     HUBTAIL_FORMAT_TEXT, /* for a person to read, or CSV where the result is a table */
-    HUBTAIL_FORMAT_JSON
+    HUBTAIL_FORMAT_JSON,
+    HUBTAIL_FORMAT_HTML /* the text and its tables as one element, for a notebook */
 } hubtail_format;
 
 /* A sample and where it came from. */

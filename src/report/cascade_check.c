@@ -55,6 +55,7 @@ hubtail_report *hubtail_check_report(const hubtail_cascade_input *input,
     options = options ? options : &defaults;
 
     hubtail_report *report = hubtail_report_new(hubtail_print_check);
+    report->kind = &HUBTAIL_CHECK_REPORT;
     json_t *tree = report->tree;
     hubtail_put_count(tree, "seed", options->seed);
     hubtail_describe_cascades(report, input);

@@ -106,6 +106,7 @@ hubtail_report *hubtail_cascade_fit_report(const hubtail_cascade_input *input,
         options = &defaults;
 
     hubtail_report *report = hubtail_report_new(hubtail_print_cascade_fit);
+    report->kind = &HUBTAIL_CASCADE_FIT_REPORT;
     json_t *tree = report->tree;
     hubtail_put_count(tree, "seed", options->seed);
     hubtail_describe_cascades(report, input);

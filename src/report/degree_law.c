@@ -11,6 +11,7 @@ static void print_table(hubtail_page *page, const hubtail_report *report)
 static hubtail_report *report_of(const hubtail_grow_options *model, hubtail_columns table)
 {
     hubtail_report *report = hubtail_report_new(print_table);
+    report->kind = &HUBTAIL_GROW_REPORT;
     hubtail_describe_growth(report->tree, model);
     hubtail_put_string(report->tree, "degree", model->directed ? "in" : "total");
     report->tables[report->num_tables++] = table;
@@ -61,6 +62,7 @@ hubtail_report *hubtail_degree_law_report(const hubtail_degree_law *law)
                                                  {{"degree", law->degree, NULL},
                                                   {"probability", law->probability, NULL},
                                                   {"ccdf", law->ccdf, NULL}}});
+    report->kind = &HUBTAIL_DEGREE_LAW_REPORT;
     json_t *tree = report->tree;
     hubtail_put(tree, "seed", json_null());
     hubtail_put_string(tree, "law.kind", kinds[law->kind]);

@@ -48,6 +48,7 @@ hubtail_report *hubtail_degrees_report(const hubtail_sample_input *sample,
                                        const hubtail_degrees *degrees)
 {
     hubtail_report *report = hubtail_report_new(print_last_table);
+    report->kind = &HUBTAIL_DEGREES_REPORT;
     json_t *tree = report->tree;
     hubtail_put(tree, "seed", json_null());
     hubtail_describe_sample(report, sample);

@@ -108,6 +108,7 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
         options = &defaults;
 
     hubtail_report *report = hubtail_report_new(hubtail_print_fit);
+    report->kind = &HUBTAIL_FIT_REPORT;
     json_t *tree = report->tree;
     hubtail_put_count(tree, "seed", options->seed);
     hubtail_describe_sample(report, sample);

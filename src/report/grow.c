@@ -151,6 +151,7 @@ hubtail_report *hubtail_grow_report(const hubtail_grow_options *settled,
                                     uint64_t edges)
 {
     hubtail_report *report = hubtail_report_new(print_summary);
+    report->kind = &HUBTAIL_GROW_REPORT;
     json_t *tree = report->tree;
     hubtail_describe_growth(tree, settled);
     if (start)

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "io/output.h"
 #include "report/figure.h"
+#include "report/html/markup.h"
 #include "report/json.h"
 
 hubtail_report *hubtail_report_new(hubtail_print_fn *print_text)
@@ -55,6 +56,8 @@ static hubtail_status print_report(FILE *stream, const void *context, hubtail_er
     const hubtail_report *report = request->report;
     if (request->format == HUBTAIL_FORMAT_JSON)
         hubtail_print_json(stream, report->tree, report->tables, report->num_tables);
+    else if (request->format == HUBTAIL_FORMAT_HTML)
+        hubtail_print_fragment(stream, report);
     else
         report->print_text(&(hubtail_page){.medium = &HUBTAIL_PLAIN_TEXT, .stream = stream},
                            report);

@@ -3,6 +3,7 @@
 
 #include <hubtail/report.h>
 
+#include "report/methods/methods.h"
 #include "report/page.h"
 
 enum { HUBTAIL_MAX_TABLES = 3 };
@@ -14,7 +15,8 @@ struct hubtail_report {
     hubtail_columns tables[HUBTAIL_MAX_TABLES]; /* the members that are too long for the tree */
     size_t num_tables;
     hubtail_print_fn *print_text;
-    GPtrArray *figures; /* of hubtail_figure */
+    const hubtail_report_kind *kind; /* for the title and methods in HTML; may be NULL */
+    GPtrArray *figures;              /* of hubtail_figure */
 };
 
 /* The tree starts with the version and an empty list of warnings. */

@@ -22,6 +22,7 @@ static void describe_options(json_t *tree, const hubtail_survey_files_options *o
 hubtail_report *hubtail_survey_report_new(const hubtail_survey_files_options *options)
 {
     hubtail_report *report = hubtail_report_new(hubtail_print_survey);
+    report->kind = &HUBTAIL_SURVEY_REPORT;
     hubtail_put_count(report->tree, "seed", options->survey.seed);
     describe_options(report->tree, options);
     hubtail_put(report->tree, "networks", json_array());

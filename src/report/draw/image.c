@@ -1,5 +1,5 @@
 /* Figures to image files. */
-#include <hubtail/figures.h>
+#include "report/draw/image.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,6 +7,8 @@
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
+
+#include <hubtail/figures.h>
 
 #include "core/error.h"
 #include "io/output.h"
@@ -37,8 +39,8 @@ const char *hubtail_report_figure_name(const hubtail_report *report, size_t inde
                                         : NULL;
 }
 
-static hubtail_status choose_figures(const hubtail_report *report, const char *names,
-                                     GPtrArray *chosen, hubtail_error *err)
+hubtail_status hubtail_choose_figures(const hubtail_report *report, const char *names,
+                                      GPtrArray *chosen, hubtail_error *err)
 {
     if (report->figures->len == 0)
         return hubtail_fail(err, HUBTAIL_EDATA, "this result has nothing to plot");
@@ -138,6 +140,32 @@ static void print_description(FILE *stream, const GPtrArray *figures)
     json_decref(tree);
 }
 
+static hubtail_status print_figures(FILE *stream, const GPtrArray *figures,
+                                    hubtail_image_format format, hubtail_error *err)
+{
+    cairo_status_t drawn = CAIRO_STATUS_SUCCESS;
+    if (format == HUBTAIL_IMAGE_JSON)
+        print_description(stream, figures);
+    else
+        drawn = draw_image(stream, figures, format);
+    return drawn ? hubtail_fail(err, HUBTAIL_ENOMEM, "cannot draw the plot: %s",
+                                cairo_status_to_string(drawn))
+                 : HUBTAIL_OK;
+}
+
+static hubtail_status print_svg(FILE *stream, const void *figure, hubtail_error *err)
+{
+    g_autoptr(GPtrArray) figures = g_ptr_array_new();
+    g_ptr_array_add(figures, (void *)figure);
+    return print_figures(stream, figures, HUBTAIL_IMAGE_SVG, err);
+}
+
+hubtail_status hubtail_figure_svg(const hubtail_figure *figure, char **bytes, size_t *size,
+                                  hubtail_error *err)
+{
+    return hubtail_print_to_memory(print_svg, figure, bytes, size, err);
+}
+
 typedef struct {
     const hubtail_report *report;
     const char *names;
@@ -148,17 +176,10 @@ static hubtail_status print_plot(FILE *stream, const void *context, hubtail_erro
 {
     const plot_request *plot = context;
     g_autoptr(GPtrArray) figures = g_ptr_array_new();
-    hubtail_status status = choose_figures(plot->report, plot->names, figures, err);
+    hubtail_status status = hubtail_choose_figures(plot->report, plot->names, figures, err);
     if (status != HUBTAIL_OK)
         return status;
-    cairo_status_t drawn = CAIRO_STATUS_SUCCESS;
-    if (plot->format == HUBTAIL_IMAGE_JSON)
-        print_description(stream, figures);
-    else
-        drawn = draw_image(stream, figures, plot->format);
-    return drawn ? hubtail_fail(err, HUBTAIL_ENOMEM, "cannot draw the plot: %s",
-                                cairo_status_to_string(drawn))
-                 : HUBTAIL_OK;
+    return print_figures(stream, figures, plot->format, err);
 }
 
 hubtail_status hubtail_report_plot(const hubtail_report *report, const char *names,

@@ -1,0 +1,103 @@
+/* The methods of the three commands on cascades. */
+#include "report/cascade_check.h"
+#include "report/methods/methods.h"
+#include "report/simulate.h"
+
+static void say_selection(GString *text, const json_t *tree)
+{
+    if (hubtail_number_of(hubtail_get(tree, "min_size")) > 1)
+        hubtail_say(text, tree,
+                    "Since only cascades of {min_size} or more cases were taken to be observable, "
+                    "each one's likelihood was divided by the probability of reaching that size; "
+                    "Golub and Jackson (2010) discuss this selection.");
+    else
+        hubtail_say(text, tree, "Cascades of every size were taken to be observable.");
+    hubtail_say_if(text, tree, "options.unlinked",
+                   "The data include {options.unlinked|unlinked case}.");
+    hubtail_say_if(text, tree, "censored",
+                   "Of {censored|cascade} we used only that the size reached {options.censor_at}.");
+}
+
+static void say_cascade_fit(GString *text, const json_t *tree)
+{
+    hubtail_say(text, tree, "We fitted a Galton–Watson branching process to");
+    hubtail_say(
+        text, tree,
+        hubtail_is(tree, "input.kind", "trees")   ? "{forest.trees|tree} with {forest.nodes|case}"
+        : hubtail_is(tree, "input.kind", "sizes") ? "the final sizes of {input.clusters|cluster}"
+                                                  : "the offspring counts of {input.cases|case}");
+    hubtail_say(text, tree,
+                "by maximum likelihood. The offspring law was negative binomial with mean R and "
+                "dispersion k (Lloyd-Smith et al. 2005), geometric or Poisson, and the three were "
+                "compared by AIC.");
+    say_selection(text, tree);
+    hubtail_say(text, tree, "Intervals for R and k are 95% profile-likelihood intervals.");
+    if (hubtail_get(tree, "roots.p"))
+        hubtail_say(text, tree,
+                    "A likelihood-ratio test asked whether first cases follow a law of their own.");
+    hubtail_say_if(text, tree, "micromodel",
+                   "We also fitted the model of Golub and Jackson (2010) in which each case has "
+                   "{options.contacts|contact} and only the paths to a sample of the cases are "
+                   "seen, with no allowance for selection by size.");
+}
+
+static void say_law(GString *text, const json_t *tree)
+{
+    json_t *given = hubtail_get(tree, "options.offspring");
+    if (hubtail_has(given, "weights")) {
+        hubtail_say(text, tree, "a given table of offspring weights");
+    } else if (json_is_object(given)) {
+        g_autofree char *law = hubtail_law_text(given);
+        hubtail_say(text, NULL, law);
+    } else {
+        hubtail_say(text, tree, "the observed offspring counts");
+    }
+    g_string_append_c(text, '.');
+}
+
+static void say_simulation(GString *text, const json_t *tree)
+{
+    hubtail_say(text, tree,
+                "We drew {options.trees|Galton–Watson tree} with seed {seed:exact}, taking the "
+                "numbers of children from");
+    say_law(text, tree);
+    hubtail_say_if(text, tree, "options.observe",
+                   "Each node was sampled with probability {options.observe:exact}, and the tree "
+                   "seen was made of the paths from the root to those nodes (Golub and Jackson "
+                   "2010).");
+    const json_t *size = hubtail_get(tree, "options.size");
+    json_auto_t *ends =
+        json_pack("{s:O, s:O}", "low", json_array_get(size, 0), "high", json_array_get(size, 1));
+    if (hubtail_has(ends, "high") || hubtail_number_of(json_array_get(size, 0)) > 1) {
+        hubtail_say(
+            text, ends,
+            "As in Golub and Jackson (2010), trees were conditioned on a size of at least {low}");
+        hubtail_say_if(text, ends, "high", "and at most {high}");
+        hubtail_say(text, ends, "nodes. The probability of such a size was computed exactly.");
+    }
+    hubtail_say_if(text, tree, "trees.capped",
+                   "We left out {trees.capped|tree} that would pass {options.cap|node}.");
+    hubtail_say(text, tree, "The root has depth 0, and width is the most nodes at one depth.");
+}
+
+static void say_check(GString *text, const json_t *tree)
+{
+    hubtail_say(text, tree,
+                "Following Golub and Jackson (2010), we asked whether a Galton–Watson process with "
+                "selection on size explains the shape of the largest tree, of "
+                "{forest.largest.size|node}. The offspring law came from");
+    say_law(text, tree);
+    hubtail_say(text, tree,
+                "The tree's statistics were compared, by two-sided Monte Carlo p-values from "
+                "{replicates|draw}, with trees of any size, trees of the same size, and trees with "
+                "the same offspring counts. The last are uniform over the plane trees with those "
+                "counts, whatever the law and the selection on size.");
+    if (hubtail_pool_adds(tree))
+        hubtail_say(text, tree,
+                    "Means over the {pooled.trees|tree} whose counts allow more than one shape "
+                    "were compared with those of random trees with the same counts.");
+}
+
+const hubtail_report_kind HUBTAIL_CASCADE_FIT_REPORT = {"Branching-process fit", say_cascade_fit};
+const hubtail_report_kind HUBTAIL_SIMULATION_REPORT = {"Simulated cascades", say_simulation};
+const hubtail_report_kind HUBTAIL_CHECK_REPORT = {"Check of cascade shapes", say_check};

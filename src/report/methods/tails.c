@@ -1,0 +1,144 @@
+/* The methods of fit, degrees and survey. */
+#include "report/fit.h"
+#include "report/methods/methods.h"
+
+static void say_sample(GString *text, const json_t *tree)
+{
+    if (!hubtail_is(tree, "input.kind", "edges")) {
+        hubtail_say(text, tree,
+                    hubtail_has(tree, "input.bins")
+                        ? "The data were {input.n|value} in {input.bins|bin}."
+                        : "The data were {input.n|value}.");
+        return;
+    }
+    hubtail_say(text, tree,
+                !hubtail_has(tree, "input.directed") ? "The data were the degrees of an undirected"
+                : hubtail_is(tree, "input.degree", "total")
+                    ? "The data were the total degrees of a directed"
+                    : "The data were the {input.degree}-degrees of a directed");
+    hubtail_say(text, tree,
+                "network of {input.nodes|node} and {input.edges|edge}, without self-loops or "
+                "repeated edges.");
+}
+
+static void say_xmin(GString *text, const json_t *tree)
+{
+    const json_t *allowed = hubtail_get(tree, "options.xmin");
+    const json_t *low = json_array_get(allowed, 0), *high = json_array_get(allowed, 1);
+    if (json_equal(low, high)) {
+        hubtail_say(text, tree, "The tail's start was fixed at xmin = {power_law.xmin:7}.");
+        return;
+    }
+    hubtail_say(text, tree, "The tail's start, xmin = {power_law.xmin:7}, was chosen");
+    json_auto_t *ends = json_pack("{s:O, s:O}", "low", low, "high", high);
+    hubtail_say_if(text, ends, "low", "from {low:7} up");
+    hubtail_say_if(text, ends, "high", "at or below {high:7}");
+    hubtail_say(text, tree, "to minimise the Kolmogorov–Smirnov (KS) distance.");
+}
+
+static void say_power_law(GString *text, const json_t *tree)
+{
+    hubtail_say(text, tree,
+                hubtail_has(tree, "power_law.discrete") ? "We fitted a discrete"
+                                                        : "We fitted a continuous");
+    hubtail_say(text, tree, "power law to the tail by maximum likelihood, following");
+    hubtail_say(text, tree,
+                hubtail_has(tree, "input.bins") ? "Virkar and Clauset (2014) for binned data."
+                                                : "Clauset, Shalizi and Newman (2009).");
+    hubtail_say_if(text, tree, "power_law.xmax", "The law was truncated at {power_law.xmax:7}.");
+    say_xmin(text, tree);
+    if (hubtail_is(tree, "options.ks", "rank") && !hubtail_has(tree, "power_law.discrete"))
+        hubtail_say(text, tree,
+                    "The KS distance compared the law with each value's rank, on one side of each "
+                    "step.");
+    hubtail_say_if(text, tree, "intervals.resamples",
+                   "The 95% intervals come from {intervals.resamples|bootstrap resample}, each "
+                   "fitted in the same way.");
+}
+
+static void say_test(GString *text, const json_t *tree)
+{
+    if (hubtail_has(tree, "goodness_of_fit.by_bound"))
+        hubtail_say(text, tree,
+                    "The law was rejected without simulation, as a bound puts the chance of so "
+                    "large a KS distance under 1e-20.");
+    else if (hubtail_has(tree, "goodness_of_fit.replicates"))
+        hubtail_say(text, tree,
+                    "Goodness of fit was tested by the KS distance in a semi-parametric bootstrap "
+                    "of {goodness_of_fit.replicates|replicate}, rejecting at p < " SIGNIFICANCE_TEXT
+                    ".");
+    else
+        hubtail_say(text, tree, "Goodness of fit was not tested.");
+}
+
+static void say_alternatives(GString *text, const json_t *tree)
+{
+    json_auto_t *values = json_pack("{s:[]}", "names");
+    const char *name;
+    json_t *fit;
+    json_object_foreach(hubtail_get(tree, "alternatives"), name, fit)
+    {
+        json_array_append_new(hubtail_get(values, "names"), json_string(name));
+    }
+    if (!hubtail_has(values, "names"))
+        return;
+    hubtail_say(text, values,
+                "Alternatives ({names}) were fitted to the same tail and compared with the power "
+                "law by their likelihood ratios (Vuong 1989).");
+    hubtail_say_if(text, tree, "alternatives.cutoff",
+                   "The power law with an exponential cutoff nests the pure one, so its ratio was "
+                   "referred to chi-squared on one degree of freedom.");
+    if (hubtail_has(tree, "power_law.discrete") && !hubtail_has(tree, "input.bins") &&
+        (hubtail_has(tree, "alternatives.lognormal") || hubtail_has(tree, "alternatives.weibull")))
+        hubtail_say(text, tree,
+                    hubtail_is(tree, "options.binning", "floor")
+                        ? "Continuous alternatives were made discrete by rounding down."
+                        : "Continuous alternatives were made discrete by rounding.");
+}
+
+static void say_fit(GString *text, const json_t *tree)
+{
+    say_sample(text, tree);
+    say_power_law(text, tree);
+    say_test(text, tree);
+    say_alternatives(text, tree);
+    hubtail_say_if(text, tree, "tail_index",
+                   "The tail index was also estimated by the Hill, moments and kernel estimators, "
+                   "with thresholds chosen by a double bootstrap (Voitalov et al. 2019).");
+    hubtail_say_if(text, tree, "growth_model",
+                   "The limiting degree law of a mixture of preferential attachment (Barabási and "
+                   "Albert 1999) and uniform attachment was also fitted by maximum likelihood.");
+}
+
+static void say_degrees(GString *text, const json_t *tree)
+{
+    say_sample(text, tree);
+    hubtail_say(text, tree, "We counted how often each value occurs; the mean is {mean}.");
+    hubtail_say_if(text, tree, "options.ccdf",
+                   "The complementary cumulative distribution is the share of values at or above "
+                   "each value.");
+    hubtail_say_if(text, tree, "options.log_bins",
+                   "For the density, the positive values were put in at most "
+                   "{options.log_bins|logarithmic bin}, and each count was divided by the size of "
+                   "the sample and by the bin's width.");
+}
+
+static void say_survey(GString *text, const json_t *tree)
+{
+    hubtail_say(text, tree,
+                "We applied the procedure of Broido and Clauset (2019) to {summary.files|file}, of "
+                "which {summary.classified} could be given a category. Each network was reduced to "
+                "simple graphs, and their degree sequences were kept unless constant, too sparse "
+                "(mean degree under 2) or too dense (above the square root of the number of "
+                "nodes). A discrete power law was fitted to each by maximum likelihood, with the "
+                "tail's start chosen to minimise the Kolmogorov–Smirnov distance, and tested by a "
+                "semi-parametric bootstrap of {options.replicates|replicate}, rejecting at "
+                "p < " SIGNIFICANCE_TEXT " (Clauset, Shalizi and Newman 2009). It was compared "
+                "with the exponential, lognormal and Weibull laws (Vuong 1989) and with a power "
+                "law with an exponential cutoff by likelihood ratios. A network's category is the "
+                "highest whose criteria it meets.");
+}
+
+const hubtail_report_kind HUBTAIL_FIT_REPORT = {"Power-law fit", say_fit};
+const hubtail_report_kind HUBTAIL_DEGREES_REPORT = {"Degree distribution", say_degrees};
+const hubtail_report_kind HUBTAIL_SURVEY_REPORT = {"Which networks are scale-free?", say_survey};
