@@ -171,7 +171,7 @@ static void add_date_ticks(GArray *ticks, hubtail_interval places, int room)
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         if (steps[i] < least)
             continue;
-        const char *format = steps[i] >= DAY ? "%F" : steps[i] >= 60 ? "%R\n%F" : "%T\n%F";
+        const char *format = steps[i] >= DAY ? "%F" : steps[i] >= 60 ? "%m-%d %R" : "%T";
         gint64 first = (gint64)ceil(places.low / steps[i]);
         for (gint64 tick = first; tick <= first + room; tick++)
             add_date_tick(ticks, places, g_date_time_new_from_unix_utc(tick * steps[i]), format);
