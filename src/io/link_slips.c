@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "io/links.h"
+#include "io/lookalikes.h"
 #include "io/number.h"
 
 static bool is_word(const hubtail_ids *ids, uint32_t label)
@@ -53,34 +54,17 @@ static hubtail_status refuse_tree_words(const hubtail_links *links, hubtail_erro
     return HUBTAIL_OK;
 }
 
-/* Text pasted from a page has no-break spaces, which look like plain ones. */
-static bool has_lookalike(const hubtail_links *links, uint32_t label)
-{
-    hubtail_id id = hubtail_ids_get(&links->labels->cases, label);
-    size_t length;
-    const char *bytes = hubtail_id_bytes(&id, &length);
-    if (id.kind == HUBTAIL_ID_INTEGER || id.kind == HUBTAIL_ID_NEGATIVE ||
-        !memchr(bytes, '\xA0', length))
-        return false;
-    g_autoptr(GString) plain = g_string_new_len(bytes, (gssize)length);
-    return g_string_replace(plain, "\u00A0", " ", 0) &&
-           hubtail_links_find_label(links, g_strstrip(plain->str)) != HUBTAIL_NO_NODE;
-}
-
 static hubtail_status refuse_lookalikes(const hubtail_links *links, hubtail_error *err)
 {
     const hubtail_ids *ids = &links->labels->cases;
-    for (uint32_t label = 0; ids->largest == UINT64_MAX && label < ids->count; label++) {
-        if (!has_lookalike(links, label))
-            continue;
+    for (uint32_t label = hubtail_next_lookalike(ids, 0); label != HUBTAIL_NO_NODE;
+         label = hubtail_next_lookalike(ids, label + 1)) {
         size_t as_parent = hubtail_links_find_row(links, HUBTAIL_PARENT_END, label),
                as_child = hubtail_links_find_row(links, HUBTAIL_CHILD_END, label),
                row = MIN(as_parent, as_child);
         if (row < links->rows)
-            return hubtail_table_fail(
-                links->table, hubtail_links_line(links, row), err,
-                "\"%s\" differs from another id only by a no-break space; write both the same way",
-                hubtail_label_excerpt(ids, label).text);
+            return hubtail_refuse_lookalike(links->table, hubtail_links_line(links, row), ids,
+                                            label, err);
     }
     return HUBTAIL_OK;
 }

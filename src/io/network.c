@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "io/convert.h"
+#include "io/lookalikes.h"
 #include "io/number.h"
 
 typedef struct {
@@ -152,6 +153,14 @@ hubtail_status hubtail_check_first_pair(const hubtail_table *table, const uint32
                               "again; give --header if it is one, or --no-header if it is data");
 }
 
+static hubtail_status check_lookalikes(const hubtail_table *table, const hubtail_ids *ids,
+                                       hubtail_error *err)
+{
+    uint32_t label = hubtail_next_lookalike(ids, 0);
+    return label == HUBTAIL_NO_NODE ? HUBTAIL_OK
+                                    : hubtail_refuse_lookalike(table, 0, ids, label, err);
+}
+
 static hubtail_status finish(const edge_reader *r, hubtail_error *err)
 {
     hubtail_edges *edges = &r->network->edges;
@@ -169,6 +178,8 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
     r->network->first_side = r->ids[0].count;
     r->network->incomplete = r->rows - edges->count;
     hubtail_status status = hubtail_check_first_pair(r->table, edges->ends, edges->count, err);
+    for (size_t side = 0; side < 2 && status == HUBTAIL_OK; side++)
+        status = check_lookalikes(r->table, &r->ids[side], err);
     return status == HUBTAIL_OK ? take_declared_nodes(r, err) : status;
 }
 
@@ -179,7 +190,10 @@ static hubtail_status take_graph(hubtail_table *table, const hubtail_network_pla
     hubtail_edges *edges = &network->edges;
     *edges = graph->edges;
     graph->edges = (hubtail_edges){0};
-    hubtail_status status = HUBTAIL_OK;
+    /* The other formats join nodes by number, so a name cannot split one. */
+    hubtail_status status = table->format.kind == HUBTAIL_FORMAT_GRAPHML
+                                ? check_lookalikes(table, &graph->ids, err)
+                                : HUBTAIL_OK;
     for (size_t done = 0; (plan->times || plan->details) && done < edges->count && !status;) {
         hubtail_rows rows = hubtail_graph_file_rows(table, done, edges->count);
         status = add_others(plan, &rows, edges->ends + 2 * done, err);

@@ -183,3 +183,23 @@ def test_faults(hubtail, message):
 )
 def test_what_a_command_cannot_use(hubtail, arguments, text, message):
     assert message in hubtail.error(*arguments, "-", stdin=text)
+
+
+@pytest.mark.parametrize(
+    "command", [["degrees"], ["attach"], ["survey"], ["survey", "--bipartite"]]
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_ids_that_differ_by_a_no_break_space(hubtail, command, order):
+    rows = ["Bo,Ann Lee\n", "Cy,Bo\n", "Di,Ann\u00a0Lee\n"][::order]
+    name = hubtail.write("pasted.csv", "source,target\n" + "".join(rows))
+    assert '"Ann\u00a0Lee" differs from another id only by' in hubtail.error(*command, name)
+
+
+def test_a_no_break_space_alone_is_part_of_the_id(hubtail):
+    edges = "source,target\nBo,Ann\u00a0Lee\nCy,Ann\u00a0Lee\n"
+    assert degrees(hubtail, "-", stdin=edges) == {1: 2, 2: 1}
+
+
+def test_a_no_break_space_in_graphml(hubtail):
+    body = '<node id="a b"/><node id="c"/><edge source="c" target="a\u00a0b"/>'
+    assert "no-break space" in hubtail.error("degrees", hubtail.write("a.graphml", graphml(body)))

@@ -1,0 +1,16 @@
+/* Text pasted from a page has no-break spaces, which look like plain ones and so split an id. */
+#ifndef HUBTAIL_IO_LOOKALIKES_H
+#define HUBTAIL_IO_LOOKALIKES_H
+
+#include "data/ids.h"
+#include "io/table.h"
+
+/* The first label, from `from` on, that would be another if its no-break spaces were plain; or
+ * HUBTAIL_NO_NODE. O(1) if all ids are integers. */
+uint32_t hubtail_next_lookalike(const hubtail_ids *ids, uint32_t from);
+
+/* Fails with the message for such a label. `line` may be 0. */
+hubtail_status hubtail_refuse_lookalike(const hubtail_table *table, uint64_t line,
+                                        const hubtail_ids *ids, uint32_t label, hubtail_error *err);
+
+#endif
