@@ -70,10 +70,9 @@ static hubtail_status survey(cli_call *call, const char *const *files,
                 g_strv_length((char **)files));
     if (call->rows)
         status = hubtail_write_survey_table(report, call->rows, &call->err);
-    if (status == HUBTAIL_OK)
-        return cli_print(call, report);
-    hubtail_report_free(report);
-    return status;
+    if (status == HUBTAIL_OK && cli_wants_figures(call))
+        status = hubtail_survey_figures(report, &call->run, &call->err);
+    return cli_print_after(call, report, status);
 }
 
 hubtail_status cli_survey(cli_call *call)

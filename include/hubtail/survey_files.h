@@ -37,6 +37,10 @@ hubtail_status hubtail_survey_files(const char *const *files,
                                     const hubtail_run *run, hubtail_report **report,
                                     size_t *resumed, hubtail_error *err);
 
+/* Adds "categories" and "exponents" to such a report, if any network has a category. */
+hubtail_status hubtail_survey_figures(hubtail_report *report, const hubtail_run *run,
+                                      hubtail_error *err);
+
 /* Writes such a report as CSV, one row a file, without committing. */
 hubtail_status hubtail_write_survey_table(const hubtail_report *report, hubtail_output *output,
                                           hubtail_error *err);

@@ -32,12 +32,13 @@ static GStrv name_estimates(const json_t *tree, hubtail_attach_model model, bool
     const char *name = hubtail_attach_model_name(model);
     g_autoptr(json_t) list =
         hubtail_list_estimates(json_object_get(hubtail_get(tree, "models"), name));
-    GStrv names = g_new0(char *, json_array_size(list) + 1);
+    GPtrArray *names = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *own = json_string_value(hubtail_get(json_array_get(list, i), "name"));
-        names[i] = with_model ? g_strconcat(name, ": ", own, NULL) : g_strdup(own);
+        g_ptr_array_add(names, with_model ? g_strconcat(name, ": ", own, NULL) : g_strdup(own));
     }
-    return names;
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
 }
 
 static bool has_coefficients(const hubtail_attach_result *result, hubtail_attach_model model)
@@ -218,6 +219,28 @@ static void note_missing_windows(GString *caption, const hubtail_attach_result *
                                name, missing);
 }
 
+/* Ticks within a day leave out the year, so the label has it. */
+static char *name_time(const hubtail_timed_input *input, double start)
+{
+    if (input->info.time_kind == HUBTAIL_TIME_DATES)
+        return g_strdup_printf("Date (UTC), from %.10s", hubtail_time_format(input, start).text);
+    return g_strdup(input->network.times ? "Time" : "Row of the edge list");
+}
+
+static hubtail_axis time_axis(const hubtail_timed_input *input, const hubtail_attach_result *result,
+                              const char *label)
+{
+    double start = hubtail_time_value(input, result->windows[0].time.low);
+    double end = hubtail_time_value(input, result->windows[result->num_windows - 1].time.high);
+    double margin = end / 25 - start / 25;
+    return (hubtail_axis){
+        .label = label,
+        .scale = input->info.time_kind == HUBTAIL_TIME_DATES ? HUBTAIL_DATES
+                 : input->network.times                      ? HUBTAIL_LINEAR
+                                                             : HUBTAIL_WHOLE,
+        .range = {fmax(start - margin, -G_MAXDOUBLE), fmin(end + margin, G_MAXDOUBLE)}};
+}
+
 static void add_windows(hubtail_report *report, const hubtail_timed_input *input,
                         const hubtail_attach_result *result, hubtail_attach_model model)
 {
@@ -230,17 +253,7 @@ static void add_windows(hubtail_report *report, const hubtail_timed_input *input
                     hubtail_attach_model_name(model), result->num_windows);
     for (size_t i = 0; names[i]; i++)
         note_missing_windows(caption, result, model, i, names[i]);
-    hubtail_axis time = !input->network.times ? (hubtail_axis){.label = "Row of the edge list",
-                                                               .scale = HUBTAIL_WHOLE}
-                        : input->info.time_kind == HUBTAIL_TIME_DATES
-                            ? (hubtail_axis){.label = "Date (UTC)", .scale = HUBTAIL_DATES}
-                            : (hubtail_axis){.label = "Time"};
-    time.range = (hubtail_interval){
-        hubtail_time_value(input, result->windows[0].time.low),
-        hubtail_time_value(input, result->windows[result->num_windows - 1].time.high)};
-    double margin = time.range.high / 25 - time.range.low / 25;
-    time.range = (hubtail_interval){fmax(time.range.low - margin, -G_MAXDOUBLE),
-                                    fmin(time.range.high + margin, G_MAXDOUBLE)};
+    g_autofree char *time_label = name_time(input, result->windows[0].time.low);
     static const char *const labels[HUBTAIL_NUM_ATTACH_MODELS] = {
         [HUBTAIL_ATTACH_MIXTURE] = "Preferential share α",
         [HUBTAIL_ATTACH_POWER] = "Exponent β of the kernel",
@@ -250,7 +263,7 @@ static void add_windows(hubtail_report *report, const hubtail_timed_input *input
         hubtail_figure_add(report, (hubtail_figure){.name = "windows",
                                                     .title = "Over time",
                                                     .caption = caption->str,
-                                                    .x = time,
+                                                    .x = time_axis(input, result, time_label),
                                                     .y = {.label = labels[model]}});
     for (size_t i = 0; names[i] && i < MOST_COURSES; i++)
         add_course(figure, input, result, model, i, names[i]);
