@@ -27,8 +27,13 @@ hubtail_status cli_cascade_check(cli_call *call)
     options.seed = call->seed;
     if (status == HUBTAIL_OK)
         status = hubtail_cascade_check(input.cascades, &options, &call->run, &result, &call->err);
-    if (status == HUBTAIL_OK)
-        status = cli_print(call, hubtail_check_report(&input, &options, &result));
+    if (status == HUBTAIL_OK) {
+        hubtail_report *report = hubtail_check_report(&input, &options, &result);
+        if (cli_wants_figures(call))
+            status =
+                hubtail_check_figures(report, &input, &options, &result, &call->run, &call->err);
+        status = cli_print_after(call, report, status);
+    }
     hubtail_cascade_input_clear(&input);
     free(law);
     return status;

@@ -27,8 +27,12 @@ static hubtail_status simulate(cli_call *call, const hubtail_law *law,
         status = hubtail_simulation_summarise(law, options, simulation, &call->run, &summary, err);
     if (status == HUBTAIL_OK && call->rows)
         status = hubtail_simulation_write_rows(simulation, call->rows, err);
-    if (status == HUBTAIL_OK)
-        status = cli_print(call, hubtail_simulation_report(law, options, simulation, &summary));
+    if (status == HUBTAIL_OK) {
+        hubtail_report *report = hubtail_simulation_report(law, options, simulation, &summary);
+        if (cli_wants_figures(call))
+            status = hubtail_simulation_figures(report, law, options, simulation, &call->run, err);
+        status = cli_print_after(call, report, status);
+    }
     hubtail_simulation_free(simulation);
     return status;
 }

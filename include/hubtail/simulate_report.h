@@ -8,11 +8,19 @@
 
 HUBTAIL_BEGIN_API
 
-/* In both reports, options may be NULL for the defaults. */
+/* In the reports and their figures, options may be NULL for the defaults. */
 hubtail_report *hubtail_simulation_report(const hubtail_law *law,
                                           const hubtail_simulate_options *options,
                                           const hubtail_simulation *simulation,
                                           const hubtail_simulation_summary *summary);
+
+/* Adds "median_depth", "width", "joint" and "tree". With a size condition it also draws as many
+ * trees of any size, for the first two, and adds "median_depth_given_size" and "width_given_size".
+ */
+hubtail_status hubtail_simulation_figures(hubtail_report *report, const hubtail_law *law,
+                                          const hubtail_simulate_options *options,
+                                          const hubtail_simulation *simulation,
+                                          const hubtail_run *run, hubtail_error *err);
 
 /* CSV with a row for each tree, numbered from 1. An undefined statistic, as all of a capped tree's
  * are, is empty. Writes without committing. */
@@ -27,6 +35,13 @@ hubtail_status hubtail_simulation_write_trees(hubtail_simulate_options *options,
 hubtail_report *hubtail_check_report(const hubtail_cascade_input *input,
                                      const hubtail_check_options *options,
                                      const hubtail_check_result *result);
+
+/* Adds the six figures of a simulation given the largest tree's size, with that tree marked, and
+ * "largest_tree". It draws the check's simulated trees again. */
+hubtail_status hubtail_check_figures(hubtail_report *report, const hubtail_cascade_input *input,
+                                     const hubtail_check_options *options,
+                                     const hubtail_check_result *result, const hubtail_run *run,
+                                     hubtail_error *err);
 
 HUBTAIL_END_API
 #endif

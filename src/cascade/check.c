@@ -5,6 +5,7 @@
 
 #include "cascade/check_exact.h"
 #include "cascade/law.h"
+#include "cascade/portrait.h"
 #include "core/error.h"
 #include "core/memory.h"
 
@@ -61,18 +62,22 @@ static hubtail_status place_largest(const hubtail_simulation *simulation, double
     return status;
 }
 
+static hubtail_simulate_options given_size(const hubtail_check_result *result, uint64_t seed)
+{
+    return (hubtail_simulate_options){.size = {(double)result->size, (double)result->size},
+                                      .cap = result->cap,
+                                      .trees = result->replicates,
+                                      .virality = true,
+                                      .seed = seed};
+}
+
 /* The paper's two comparisons. */
 static hubtail_status compare_with_law(const hubtail_law *law, uint64_t seed, double level,
                                        const hubtail_run *run, hubtail_check_result *result,
                                        hubtail_error *err)
 {
-    hubtail_simulate_options any = {.size = {1, INFINITY},
-                                    .cap = result->cap,
-                                    .trees = result->replicates,
-                                    .virality = true,
-                                    .seed = seed};
-    hubtail_simulate_options sized = any;
-    sized.size = (hubtail_interval){(double)result->size, (double)result->size};
+    hubtail_simulate_options sized = given_size(result, seed), any = sized;
+    any.size = (hubtail_interval){1, INFINITY};
     hubtail_simulation *of_size = NULL, *all = NULL;
     hubtail_status status = hubtail_simulate(law, &sized, run, &of_size, err);
     if (status == HUBTAIL_OK)
@@ -89,20 +94,22 @@ static hubtail_status compare_with_law(const hubtail_law *law, uint64_t seed, do
     return status;
 }
 
-static hubtail_status compare_with_frequencies(const hubtail_histogram *offspring, uint64_t seed,
-                                               const hubtail_run *run, hubtail_check_result *result,
-                                               hubtail_error *err)
+/* The law that was given, or else the counts' frequencies, whose weights the caller frees. */
+static hubtail_status choose_law(const hubtail_histogram *offspring, const hubtail_law *given,
+                                 hubtail_law *law, double **weights, hubtail_error *err)
 {
+    if (given) {
+        *law = *given;
+        return HUBTAIL_OK;
+    }
     size_t n = (size_t)offspring->values[offspring->size - 1] + 1;
-    double *weights = hubtail_allocate_zeros(n, sizeof *weights);
-    if (!weights)
+    *weights = hubtail_allocate_zeros(n, sizeof **weights);
+    if (!*weights)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a law of %zu weights", n);
     for (size_t i = 0; i < offspring->size; i++)
-        weights[(size_t)offspring->values[i]] = (double)offspring->counts[i];
-    hubtail_law law = {.family = HUBTAIL_LAW_WEIGHTS, .weights = weights, .num_weights = n};
-    hubtail_status status = compare_with_law(&law, seed, HUBTAIL_CHECK_LEVEL, run, result, err);
-    free(weights);
-    return status;
+        (*weights)[(size_t)offspring->values[i]] = (double)offspring->counts[i];
+    *law = (hubtail_law){.family = HUBTAIL_LAW_WEIGHTS, .weights = *weights, .num_weights = n};
+    return HUBTAIL_OK;
 }
 
 /* This describes and does not test: the paper's trees are in the outer 6% or so. */
@@ -148,10 +155,12 @@ static hubtail_status check(const hubtail_cascades *cascades, const hubtail_exac
     result->replicates =
         options->replicates ? options->replicates : default_replicates(plan, result->size);
     double level = options->law ? HUBTAIL_CHECK_LEVEL / 2 : HUBTAIL_CHECK_LEVEL;
-    hubtail_status status =
-        options->law
-            ? compare_with_law(options->law, options->seed, level, run, result, err)
-            : compare_with_frequencies(cascades->offspring, options->seed, run, result, err);
+    hubtail_law law;
+    double *weights = NULL;
+    hubtail_status status = choose_law(cascades->offspring, options->law, &law, &weights, err);
+    if (status == HUBTAIL_OK)
+        status = compare_with_law(&law, options->seed, level, run, result, err);
+    free(weights);
     hubtail_joint_test exact;
     if (status == HUBTAIL_OK)
         status = hubtail_exact_test(plan, options->seed, level, run, result, &exact, err);
@@ -207,5 +216,25 @@ hubtail_status hubtail_cascade_check(const hubtail_cascades *cascades,
     if (status == HUBTAIL_OK)
         *result = checked;
     hubtail_exact_plan_release(&plan);
+    return status;
+}
+
+hubtail_status hubtail_check_gallery(const hubtail_cascades *cascades,
+                                     const hubtail_check_options *options,
+                                     const hubtail_check_result *result, const hubtail_run *run,
+                                     hubtail_gallery *gallery, hubtail_error *err)
+{
+    hubtail_simulate_options sized = given_size(result, options->seed);
+    sized.virality = false;
+    hubtail_law law;
+    double *weights = NULL;
+    hubtail_simulation *simulation = NULL;
+    hubtail_status status = choose_law(cascades->offspring, options->law, &law, &weights, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_simulate(&law, &sized, run, &simulation, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_simulation_gallery(&law, &sized, simulation, run, gallery, err);
+    hubtail_simulation_free(simulation);
+    free(weights);
     return status;
 }

@@ -5,6 +5,7 @@
 
 #include "cascade/forest_plan.h"
 #include "cascade/micromodel.h"
+#include "cascade/portrait.h"
 #include "core/error.h"
 #include "core/memory.h"
 
@@ -41,21 +42,31 @@ static void record(hubtail_simulation *result, uint64_t index, const hubtail_sha
     }
 }
 
+/* Leaves `rng` where the tree's own draws end. */
+static hubtail_status build_tree(const simulation_job *job, worker_state *state, uint64_t index,
+                                 hubtail_rng *rng, hubtail_tree *tree, hubtail_error *err)
+{
+    hubtail_rng_init(rng, job->options->seed, HUBTAIL_STREAM_TREE, index);
+    if (!hubtail_forest_plan_grow(&job->plan, index, rng, &state->grower, &state->classes, tree))
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a tree of %u nodes",
+                            job->plan.trees[index].size);
+    return HUBTAIL_OK;
+}
+
 static hubtail_status grow_tree(const simulation_job *job, worker_state *state, uint64_t index,
                                 hubtail_error *err)
 {
     const hubtail_simulate_options *options = job->options;
     hubtail_true_tree whole = {NAN, NAN};
-    uint32_t size = job->plan.trees[index].size;
-    if (size == 0) {
+    if (job->plan.trees[index].size == 0) {
         record(job->result, index, NULL, whole);
         return HUBTAIL_OK;
     }
     hubtail_rng rng;
-    hubtail_rng_init(&rng, options->seed, HUBTAIL_STREAM_TREE, index);
     hubtail_tree tree;
-    if (!hubtail_forest_plan_grow(&job->plan, index, &rng, &state->grower, &state->classes, &tree))
-        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a tree of %u nodes", size);
+    hubtail_status status = build_tree(job, state, index, &rng, &tree, err);
+    if (status != HUBTAIL_OK)
+        return status;
     hubtail_shape shape = hubtail_grower_shape(&state->grower, tree, options->virality);
     record(job->result, index, &shape,
            job->seen ? hubtail_draw_true_tree(job->seen, tree, &rng) : whole);
@@ -120,6 +131,20 @@ static hubtail_status grow_forest(simulation_job *job, const hubtail_run *run, h
     return status;
 }
 
+static hubtail_status plan_forest(simulation_job *job, const hubtail_law *law,
+                                  const hubtail_run *run, hubtail_error *err)
+{
+    const hubtail_simulate_options *options = job->options;
+    hubtail_status status =
+        hubtail_check_memory(80 * (double)options->trees, "the simulation", err);
+    if (status == HUBTAIL_OK && options->observe != 0)
+        status = hubtail_seen_law_new(law, options->observe, &job->seen, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_forest_plan_init(&job->plan, job->seen ? &job->seen->law : law, options,
+                                          run, err);
+    return status;
+}
+
 hubtail_status hubtail_simulate(const hubtail_law *law, const hubtail_simulate_options *options,
                                 const hubtail_run *run, hubtail_simulation **simulation,
                                 hubtail_error *err)
@@ -129,13 +154,7 @@ hubtail_status hubtail_simulate(const hubtail_law *law, const hubtail_simulate_o
     simulation_job job = {.options = options = options ? options : &defaults};
     if (options->trees == 0)
         return hubtail_fail(err, HUBTAIL_EINVAL, "the number of trees must be at least 1");
-    hubtail_status status =
-        hubtail_check_memory(80 * (double)options->trees, "the simulation", err);
-    if (status == HUBTAIL_OK && options->observe != 0)
-        status = hubtail_seen_law_new(law, options->observe, &job.seen, err);
-    if (status == HUBTAIL_OK)
-        status =
-            hubtail_forest_plan_init(&job.plan, job.seen ? &job.seen->law : law, options, run, err);
+    hubtail_status status = plan_forest(&job, law, run, err);
     if (status == HUBTAIL_OK)
         status = grow_forest(&job, run, err);
     if (status == HUBTAIL_OK) {
@@ -145,6 +164,27 @@ hubtail_status hubtail_simulate(const hubtail_law *law, const hubtail_simulate_o
     } else {
         hubtail_simulation_free(job.result);
     }
+    hubtail_forest_plan_release(&job.plan);
+    hubtail_seen_law_free(job.seen);
+    return status;
+}
+
+hubtail_status hubtail_draw_simulated(const hubtail_law *law,
+                                      const hubtail_simulate_options *options, uint64_t index,
+                                      const hubtail_run *run, hubtail_drawing *drawing,
+                                      hubtail_error *err)
+{
+    simulation_job job = {.options = options};
+    worker_state state = {0};
+    hubtail_rng rng;
+    hubtail_tree tree;
+    hubtail_status status = plan_forest(&job, law, run, err);
+    if (status == HUBTAIL_OK)
+        status = build_tree(&job, &state, index, &rng, &tree, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_drawing_init(drawing, tree, err);
+    hubtail_grower_release(&state.grower);
+    free(state.classes.items);
     hubtail_forest_plan_release(&job.plan);
     hubtail_seen_law_free(job.seen);
     return status;

@@ -1,0 +1,27 @@
+/* A drawn tree. */
+#ifndef HUBTAIL_REPORT_FIGURES_TREE_H
+#define HUBTAIL_REPORT_FIGURES_TREE_H
+
+#include <hubtail/forest.h>
+
+#include "cascade/drawing.h"
+#include "report/figure.h"
+#include "report/number.h"
+
+typedef struct {
+    char text[HUBTAIL_NUMBER_BYTES + 1];
+} hubtail_count_words;
+
+/* Such as 7,126. */
+hubtail_count_words hubtail_count_in_words(double count);
+
+/* Takes the name, the title and the caption's first sentences from `words`. A drawing that is all
+ * zeros leaves the figure empty. */
+hubtail_figure *hubtail_tree_figure(hubtail_report *report, hubtail_figure words,
+                                    const hubtail_drawing *drawing, unsigned style);
+
+/* Adds "largest_tree". Unless `beside` is NULL, the two figures get the same depth axis. */
+hubtail_status hubtail_largest_tree_figure(hubtail_report *report, const hubtail_forest *forest,
+                                           hubtail_figure *beside, hubtail_error *err);
+
+#endif
