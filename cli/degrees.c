@@ -1,7 +1,5 @@
 #include "call.h"
 
-enum { DEFAULT_BINS = 20 };
-
 static const char *parse_bins(const cli_option *option, const char *text)
 {
     const uint64_t *bins = option->target;
@@ -13,13 +11,16 @@ static hubtail_status print_degrees(cli_call *call, const hubtail_sample_input *
                                     hubtail_degrees_options options)
 {
     if (call->format == HUBTAIL_FORMAT_JSON)
-        options =
-            (hubtail_degrees_options){true, options.log_bins ? options.log_bins : DEFAULT_BINS};
+        options = (hubtail_degrees_options){true, options.log_bins ? options.log_bins
+                                                                   : HUBTAIL_DEFAULT_BINS};
     hubtail_degrees *degrees;
     hubtail_status status = hubtail_degrees_new(sample->histogram, &options, &degrees, &call->err);
     if (status != HUBTAIL_OK)
         return status;
-    status = cli_print(call, hubtail_degrees_report(sample, &options, degrees));
+    hubtail_report *report = hubtail_degrees_report(sample, &options, degrees);
+    if (cli_wants_figures(call))
+        status = hubtail_degrees_figures(report, sample, &options, &call->run, &call->err);
+    status = cli_print_after(call, report, status);
     hubtail_degrees_free(degrees);
     return status;
 }

@@ -35,13 +35,19 @@ hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
     options->seed = call->seed;
     options->growth.undirected =
         sample->info.kind == HUBTAIL_SAMPLE_EDGES && sample->info.degree != HUBTAIL_DEGREE_IN;
+    hubtail_resampled_fits resampled;
+    hubtail_fit_options keeping = *options;
+    keeping.resampled = &resampled;
     hubtail_fit_result result;
     hubtail_status status =
-        sample->bins ? hubtail_fit_bins(sample->bins, options, &call->run, &result, &call->err)
-                     : hubtail_fit(sample->histogram, options, &call->run, &result, &call->err);
+        sample->bins ? hubtail_fit_bins(sample->bins, &keeping, &call->run, &result, &call->err)
+                     : hubtail_fit(sample->histogram, &keeping, &call->run, &result, &call->err);
     if (status != HUBTAIL_OK)
         return status;
-    return cli_print(call, hubtail_fit_report(sample, options, &result));
+    hubtail_report *report = hubtail_fit_report(sample, options, &result);
+    if (cli_wants_figures(call))
+        status = hubtail_fit_figures(report, sample, &keeping, &result, &call->run, &call->err);
+    return cli_print_after(call, report, status);
 }
 
 static hubtail_status fit_bins(cli_call *call, hubtail_sample_input sample,

@@ -89,6 +89,9 @@ static hubtail_status check_usage(cli_call *call, const request *asked)
                                asked->product == WRITE_THEORY ? "theory" : "degrees");
     if (asked->shard.count && !call->seed_given)
         return cli_usage_error(&call->err, "--shard needs --seed: all shards must share one");
+    if (asked->shard.count && cli_wants_figures(call))
+        return cli_usage_error(&call->err,
+                               "figures need the whole network, and do not go with --shard");
     const hubtail_dialect *dialect = &start->dialect;
     if (!start->path && !call->second_input &&
         (dialect->decimal || dialect->encoding || dialect->member))
@@ -132,6 +135,23 @@ static hubtail_status open_files(cli_call *call, const request *asked, hubtail_e
     return status == HUBTAIL_OK ? cli_open_table(call, asked->fitness_path, &call->trees) : status;
 }
 
+static hubtail_status summarise(cli_call *call, const request *asked,
+                                const hubtail_grow_options *settled, hubtail_edge_file file,
+                                uint64_t edges)
+{
+    const hubtail_start_input *start = asked->start.path ? &asked->start : NULL;
+    hubtail_report *report = hubtail_grow_report(settled, start, file, edges);
+    hubtail_status status = HUBTAIL_OK;
+    if (cli_wants_figures(call))
+        status = hubtail_grow_figures(report, settled, &call->run, &call->err);
+    bool silent = call->quiet && call->seed_given && call->format != HUBTAIL_FORMAT_JSON;
+    if (status != HUBTAIL_OK || !silent)
+        return cli_print_after(call, report, status);
+    status = cli_illustrate(call, report);
+    hubtail_report_free(report);
+    return status;
+}
+
 static hubtail_status write_network(cli_call *call, request *asked)
 {
     hubtail_edge_file file;
@@ -146,11 +166,7 @@ static hubtail_status write_network(cli_call *call, request *asked)
         status = hubtail_write_edges(&settled, file, call->rows, &call->run, &edges, &call->err);
     if (status == HUBTAIL_OK && call->trees)
         status = hubtail_write_fitness(&settled, call->trees, &call->err);
-    bool silent = call->quiet && call->seed_given && call->format != HUBTAIL_FORMAT_JSON;
-    if (status != HUBTAIL_OK || silent)
-        return status;
-    const hubtail_start_input *start = asked->start.path ? &asked->start : NULL;
-    return cli_print(call, hubtail_grow_report(&settled, start, file, edges));
+    return status == HUBTAIL_OK ? summarise(call, asked, &settled, file, edges) : status;
 }
 
 /* A table of degrees is only ever plain CSV or JSON. */

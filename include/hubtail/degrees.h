@@ -7,6 +7,7 @@
 
 HUBTAIL_BEGIN_API
 
+#define HUBTAIL_DEFAULT_BINS 20 /* of a figure, and of the command's JSON */
 #define HUBTAIL_MAX_BINS 1000000
 
 /* What to compute besides the mean. */

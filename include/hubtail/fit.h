@@ -8,6 +8,14 @@
 
 HUBTAIL_BEGIN_API
 
+#define HUBTAIL_KEPT_FITS 2000
+
+/* The power laws of the first HUBTAIL_KEPT_FITS resamples, less any that could not be fitted. */
+typedef struct {
+    size_t size;
+    double exponent[HUBTAIL_KEPT_FITS], xmin[HUBTAIL_KEPT_FITS], n_tail[HUBTAIL_KEPT_FITS];
+} hubtail_resampled_fits;
+
 typedef struct {
     hubtail_power_law_options power_law;
     uint64_t replicates; /* 2500; 0 skips the p-value */
@@ -20,6 +28,7 @@ typedef struct {
     hubtail_growth_fit_options growth;
     bool tail_index; /* also estimate the tail index from all the positive values */
     uint64_t seed;
+    hubtail_resampled_fits *resampled; /* NULL, or where to keep them, if there are resamples */
 } hubtail_fit_options;
 
 void hubtail_fit_options_init(hubtail_fit_options *options);

@@ -32,11 +32,24 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
                                    const hubtail_fit_options *options,
                                    const hubtail_fit_result *result);
 
+/* Adds ccdf and density; scan-ks and scan-exponent unless xmin was fixed; and hill unless the
+ * sample is binned. The band takes options->resampled; if that is NULL, the same resamples are
+ * drawn again. */
+hubtail_status hubtail_fit_figures(hubtail_report *report, const hubtail_sample_input *sample,
+                                   const hubtail_fit_options *options,
+                                   const hubtail_fit_result *result, const hubtail_run *run,
+                                   hubtail_error *err);
+
 /* Borrows the histogram and `degrees` until it is freed. The text is one CSV table: the bins if
  * they were computed, or else the CCDF, or else the histogram. */
 hubtail_report *hubtail_degrees_report(const hubtail_sample_input *sample,
                                        const hubtail_degrees_options *options,
                                        const hubtail_degrees *degrees);
+
+/* Adds ccdf and density. */
+hubtail_status hubtail_degrees_figures(hubtail_report *report, const hubtail_sample_input *sample,
+                                       const hubtail_degrees_options *options,
+                                       const hubtail_run *run, hubtail_error *err);
 
 void hubtail_report_free(hubtail_report *report);
 

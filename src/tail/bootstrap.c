@@ -158,21 +158,32 @@ hubtail_status hubtail_power_law_test(const hubtail_histogram *histogram,
     return status;
 }
 
+hubtail_status hubtail_resample_values(const hubtail_histogram *histogram,
+                                       const hubtail_fit_options *options, const hubtail_run *run,
+                                       hubtail_power_law_intervals *intervals, hubtail_error *err)
+{
+    bootstrap job = {.samples = options->resamples, .seed = options->seed};
+    hubtail_slice slice;
+    hubtail_status status = prepare(histogram, &options->power_law, &job, &slice, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_estimates_make(job.samples, &job.estimates, err);
+    if (status == HUBTAIL_OK)
+        status = run_bootstrap(histogram, slice, run, &job, err);
+    if (status == HUBTAIL_OK)
+        *intervals = hubtail_estimates_intervals(&job.estimates, options->resampled);
+    free(job.estimates.exponent);
+    return status;
+}
+
 hubtail_status hubtail_power_law_resample(const hubtail_histogram *histogram,
                                           const hubtail_power_law_options *options,
                                           uint64_t resamples, uint64_t seed, const hubtail_run *run,
                                           hubtail_power_law_intervals *intervals,
                                           hubtail_error *err)
 {
-    bootstrap job = {.samples = resamples, .seed = seed};
-    hubtail_slice slice;
-    hubtail_status status = prepare(histogram, options, &job, &slice, err);
-    if (status == HUBTAIL_OK)
-        status = hubtail_estimates_make(resamples, &job.estimates, err);
-    if (status == HUBTAIL_OK)
-        status = run_bootstrap(histogram, slice, run, &job, err);
-    if (status == HUBTAIL_OK)
-        *intervals = hubtail_estimates_intervals(&job.estimates);
-    free(job.estimates.exponent);
-    return status;
+    hubtail_fit_options whole = {.resamples = resamples, .seed = seed};
+    hubtail_power_law_options_init(&whole.power_law);
+    if (options)
+        whole.power_law = *options;
+    return hubtail_resample_values(histogram, &whole, run, intervals, err);
 }

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/special.h"
+#include "tail/curves.h"
 
 static void summarise(const hubtail_histogram *histogram, hubtail_degrees *degrees)
 {
@@ -39,16 +40,15 @@ static hubtail_distribution poisson_on(double mean, double first, double last)
 }
 
 /* `tail` starts as zeros. The library's laws start at 1, so they give P(X >= x | X >= 1). */
-static hubtail_status poisson_ccdf(const hubtail_histogram *histogram, double mean, double *tail,
+static hubtail_status poisson_ccdf(const double *values, size_t size, double mean, double *tail,
                                    hubtail_error *err)
 {
-    const double *values = histogram->values;
     hubtail_interval range = poisson_range(mean);
     size_t first = 0;
-    while (first < histogram->size && values[first] <= fmax(range.low, 0))
+    while (first < size && values[first] <= fmax(range.low, 0))
         tail[first++] = 1;
     size_t end = first;
-    while (end < histogram->size && values[end] <= range.high)
+    while (end < size && values[end] <= range.high)
         end++;
     if (end == first)
         return HUBTAIL_OK;
@@ -59,6 +59,19 @@ static hubtail_status poisson_ccdf(const hubtail_histogram *histogram, double me
     for (size_t i = first; i < end; i++)
         tail[i] *= positive;
     return status;
+}
+
+/* The points are spent where the law is above about 1e-20, and one more starts the level CCDF. */
+hubtail_status hubtail_poisson_curve(double mean, hubtail_interval range, hubtail_curve *curve,
+                                     hubtail_error *err)
+{
+    double reach = 10 * sqrt(mean) + 25, low = fmax(floor(mean - reach), range.low);
+    *curve = (hubtail_curve){.size = low > range.low, .x = {range.low}};
+    curve->size += hubtail_log_grid(low, fmin(ceil(mean + reach), range.high), true,
+                                    HUBTAIL_CURVE_POINTS - 1, curve->x + curve->size);
+    for (size_t i = 0; i < curve->size; i++)
+        curve->density[i] = exp(hubtail_log_poisson(curve->x[i], mean));
+    return poisson_ccdf(curve->x, curve->size, mean, curve->ccdf, err);
 }
 
 static hubtail_status make_ccdf(const hubtail_histogram *histogram, hubtail_degrees *degrees,
@@ -73,7 +86,8 @@ static hubtail_status make_ccdf(const hubtail_histogram *histogram, hubtail_degr
     uint64_t at_least = histogram->total;
     for (size_t i = 0; i < histogram->size; at_least -= histogram->counts[i++])
         degrees->ccdf[i] = (double)at_least / (double)histogram->total;
-    return degrees->has_poisson ? poisson_ccdf(histogram, degrees->mean, degrees->poisson_ccdf, err)
+    return degrees->has_poisson ? poisson_ccdf(histogram->values, histogram->size, degrees->mean,
+                                               degrees->poisson_ccdf, err)
                                 : HUBTAIL_OK;
 }
 

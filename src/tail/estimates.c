@@ -43,9 +43,7 @@ hubtail_status hubtail_estimates_make(uint64_t samples, hubtail_estimates *estim
     return HUBTAIL_OK;
 }
 
-/* Moves the *fitted estimates that exist to the front, sorted. The ends are order statistics, so
- * those of xmin are values of the data. */
-static hubtail_interval percentile_interval(double *estimates, size_t samples, uint64_t *fitted)
+hubtail_interval hubtail_percentile_interval(double *estimates, size_t samples, uint64_t *fitted)
 {
     size_t n = 0;
     for (size_t i = 0; i < samples; i++)
@@ -59,12 +57,29 @@ static hubtail_interval percentile_interval(double *estimates, size_t samples, u
     return (hubtail_interval){estimates[outside], estimates[n - 1 - outside]};
 }
 
-hubtail_power_law_intervals hubtail_estimates_intervals(const hubtail_estimates *estimates)
+static void keep_fits(const hubtail_estimates *estimates, hubtail_resampled_fits *kept)
 {
+    kept->size = 0;
+    for (size_t i = 0; i < estimates->samples && i < HUBTAIL_KEPT_FITS; i++) {
+        if (isnan(estimates->exponent[i]))
+            continue;
+        kept->exponent[kept->size] = estimates->exponent[i];
+        kept->xmin[kept->size] = estimates->xmin[i];
+        kept->n_tail[kept->size++] = estimates->n_tail[i];
+    }
+}
+
+hubtail_power_law_intervals hubtail_estimates_intervals(const hubtail_estimates *estimates,
+                                                        hubtail_resampled_fits *kept)
+{
+    if (kept)
+        keep_fits(estimates, kept);
     hubtail_power_law_intervals made;
-    made.xmin = percentile_interval(estimates->xmin, estimates->samples, &made.resamples);
-    made.n_tail = percentile_interval(estimates->n_tail, estimates->samples, &made.resamples);
-    made.exponent = percentile_interval(estimates->exponent, estimates->samples, &made.resamples);
+    made.xmin = hubtail_percentile_interval(estimates->xmin, estimates->samples, &made.resamples);
+    made.n_tail =
+        hubtail_percentile_interval(estimates->n_tail, estimates->samples, &made.resamples);
+    made.exponent =
+        hubtail_percentile_interval(estimates->exponent, estimates->samples, &made.resamples);
     made.exponent_sd =
         made.resamples > 1 ? gsl_stats_sd(estimates->exponent, 1, made.resamples) : NAN;
     made.failed = estimates->samples - made.resamples;

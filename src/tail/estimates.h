@@ -2,7 +2,7 @@
 #ifndef HUBTAIL_TAIL_ESTIMATES_H
 #define HUBTAIL_TAIL_ESTIMATES_H
 
-#include <hubtail/power_law.h>
+#include <hubtail/fit.h>
 
 /* `what` is for the message: "replicates". */
 hubtail_status hubtail_check_samples(uint64_t samples, const char *what, hubtail_error *err);
@@ -26,7 +26,17 @@ static inline void hubtail_estimates_set(const hubtail_estimates *estimates, uin
     estimates->n_tail[sample] = n_tail;
 }
 
-/* Reorders the estimates. */
-hubtail_power_law_intervals hubtail_estimates_intervals(const hubtail_estimates *estimates);
+/* The central 95% of the *fitted estimates that are not NaN, which it moves to the front, sorted.
+ * The ends are order statistics, so those of xmin are values of the data. */
+hubtail_interval hubtail_percentile_interval(double *estimates, size_t samples, uint64_t *fitted);
+
+/* Reorders the estimates, after copying the first to `kept` unless that is NULL. */
+hubtail_power_law_intervals hubtail_estimates_intervals(const hubtail_estimates *estimates,
+                                                        hubtail_resampled_fits *kept);
+
+/* hubtail_power_law_resample(), as the analysis' options ask for it. */
+hubtail_status hubtail_resample_values(const hubtail_histogram *histogram,
+                                       const hubtail_fit_options *options, const hubtail_run *run,
+                                       hubtail_power_law_intervals *intervals, hubtail_error *err);
 
 #endif

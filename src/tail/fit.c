@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "tail/analysis.h"
+#include "tail/estimates.h"
 
 void hubtail_fit_options_init(hubtail_fit_options *options)
 {
@@ -146,8 +147,7 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
         status = hubtail_power_law_test(histogram, &options->power_law, fit, options->replicates,
                                         options->seed, run, &made.goodness_of_fit, err);
     if (status == HUBTAIL_OK && options->resamples > 0)
-        status = hubtail_power_law_resample(histogram, &options->power_law, options->resamples,
-                                            options->seed, run, &made.intervals, err);
+        status = hubtail_resample_values(histogram, options, run, &made.intervals, err);
     if (status == HUBTAIL_OK)
         status =
             hubtail_analysis_finish(histogram, options, compare_values, histogram, run, &made, err);

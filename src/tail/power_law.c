@@ -8,8 +8,8 @@
 #include "tail/procedure.h"
 #include "tail/scan.h"
 
-static void fill_steps(const hubtail_histogram *histogram, hubtail_slice slice, double reference,
-                       hubtail_steps *steps)
+void hubtail_steps_fill(const hubtail_histogram *histogram, hubtail_slice slice, double reference,
+                        hubtail_steps *steps)
 {
     steps->size = slice.size;
     steps->reference = reference;
@@ -26,7 +26,7 @@ static hubtail_status choose_xmin(const hubtail_histogram *histogram, hubtail_pr
                                   hubtail_slice *slice, hubtail_steps *steps,
                                   const hubtail_run *run, hubtail_error *err)
 {
-    fill_steps(histogram, *slice, histogram->values[slice->first + slice->size - 1], steps);
+    hubtail_steps_fill(histogram, *slice, histogram->values[slice->first + slice->size - 1], steps);
     if (!hubtail_scan_possible(procedure, steps)) {
         if (steps->value[0] <= procedure->high)
             return hubtail_fail(err, HUBTAIL_EDATA,
@@ -53,7 +53,7 @@ static hubtail_power_law fit_at_xmin(const hubtail_histogram *histogram,
                                      hubtail_steps *steps)
 {
     double xmin = procedure->low;
-    fill_steps(histogram, slice, xmin, steps);
+    hubtail_steps_fill(histogram, slice, xmin, steps);
     hubtail_candidate candidate = hubtail_candidate_fit(procedure, steps, 0, xmin, 0);
     hubtail_power_model model = hubtail_power_model_make(
         procedure->discrete, candidate.model.exponent, xmin, procedure->xmax);

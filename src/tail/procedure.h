@@ -17,6 +17,10 @@ hubtail_status hubtail_procedure_make(const hubtail_histogram *histogram,
                                       hubtail_procedure *procedure, hubtail_slice *slice,
                                       hubtail_error *err);
 
+/* Puts the slice in steps that have room for it, with logs relative to the reference. */
+void hubtail_steps_fill(const hubtail_histogram *histogram, hubtail_slice slice, double reference,
+                        hubtail_steps *steps);
+
 /* Checks the options alone, without data. */
 hubtail_status hubtail_check_power_law_options(const hubtail_power_law_options *options,
                                                hubtail_error *err);

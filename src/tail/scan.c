@@ -23,9 +23,7 @@ typedef struct {
     bool found;
 } xmin_search;
 
-/* Candidates are the first steps, up to `high`, but never the last step. Nor is one with just two
- * integers up to xmax, as some exponent fits those perfectly whatever their counts. */
-static size_t count_candidates(const hubtail_procedure *procedure, const hubtail_steps *steps)
+size_t hubtail_count_candidates(const hubtail_procedure *procedure, const hubtail_steps *steps)
 {
     if (steps->size < 2)
         return 0;
@@ -36,7 +34,7 @@ static size_t count_candidates(const hubtail_procedure *procedure, const hubtail
 
 bool hubtail_scan_possible(const hubtail_procedure *procedure, const hubtail_steps *steps)
 {
-    return procedure->fixed ? steps->size >= 2 : count_candidates(procedure, steps) > 0;
+    return procedure->fixed ? steps->size >= 2 : hubtail_count_candidates(procedure, steps) > 0;
 }
 
 static void consider(xmin_search *search, size_t first, double xmin, double log_xmin)
@@ -113,7 +111,7 @@ static hubtail_status run_search(xmin_search *search, hubtail_progress *progress
         consider_fixed(search);
         return HUBTAIL_OK;
     }
-    size_t candidates = count_candidates(search->procedure, search->steps), stride = 1;
+    size_t candidates = hubtail_count_candidates(search->procedure, search->steps), stride = 1;
     /* With a bound already given, a short list gains nothing from a coarse pass. */
     size_t short_list = search->best ? HUBTAIL_BATCH : 16 * HUBTAIL_BATCH;
     while (candidates / stride > short_list)

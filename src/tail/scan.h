@@ -10,6 +10,10 @@ typedef struct {
     double xmin, distance;
 } hubtail_best_tail;
 
+/* Candidates are the first steps, up to `high`, but never the last step. Nor is one with just two
+ * integers up to xmax, as some exponent fits those perfectly whatever their counts. */
+size_t hubtail_count_candidates(const hubtail_procedure *procedure, const hubtail_steps *steps);
+
 /* Whether the procedure has any tail to fit in these steps. Both searches need one. */
 bool hubtail_scan_possible(const hubtail_procedure *procedure, const hubtail_steps *steps);
 

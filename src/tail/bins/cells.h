@@ -45,6 +45,9 @@ typedef struct {
 bool hubtail_cells_best(const hubtail_cells *cells, const uint64_t *counts, size_t likely,
                         hubtail_binned_tail *best);
 
+/* The fit of the cells' own counts from this cell on. False if no search would try that tail. */
+bool hubtail_cells_tail_at(const hubtail_cells *cells, size_t first, hubtail_binned_tail *tail);
+
 typedef enum { HUBTAIL_NO_TAIL, HUBTAIL_CLOSER, HUBTAIL_AS_FAR } hubtail_contest;
 
 /* Whether some tail of these counts has a smaller distance than `rival`. */

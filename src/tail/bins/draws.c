@@ -123,7 +123,7 @@ hubtail_status hubtail_cells_resample(const hubtail_cells *cells, const hubtail_
     if (status == HUBTAIL_OK)
         status = run_draws(&job, run, err);
     if (status == HUBTAIL_OK)
-        *intervals = hubtail_estimates_intervals(&estimates);
+        *intervals = hubtail_estimates_intervals(&estimates, options->resampled);
     free(estimates.exponent);
     return status;
 }

@@ -30,6 +30,8 @@ typedef struct {
     const hubtail_cells *cells;
     const uint64_t *counts;
     hubtail_binned_tail tail;
+    size_t starts;  /* how many of the first cells leave enough for a tail */
+    uint64_t total; /* of the counts */
 } tail_search;
 
 /* At the maximum, the law's mean log equals the data's, each value placed in its cell by the law.
@@ -145,11 +147,29 @@ static void challenge(tail_search *search, hubtail_binned_tail *best)
 /* A tail starts with an occupied cell, as a tail of single values does, or else with the last that
  * may start one. The distance sees nothing inside a cell, so it is small by default where the last
  * holds most of the tail; only the longest tail may be such a one. */
-static bool may_compete(const tail_search *search, size_t starts, uint64_t total)
+static bool may_compete(const tail_search *search)
 {
+    size_t starts = search->starts;
     const hubtail_binned_tail *tail = &search->tail;
     return tail->first < starts && (search->counts[tail->first] || tail->first + 1 == starts) &&
-           (tail->n == total || 2 * search->counts[tail->end - 1] <= tail->n);
+           (tail->n == search->total || 2 * search->counts[tail->end - 1] <= tail->n);
+}
+
+/* A search that stands at the tail from this cell. */
+static tail_search search_from(const hubtail_cells *cells, const uint64_t *counts, size_t first)
+{
+    tail_search search = {.cells = cells, .counts = counts, .tail.first = first};
+    size_t occupied = 0;
+    for (size_t i = cells->size; i-- > 0;) {
+        search.total += counts[i];
+        if (i == first)
+            search.tail.n = search.total;
+        if (counts[i] && ++occupied == 1)
+            search.tail.end = i + 1;
+        if (!search.starts && occupied == HUBTAIL_MIN_TAIL_BINS)
+            search.starts = i < cells->candidates ? i + 1 : cells->candidates;
+    }
+    return search;
 }
 
 /* Challenges the best with each tail, until its distance is below `enough`. Returns whether there
@@ -157,30 +177,27 @@ static bool may_compete(const tail_search *search, size_t starts, uint64_t total
 static bool try_tails(const hubtail_cells *cells, const uint64_t *counts, size_t likely,
                       double enough, hubtail_binned_tail *best)
 {
-    tail_search search = {cells, counts, {0}};
-    size_t occupied = 0, starts = 0;
-    uint64_t total = 0, from_likely = 0;
-    for (size_t i = cells->size; i-- > 0;) {
-        total += counts[i];
-        if (i == likely)
-            from_likely = total;
-        if (counts[i] && ++occupied == 1)
-            search.tail.end = i + 1;
-        if (!starts && occupied == HUBTAIL_MIN_TAIL_BINS)
-            starts = i < cells->candidates ? i + 1 : cells->candidates;
-    }
-    search.tail.first = likely;
-    search.tail.n = from_likely;
-    if (may_compete(&search, starts, total))
+    tail_search search = search_from(cells, counts, likely);
+    if (may_compete(&search))
         challenge(&search, best);
-    search.tail.n = total;
-    for (size_t first = 0; first < starts && !(best->ks < enough); first++) {
+    search.tail.n = search.total;
+    for (size_t first = 0; first < search.starts && !(best->ks < enough); first++) {
         search.tail.first = first;
-        if (first != likely && may_compete(&search, starts, total))
+        if (first != likely && may_compete(&search))
             challenge(&search, best);
         search.tail.n -= counts[first];
     }
-    return starts > 0;
+    return search.starts > 0;
+}
+
+bool hubtail_cells_tail_at(const hubtail_cells *cells, size_t first, hubtail_binned_tail *tail)
+{
+    tail_search search = search_from(cells, cells->counts, first);
+    if (!may_compete(&search))
+        return false;
+    fit_tail(&search, 2, INFINITY);
+    *tail = search.tail;
+    return true;
 }
 
 bool hubtail_cells_best(const hubtail_cells *cells, const uint64_t *counts, size_t likely,

@@ -1,0 +1,169 @@
+/* The sample with the laws that were fitted to it. */
+#include "report/figures/fit.h"
+
+#include <math.h>
+
+#include "core/search.h"
+#include "report/figures/degrees.h"
+#include "report/number.h"
+
+/* In the order of the legend. */
+static const struct {
+    hubtail_family family;
+    unsigned style;
+    const char *label;
+} RIVALS[] = {
+    {HUBTAIL_LOGNORMAL, HUBTAIL_STYLE_RIVAL + 1, "Lognormal"},
+    {HUBTAIL_CUTOFF, HUBTAIL_STYLE_RIVAL + 2, "With cutoff"},
+    {HUBTAIL_WEIBULL, HUBTAIL_STYLE_RIVAL + 3, "Weibull"},
+    {HUBTAIL_EXPONENTIAL, HUBTAIL_STYLE_RIVAL + 4, "Exponential"},
+    {HUBTAIL_POISSON, HUBTAIL_STYLE_RIVAL + 5, "Poisson tail"},
+    {HUBTAIL_YULE, HUBTAIL_STYLE_RIVAL, "Yule"},
+};
+
+static char *with_number(const char *words, double number)
+{
+    char digits[HUBTAIL_NUMBER_BYTES + 1] = {0};
+    hubtail_format_rounded(digits, number, 3);
+    return g_strconcat(words, digits, NULL);
+}
+
+/* The largest value of the tail, or the end of its bin if that has one. */
+static double tail_end(const hubtail_fit_parts *fit)
+{
+    const hubtail_bins *bins = fit->sample->bins;
+    double largest = fit->result->largest;
+    if (!bins)
+        return largest;
+    double edge = bins->edges[hubtail_count_up_to(bins->edges, bins->size, largest)];
+    return isinf(edge) ? largest : edge - bins->discrete;
+}
+
+/* The same seed gives the same resamples. */
+static hubtail_status resample_again(const hubtail_fit_parts *fit, const hubtail_run *run,
+                                     hubtail_resampled_fits *fits, hubtail_error *err)
+{
+    hubtail_fit_options options = {.power_law = fit->options->power_law,
+                                   .resamples = MIN(fit->options->resamples, HUBTAIL_KEPT_FITS),
+                                   .seed = fit->options->seed,
+                                   .resampled = fits};
+    const hubtail_sample_input *sample = fit->sample;
+    hubtail_fit_result again;
+    return sample->bins ? hubtail_fit_bins(sample->bins, &options, run, &again, err)
+                        : hubtail_fit(sample->histogram, &options, run, &again, err);
+}
+
+static hubtail_status add_band(const hubtail_shape_figures *shape, const hubtail_fit_parts *fit,
+                               const hubtail_run *run, hubtail_error *err)
+{
+    if (fit->result->intervals.resamples == 0)
+        return HUBTAIL_OK;
+    const hubtail_resampled_fits *fits = fit->options->resampled;
+    g_autofree hubtail_resampled_fits *own = fits ? NULL : g_new(hubtail_resampled_fits, 1);
+    hubtail_status status = own ? resample_again(fit, run, own, err) : HUBTAIL_OK;
+    if (status != HUBTAIL_OK)
+        return status;
+    hubtail_curve low, high;
+    hubtail_fitted_band(fit->result, own ? own : fits, tail_end(fit), &low, &high);
+    hubtail_series band = {.kind = HUBTAIL_BAND,
+                           .label = "95% band",
+                           .style = HUBTAIL_STYLE_FIT,
+                           .size = low.size,
+                           .x = low.x,
+                           .low = low.ccdf,
+                           .high = high.ccdf,
+                           .follows = true};
+    hubtail_series_add(shape->ccdf, band);
+    band.low = low.density;
+    band.high = high.density;
+    hubtail_series_add(shape->density, band);
+    hubtail_shape_explain(shape, "At each point the band holds 95% of the power laws fitted to "
+                                 "bootstrap resamples.");
+    return HUBTAIL_OK;
+}
+
+/* A law whose parameters are beyond double precision has no curve. */
+static void add_law(const hubtail_shape_figures *shape, const hubtail_fit_parts *fit,
+                    const hubtail_distribution *law, const char *label, unsigned style)
+{
+    hubtail_curve curve;
+    if (hubtail_fitted_curve(fit->result, law, tail_end(fit), &curve, NULL) == HUBTAIL_OK)
+        hubtail_shape_curve(shape, &curve, label, style);
+}
+
+static void add_power_law(const hubtail_shape_figures *shape, const hubtail_fit_parts *fit)
+{
+    const hubtail_power_law *law = &fit->result->power_law;
+    g_autofree char *label = with_number("Power law, exponent ", law->exponent);
+    add_law(shape, fit,
+            &(hubtail_distribution){.family = HUBTAIL_POWER_LAW,
+                                    .discrete = law->discrete,
+                                    .xmin = law->xmin,
+                                    .xmax = law->xmax,
+                                    .parameters = {law->exponent}},
+            label, HUBTAIL_STYLE_FIT);
+    g_autofree char *start = with_number("Laws are fitted to the tail from xmin = ", law->xmin);
+    g_autofree char *sentence =
+        g_strconcat(start, " by maximum likelihood, and scaled by its share of the sample.", NULL);
+    hubtail_shape_explain(shape, sentence);
+}
+
+static void add_alternatives(const hubtail_shape_figures *shape, const hubtail_fit_parts *fit)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(RIVALS); i++) {
+        hubtail_standing standing = fit->result->standing[RIVALS[i].family];
+        const hubtail_alternative *rival = &fit->result->alternatives[RIVALS[i].family];
+        if (standing == HUBTAIL_STANDING_NOT_TESTED || standing == HUBTAIL_STANDING_FAILED ||
+            rival->at_power_law_limit)
+            continue;
+        bool taken = RIVALS[i].style == HUBTAIL_STYLE_RIVAL && fit->options->growth_model;
+        add_law(shape, fit, &rival->distribution, RIVALS[i].label,
+                taken ? HUBTAIL_STYLE_DATA : RIVALS[i].style);
+    }
+}
+
+static hubtail_status add_growth(const hubtail_shape_figures *shape,
+                                 const hubtail_fit_result *result, hubtail_error *err)
+{
+    const hubtail_growth_fit *growth = &result->growth_model;
+    hubtail_grow_options model;
+    hubtail_grow_options_init(&model);
+    model.edges_per_node = growth->edges_per_node;
+    model.alpha = growth->alpha;
+    model.directed = growth->directed;
+    g_autofree char *label = with_number("Growth model, α = ", growth->alpha);
+    return hubtail_shape_growth(shape, &model, (double)growth->n / (double)result->n, label,
+                                HUBTAIL_STYLE_RIVAL, err);
+}
+
+static hubtail_status add_shape(hubtail_report *report, const hubtail_fit_parts *fit,
+                                const hubtail_run *run, hubtail_error *err)
+{
+    const char *noun = hubtail_degree_noun(&fit->sample->info);
+    if (!noun && fit->options->growth_model)
+        noun = fit->result->growth_model.directed ? "In-degree" : "Degree";
+    hubtail_shape_figures shape = hubtail_shape_add(report, noun, fit->result->power_law.discrete);
+    hubtail_status status = hubtail_shape_data(&shape, fit->sample, 0, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    add_power_law(&shape, fit);
+    status = add_band(&shape, fit, run, err);
+    add_alternatives(&shape, fit);
+    if (status == HUBTAIL_OK && fit->options->growth_model)
+        status = add_growth(&shape, fit->result, err);
+    return status == HUBTAIL_OK && noun ? hubtail_shape_poisson(&shape, err) : status;
+}
+
+hubtail_status hubtail_fit_figures(hubtail_report *report, const hubtail_sample_input *sample,
+                                   const hubtail_fit_options *options,
+                                   const hubtail_fit_result *result, const hubtail_run *run,
+                                   hubtail_error *err)
+{
+    hubtail_fit_options defaults;
+    hubtail_fit_options_init(&defaults);
+    hubtail_fit_parts fit = {sample, options ? options : &defaults, result};
+    hubtail_status status = add_shape(report, &fit, run, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_scan_figures(report, &fit, err);
+    return status == HUBTAIL_OK ? hubtail_hill_figure(report, &fit, err) : status;
+}

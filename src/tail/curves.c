@@ -1,0 +1,91 @@
+#include "tail/curves.h"
+
+#include <math.h>
+
+#include "core/special.h"
+#include "tail/estimates.h"
+#include "tail/power_model.h"
+
+enum { BAND_POINTS = 48 };
+
+size_t hubtail_log_grid(double low, double high, bool integers, size_t most, double *x)
+{
+    if (high < low)
+        return 0;
+    size_t size = 0;
+    x[size++] = low;
+    double start = log(low), span = hubtail_log_ratio(high, low);
+    for (size_t i = 1; i < most; i++) {
+        double next = exp(start + span * (double)i / (double)(most - 1));
+        next = i + 1 == most ? high : fmin(integers ? round(next) : next, high);
+        if (next > x[size - 1])
+            x[size++] = next;
+    }
+    return size;
+}
+
+static double whole_ccdf(const hubtail_fit_result *result, double n_tail, double tail)
+{
+    return fmin((n_tail * tail + (double)result->above_xmax) / (double)result->n, 1);
+}
+
+hubtail_status hubtail_fitted_curve(const hubtail_fit_result *result,
+                                    const hubtail_distribution *law, double end,
+                                    hubtail_curve *curve, hubtail_error *err)
+{
+    size_t size = curve->size =
+        hubtail_log_grid(law->xmin, end, law->discrete, HUBTAIL_CURVE_POINTS, curve->x);
+    hubtail_status status =
+        hubtail_distribution_tail_probability(law, curve->x, size, curve->ccdf, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_distribution_log_density(law, curve->x, size, curve->density, err);
+    double n_tail = (double)result->power_law.n_tail;
+    for (size_t i = 0; status == HUBTAIL_OK && i < size; i++) {
+        curve->ccdf[i] = whole_ccdf(result, n_tail, curve->ccdf[i]);
+        curve->density[i] = exp(curve->density[i]) * n_tail / (double)result->n;
+    }
+    return status;
+}
+
+void hubtail_fitted_band(const hubtail_fit_result *result, const hubtail_resampled_fits *fits,
+                         double end, hubtail_curve *low, hubtail_curve *high)
+{
+    const hubtail_power_law *law = &result->power_law;
+    low->size = high->size =
+        fits->size ? hubtail_log_grid(law->xmin, end, law->discrete, BAND_POINTS, low->x) : 0;
+    double log_total[HUBTAIL_KEPT_FITS], ccdf[HUBTAIL_KEPT_FITS], density[HUBTAIL_KEPT_FITS];
+    for (size_t j = 0; j < fits->size; j++)
+        log_total[j] =
+            hubtail_power_model_make(law->discrete, fits->exponent[j], fits->xmin[j], law->xmax)
+                .moments.log_total;
+    for (size_t i = 0; i < low->size; i++) {
+        double x = high->x[i] = low->x[i];
+        for (size_t j = 0; j < fits->size; j++) {
+            double exponent = fits->exponent[j];
+            double log_density = -exponent * hubtail_log_ratio(x, fits->xmin[j]) - log_total[j];
+            double tail = 0;
+            if (law->discrete || x < law->xmax)
+                tail = exp(log_density +
+                           hubtail_power_model_make(law->discrete, exponent, x, law->xmax)
+                               .moments.log_total);
+            ccdf[j] = whole_ccdf(result, fits->n_tail[j], tail);
+            density[j] = exp(log_density) * fits->n_tail[j] / (double)result->n;
+        }
+        uint64_t fitted;
+        hubtail_interval limits = hubtail_percentile_interval(ccdf, fits->size, &fitted);
+        low->ccdf[i] = limits.low;
+        high->ccdf[i] = limits.high;
+        limits = hubtail_percentile_interval(density, fits->size, &fitted);
+        low->density[i] = limits.low;
+        high->density[i] = limits.high;
+    }
+}
+
+void hubtail_bin_densities(const hubtail_bins *bins, double *centre, double *density)
+{
+    for (size_t i = 0; i < bins->size; i++) {
+        double low = bins->edges[i], high = bins->edges[i + 1], last = high - bins->discrete;
+        centre[i] = last == low ? low : sqrt(low) * sqrt(last);
+        density[i] = (double)bins->counts[i] / (double)bins->starts->total / (high - low);
+    }
+}
