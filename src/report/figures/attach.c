@@ -11,6 +11,7 @@ enum {
     CURVE_POINTS = 100,
     MOST_COEFFICIENTS = HUBTAIL_MAX_FEATURES + 5, /* with alpha, beta and the three shares */
     MOST_COURSES = HUBTAIL_NUM_STYLES - HUBTAIL_STYLE_RIVAL + 1,
+    MOST_POINTS = 1500, /* which keeps an SVG under 300 KB */
     OWN_WINDOWS = 10,
     EVENTS_A_WINDOW = 100
 };
@@ -203,6 +204,11 @@ static void add_course(hubtail_figure *figure, const hubtail_timed_input *input,
                                                 .y = y, .low = low, .high = high});
 }
 
+static size_t courses_that_fit(const hubtail_attach_result *result)
+{
+    return MIN(MOST_COURSES, MOST_POINTS / result->num_windows);
+}
+
 static void note_missing_windows(GString *caption, const hubtail_attach_result *result,
                                  hubtail_attach_model model, size_t which, const char *name)
 {
@@ -211,7 +217,7 @@ static void note_missing_windows(GString *caption, const hubtail_attach_result *
         const hubtail_attach_fit *fit = &result->windows[i].fits[model];
         missing += !fit->fitted || !has_value(&fit->estimates[which]);
     }
-    if (which >= MOST_COURSES)
+    if (which >= courses_that_fit(result))
         g_string_append_printf(caption, " Left out: %s (for room).", name);
     else if (missing)
         g_string_append_printf(caption,
@@ -265,7 +271,7 @@ static void add_windows(hubtail_report *report, const hubtail_timed_input *input
                                                     .caption = caption->str,
                                                     .x = time_axis(input, result, time_label),
                                                     .y = {.label = labels[model]}});
-    for (size_t i = 0; names[i] && i < MOST_COURSES; i++)
+    for (size_t i = 0; names[i] && i < courses_that_fit(result); i++)
         add_course(figure, input, result, model, i, names[i]);
 }
 
