@@ -21,7 +21,7 @@ all:
 	@$(call build,build)
 
 demo: all
-	build/hubtail demo
+	build/hubtail demo --report build/demo.html
 
 test:
 	@scripts/setup build test

@@ -130,7 +130,7 @@ static const char *parse_seed(const cli_option *option, const char *text)
 
 hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_option *more)
 {
-    const char *path = NULL, *plot_path = NULL, *html_path = NULL;
+    const char *path = NULL, *plot_path = NULL;
     uint64_t threads = 0;
     bool version = false;
     if (call->draws_seed)
@@ -142,7 +142,7 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
          .letter = 'o'},
         {"plot", cli_string, &plot_path, "FILE",
          "Draw the figures: .svg, .pdf, .png, or .json for their data"},
-        {"report", cli_string, &html_path, "FILE",
+        {"report", cli_string, &call->html_path, "FILE",
          "Write one .html file with figures, tables and methods"},
         {"figures", cli_string, &call->figure_names, "LIST", "Which figures to draw (all)"},
         {"seed", parse_seed, call, "N",
@@ -170,8 +170,8 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
         status = open_output(call, call->writes_rows ? NULL : path, &call->output);
     if (status == HUBTAIL_OK && call->writes_rows)
         status = cli_open_table(call, path, &call->rows);
-    if (status == HUBTAIL_OK && html_path)
-        status = open_html(call, html_path);
+    if (status == HUBTAIL_OK && call->html_path)
+        status = open_html(call, call->html_path);
     return status == HUBTAIL_OK ? open_plot(call, plot_path) : status;
 }
 

@@ -27,6 +27,7 @@ struct cli_call {
     bool writes_rows;         /* -o takes one row a tree, and the report stays on standard output */
     const char *other_input;  /* an option's target: may name a file, which no output may replace */
     const char *second_input; /* likewise */
+    const char *html_path;    /* unless --report gives another */
 
     /* Set by cli_begin(). */
     cli_arguments arguments;
@@ -79,10 +80,6 @@ hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
 
 /* Reads the operand. The caller frees sample->histogram. */
 hubtail_status cli_read_sample(cli_call *call, hubtail_sample_input *sample);
-
-/* Fits the sample, with the call's seed, and writes the report. */
-hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
-                             hubtail_fit_options *options);
 
 /* Shows the report's warnings, unless the call is quiet. */
 void cli_warn(const cli_call *call, const hubtail_report *report);

@@ -29,7 +29,7 @@ static const char *parse_edges(const cli_option *option, const char *text)
     return !cli_count(option, text) && *edges >= 1 ? NULL : "a whole number from 1";
 }
 
-hubtail_status cli_print_fit(cli_call *call, const hubtail_sample_input *sample,
+static hubtail_status print_fit(cli_call *call, const hubtail_sample_input *sample,
                              hubtail_fit_options *options)
 {
     options->seed = call->seed;
@@ -62,7 +62,7 @@ static hubtail_status fit_bins(cli_call *call, hubtail_sample_input sample,
         return status;
     sample.bins = bins;
     sample.histogram = bins->starts;
-    status = cli_print_fit(call, &sample, options);
+    status = print_fit(call, &sample, options);
     hubtail_bins_free(bins);
     return status;
 }
@@ -103,7 +103,7 @@ hubtail_status cli_fit(cli_call *call)
     if (status == HUBTAIL_OK)
         status = cli_read_sample(call, &sample);
     if (status == HUBTAIL_OK)
-        status = cli_print_fit(call, &sample, &options);
+        status = print_fit(call, &sample, &options);
     hubtail_histogram_free(sample.histogram);
     return status;
 }

@@ -13,6 +13,7 @@
 #include <hubtail/degree_law.h>
 #include <hubtail/degree_law_report.h>
 #include <hubtail/degrees.h>
+#include <hubtail/demo.h>
 #include <hubtail/distribution.h>
 #include <hubtail/figures.h>
 #include <hubtail/fit.h>
