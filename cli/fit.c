@@ -30,7 +30,7 @@ static const char *parse_edges(const cli_option *option, const char *text)
 }
 
 static hubtail_status print_fit(cli_call *call, const hubtail_sample_input *sample,
-                             hubtail_fit_options *options)
+                                hubtail_fit_options *options)
 {
     options->seed = call->seed;
     options->growth.undirected =

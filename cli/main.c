@@ -26,7 +26,8 @@ static const cli_command COMMANDS[] = {
     {"cascade check", cli_cascade_check, "FILE",
      "Does branching plus selection explain these trees' shapes?",
      "hubtail cascade check pairs.csv"},
-    {"demo", cli_demo, "", "Reproduce the two texts, and write a report", "hubtail demo --report demo.html"},
+    {"demo", cli_demo, "", "Reproduce the two texts, and write a report",
+     "hubtail demo --report demo.html"},
 };
 
 /* The first of the commands whose names are this word and one more; NULL if there are none. */

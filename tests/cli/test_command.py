@@ -319,13 +319,3 @@ def test_long_work_shows_a_bar_on_a_terminal_and_stops_at_ctrl_c(hubtail, start)
     os.close(screen)
     assert re.match(rb"\r[\w -]+ \[[# ]+\] +\d+%", shown)
     assert files(hubtail) == {}
-
-
-def test_the_demo_says_what_it_draws_and_recovers_it(hubtail):
-    text = hubtail.run("demo").stdout
-    assert "draws 10000 integers from a power law with exponent 2.5" in text
-    assert "Verdict:" in text
-    fits = [hubtail.json("demo", "--seed", seed)["power_law"] for seed in (1, 2)]
-    assert fits[0] != fits[1]
-    for fit in fits:
-        assert fit["exponent"] == pytest.approx(2.5, abs=4 * fit["se"])

@@ -79,8 +79,8 @@ static void print_comparison(hubtail_page *page, const json_t *list)
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *row = json_array_get(list, i);
         hubtail_add_row(rows, row,
-                        hubtail_has(row, "agrees") ? "{quantity}\t{published}\t{ours}\tyes"
-                                                   : "{quantity}\t{published}\t{ours}\tno");
+                        hubtail_has(row, "agrees") ? "{quantity}\t{published:exact}\t{ours}\tyes"
+                                                   : "{quantity}\t{published:exact}\t{ours}\tno");
     }
     hubtail_print_gap(page);
     hubtail_print_rows(page, rows, "lrrl");
@@ -116,10 +116,10 @@ static void print_paper(hubtail_page *page, const json_t *paper)
     hubtail_print_heading(page, paper, "The paper: selection bias in chain letters");
     hubtail_print_paragraph(
         page, paper,
-        "Table 1 is the offspring law of a petition's tree of 2442 nodes. We drew "
+        "Table 1 is the offspring law of a petition's tree of 2,442 nodes. We drew "
         "{simulation.trees.built} trees from it, each with {simulation.options.size} nodes, the "
         "range of the observed ones. Our two chances of a size are exact; the paper's come from "
-        "10000 draws.");
+        "10,000 draws.");
     print_comparison(page, hubtail_get(paper, "comparison"));
     hubtail_print_paragraph(
         page, paper,
