@@ -3,6 +3,7 @@ project(hubtail VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Power-law tails, network growth and cascades")
 
 option(HUBTAIL_TESTS "Build the tests" OFF)
+option(HUBTAIL_PYTHON "Build the Python package" OFF)
 option(HUBTAIL_WERROR "Treat warnings as errors" OFF)
 set(HUBTAIL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -63,6 +64,9 @@ foreach(source ${bench_sources})
 endforeach()
 
 include(cmake/install.cmake)
+if(HUBTAIL_PYTHON)
+    add_subdirectory(python)
+endif()
 if(HUBTAIL_TESTS)
     enable_testing()
     add_subdirectory(tests)

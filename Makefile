@@ -3,7 +3,8 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 VENV = .venv/bin
 CLANG_TIDY ?= $(shell command -v clang-tidy-14 || echo clang-tidy)
-CHECKED = -DHUBTAIL_TESTS=ON -DHUBTAIL_WERROR=ON
+PYTHON = -DHUBTAIL_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/python"
+CHECKED = -DHUBTAIL_TESTS=ON -DHUBTAIL_WERROR=ON $(PYTHON)
 SANITIZED = -DHUBTAIL_TESTS=ON -DHUBTAIL_SANITIZE=address,undefined,float-cast-overflow \
             -DCMAKE_BUILD_TYPE=RelWithDebInfo
 C_FILES = $(shell find include src cli tests bench examples -name '*.[ch]')

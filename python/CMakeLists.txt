@@ -1,0 +1,23 @@
+# hubtail._native: cffi's bindings, with the static library inside. The build folder gets the whole
+# package, as python/hubtail, for the tests to import.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/hubtail/*.h)
+add_custom_command(OUTPUT native.c
+                   COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_bindings.py
+                           ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/include native.c > /dev/null
+                   DEPENDS generate_bindings.py ${headers})
+
+# cffi keeps to the stable ABI, so one module serves every Python from 3.10 on.
+Python_add_library(native MODULE ${CMAKE_CURRENT_BINARY_DIR}/native.c)
+set_target_properties(native PROPERTIES OUTPUT_NAME _native SUFFIX .abi3.so
+                      LIBRARY_OUTPUT_DIRECTORY hubtail)
+target_compile_options(native PRIVATE -w -O1)
+target_link_libraries(native PRIVATE static)
+
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} hubtail/*.py)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/hubtail)
+foreach(module ${modules})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module}
+         SYMBOLIC)
+endforeach()

@@ -1,0 +1,146 @@
+"""Anything that holds a sample, as the library's histogram."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+
+from hubtail import _inputs
+from hubtail._call import Call, Column, OptionError, Path, is_path, keyword, three_way
+from hubtail._native import ffi, lib
+
+KINDS = (None, "values", "counts", "edges")
+
+
+class SampleOptions(TypedDict, total=False):
+    """How to take a sample from the data. Each is the command's option of the same name."""
+
+    kind: Literal["values", "counts", "edges"] | None
+    column: Column
+    count: Column
+    source: Column
+    target: Column
+    directed: bool | None
+    degree: Literal["total", "in", "out"]
+    header: bool | None
+
+
+def _read(call: Call, path: Path, sample: Any) -> None:
+    made = ffi.new("hubtail_histogram **")
+    options, info = ffi.addressof(sample, "options"), ffi.addressof(sample, "info")
+    call(lib.hubtail_read_sample, call.string(path), options, call.run, made, info)
+    sample.histogram = call.keep(ffi.gc(made[0], lib.hubtail_histogram_free))
+
+
+def _count_degrees(call: Call, network: _inputs.Network, sample: Any) -> None:
+    direction = sample.options.direction or three_way(bool(network.directed))
+    settings = (direction == lib.HUBTAIL_DIRECTED, sample.options.degree, network.nodes)
+    ends = np.ascontiguousarray(
+        network.ends, np.uint64 if network.ends.dtype.kind == "u" else np.int64
+    )
+    made = ffi.new("hubtail_histogram **")
+    options, summary = (
+        ffi.new("hubtail_graph_options *", settings),
+        ffi.addressof(sample, "info", "graph"),
+    )
+    call(
+        lib.hubtail_graph_degrees,
+        ffi.from_buffer("uint64_t[]", ends),
+        len(ends),
+        options,
+        call.run,
+        made,
+        summary,
+    )
+    sample.histogram = call.keep(ffi.gc(made[0], lib.hubtail_histogram_free))
+    sample.info.kind, sample.info.degree = lib.HUBTAIL_SAMPLE_EDGES, sample.options.degree
+
+
+def _count_values(call: Call, values: Any, counts: Any, sample: Any) -> None:
+    if (
+        sample.options.direction
+        or sample.options.degree
+        or sample.options.kind == lib.HUBTAIL_SAMPLE_EDGES
+    ):
+        raise OptionError(
+            "directed, degree and kind='edges' are for networks, and these are values"
+        )
+    array = _inputs.numbers(values)
+    weights = (
+        ffi.NULL
+        if counts is None
+        else ffi.from_buffer("uint64_t[]", _inputs.counts_of(counts, len(array)))
+    )
+    sample.histogram = call.make(
+        "hubtail_histogram",
+        lib.hubtail_histogram_free,
+        lib.hubtail_histogram_new,
+        ffi.from_buffer("double[]", array),
+        weights,
+        len(array),
+    )
+    sample.info.kind = lib.HUBTAIL_SAMPLE_VALUES if counts is None else lib.HUBTAIL_SAMPLE_COUNTS
+
+
+def _take_frame(call: Call, frame: Any, options: SampleOptions, sample: Any) -> None:
+    """Columns of numbers that the user names are taken as they are. The reader settles the rest."""
+    names = list(frame.columns)
+    column, count = (
+        options.get("column", names[0] if len(names) == 1 else None),
+        options.get("count"),
+    )
+    ends = [options.get("source"), options.get("target")]
+    if (
+        isinstance(column, str)
+        and column in names
+        and (count in names or not count)
+        and sample.options.kind <= 1 + bool(count)
+    ):
+        _count_values(call, frame[column], frame[count] if count else None, sample)
+    elif all(
+        isinstance(end, str) and end in names and np.asarray(frame[end]).dtype.kind == "i"
+        for end in ends
+    ):
+        _count_degrees(call, _inputs.Network(np.column_stack([frame[end] for end in ends])), sample)
+    else:
+        sample.options.header = lib.HUBTAIL_HEADER
+        with _inputs.as_file(frame) as path:
+            _read(call, path, sample)
+
+
+def take_sample(call: Call, data: Any, counts: Any, options: SampleOptions) -> Any:
+    """A hubtail_sample_input, which lasts as long as the call."""
+    sample = call.keep(ffi.new("hubtail_sample_input *"))
+    for name, value in options.items():
+        if name in ("column", "count", "source", "target"):
+            setattr(sample.options, name, call.string(value))  # type: ignore[arg-type]
+        elif name in ("directed", "header"):
+            setattr(sample.options, "direction" if name == "directed" else name, three_way(value))  # type: ignore[arg-type]
+        elif name in ("kind", "degree"):
+            setattr(
+                sample.options,
+                name,
+                keyword(name, value, KINDS if name == "kind" else ("total", "in", "out")),
+            )
+        else:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+
+    if counts is not None or (type(data) is np.ndarray and data.ndim == 1):
+        _count_values(call, data, counts, sample)
+    elif is_path(data):
+        _read(call, data, sample)
+        sample.path = call.string(data)
+    elif _inputs.is_frame(data):
+        _take_frame(call, data, options, sample)
+    elif isinstance(data, Mapping):
+        _count_values(call, data.keys(), data.values(), sample)
+    elif sample.options.kind == lib.HUBTAIL_SAMPLE_COUNTS:
+        values, counts = np.transpose(data)
+        _count_values(call, values, counts, sample)
+    elif network := _inputs.network_of(data):
+        _count_degrees(call, network, sample)
+    else:
+        _count_values(call, data, None, sample)
+    return sample

@@ -1,0 +1,103 @@
+"""Power-law fits and degree distributions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+from hubtail._call import (
+    Call,
+    Progress,
+    Range,
+    Seed,
+    keyword,
+    seed_of,
+    set_range,
+    three_way,
+    whole,
+    words_of,
+)
+from hubtail._native import ffi, lib
+from hubtail._result import Result
+from hubtail._sample import SampleOptions, take_sample
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+FAMILIES = [
+    ffi.string(lib.hubtail_family_name(i)).decode() for i in range(lib.HUBTAIL_NUM_FAMILIES)
+]
+
+
+def fit(
+    data: Any,
+    counts: Any = None,
+    *,
+    discrete: bool | None = None,
+    xmin: Range = None,
+    xmax: float = math.inf,
+    ks: Literal["sup", "rank"] = "sup",
+    binning: Literal["round", "floor"] = "round",
+    replicates: int = 2500,
+    resamples: int = 1000,
+    compare: str | Iterable[str] | None = "all",
+    growth_model: bool = False,
+    seed: Seed = 0,
+    threads: int | None = None,
+    progress: Progress = False,
+    **sample: Unpack[SampleOptions],
+) -> Result:
+    """Is this tail a power law, with what exponent, and does anything fit better?
+
+    `data` is values (with `counts` if they repeat), a mapping from values to counts, an edges x 2
+    array, a graph, a sparse matrix, a data frame or a path. A network gives its degrees. `xmin` is
+    a number or a (low, high) range to search. 0 `replicates` skips the p-value, 0 `resamples` the
+    intervals, and `compare=None` the alternatives.
+    """
+    call = Call(threads, progress)
+    options = call.keep(ffi.new("hubtail_fit_options *"))
+    lib.hubtail_fit_options_init(options)
+    law = options.power_law
+    law.support, law.xmax, law.ks = three_way(discrete), xmax, keyword("ks", ks, ("sup", "rank"))
+    set_range(law.xmin, xmin)
+    options.binning = keyword("binning", binning, ("round", "floor"))
+    options.replicates = whole("replicates", replicates)
+    options.resamples = whole("resamples", resamples)
+    options.growth_model = bool(growth_model)
+    options.seed = seed_of(seed)
+    if compare != "all":
+        options.compare = [False] * len(FAMILIES)
+        for name in words_of(() if compare in (None, "none") else compare):
+            options.compare[1 + keyword("compare", name, FAMILIES[1:])] = True
+
+    taken = take_sample(call, data, counts, sample)
+    result = call.keep(ffi.new("hubtail_fit_result *"))
+    call(lib.hubtail_fit, taken.histogram, options, call.run, result)
+    return Result(call, lib.hubtail_fit_report(taken, options, result), lambda report: None)
+
+
+def degrees(
+    data: Any,
+    counts: Any = None,
+    *,
+    log_bins: int = 20,
+    threads: int | None = None,
+    progress: Progress = False,
+    **sample: Unpack[SampleOptions],
+) -> Result:
+    """The histogram, CCDF and log-binned density, beside the Poisson law of the same mean.
+
+    It takes the same data as `fit`.
+    """
+    call = Call(threads, progress)
+    taken = take_sample(call, data, counts, sample)
+    options = ffi.new("hubtail_degrees_options *", (True, whole("log_bins", log_bins)))
+    made = call.make(
+        "hubtail_degrees",
+        lib.hubtail_degrees_free,
+        lib.hubtail_degrees_new,
+        taken.histogram,
+        options,
+    )
+    return Result(call, lib.hubtail_degrees_report(taken, options, made), lambda report: None)
