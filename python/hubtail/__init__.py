@@ -1,6 +1,9 @@
 """Power-law tails, network growth and cascades: exact, quick, and explained in words."""
 
+from hubtail import cascade, distributions
+from hubtail._attach import attach
 from hubtail._call import DataError, HubtailError, HubtailWarning, LimitError, OptionError
+from hubtail._grow import Edges, grow
 from hubtail._native import ffi as _ffi
 from hubtail._native import lib as _lib
 from hubtail._result import Record, Result
@@ -10,12 +13,17 @@ __version__: str = _ffi.string(_lib.hubtail_version()).decode()
 
 __all__ = [
     "DataError",
+    "Edges",
     "HubtailError",
     "HubtailWarning",
     "LimitError",
     "OptionError",
     "Record",
     "Result",
+    "attach",
+    "cascade",
     "degrees",
+    "distributions",
     "fit",
+    "grow",
 ]

@@ -66,7 +66,9 @@ class Result(Record):
     """What an analysis found. The paths of the command's JSON are its attributes, as in
     ``result.power_law.exponent``, and it prints as the command's summary."""
 
-    def __init__(self, call: Call, report: Any, add_figures: Callable[[Any], None]) -> None:
+    def __init__(
+        self, call: Call, report: Any, add_figures: Callable[[Any], None] | None = None
+    ) -> None:
         """Takes over the report. The call holds all that the report and its figures borrow."""
         self._call = call
         self._report = ffi.gc(report, lib.hubtail_report_free)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 import numpy as np
 
 from hubtail import _inputs
-from hubtail._call import Call, Column, OptionError, Path, is_path, keyword, three_way
+from hubtail._call import Call, Column, OptionError, is_path, three_way
 from hubtail._native import ffi, lib
+from hubtail._reading import Dialect, readable, set_reading
 
 KINDS = (None, "values", "counts", "edges")
 
 
-class SampleOptions(TypedDict, total=False):
+class SampleOptions(Dialect, total=False):
     """How to take a sample from the data. Each is the command's option of the same name."""
 
     kind: Literal["values", "counts", "edges"] | None
@@ -24,13 +25,13 @@ class SampleOptions(TypedDict, total=False):
     target: Column
     directed: bool | None
     degree: Literal["total", "in", "out"]
-    header: bool | None
 
 
-def _read(call: Call, path: Path, sample: Any) -> None:
+def _read(call: Call, data: Any, sample: Any) -> None:
     made = ffi.new("hubtail_histogram **")
     options, info = ffi.addressof(sample, "options"), ffi.addressof(sample, "info")
-    call(lib.hubtail_read_sample, call.string(path), options, call.run, made, info)
+    with readable(call, data, options) as path:
+        call(lib.hubtail_read_sample, path, options, call.run, made, info)
     sample.histogram = call.keep(ffi.gc(made[0], lib.hubtail_histogram_free))
 
 
@@ -105,28 +106,13 @@ def _take_frame(call: Call, frame: Any, options: SampleOptions, sample: Any) -> 
     ):
         _count_degrees(call, _inputs.Network(np.column_stack([frame[end] for end in ends])), sample)
     else:
-        sample.options.header = lib.HUBTAIL_HEADER
-        with _inputs.as_file(frame) as path:
-            _read(call, path, sample)
+        _read(call, frame, sample)
 
 
 def take_sample(call: Call, data: Any, counts: Any, options: SampleOptions) -> Any:
     """A hubtail_sample_input, which lasts as long as the call."""
     sample = call.keep(ffi.new("hubtail_sample_input *"))
-    for name, value in options.items():
-        if name in ("column", "count", "source", "target"):
-            setattr(sample.options, name, call.string(value))  # type: ignore[arg-type]
-        elif name in ("directed", "header"):
-            setattr(sample.options, "direction" if name == "directed" else name, three_way(value))  # type: ignore[arg-type]
-        elif name in ("kind", "degree"):
-            setattr(
-                sample.options,
-                name,
-                keyword(name, value, KINDS if name == "kind" else ("total", "in", "out")),
-            )
-        else:
-            raise TypeError(f"unexpected keyword argument {name!r}")
-
+    set_reading(call, sample.options, options, KINDS)
     if counts is not None or (type(data) is np.ndarray and data.ndim == 1):
         _count_values(call, data, counts, sample)
     elif is_path(data):

@@ -74,7 +74,7 @@ def fit(
     taken = take_sample(call, data, counts, sample)
     result = call.keep(ffi.new("hubtail_fit_result *"))
     call(lib.hubtail_fit, taken.histogram, options, call.run, result)
-    return Result(call, lib.hubtail_fit_report(taken, options, result), lambda report: None)
+    return Result(call, lib.hubtail_fit_report(taken, options, result))
 
 
 def degrees(
@@ -100,4 +100,4 @@ def degrees(
         taken.histogram,
         options,
     )
-    return Result(call, lib.hubtail_degrees_report(taken, options, made), lambda report: None)
+    return Result(call, lib.hubtail_degrees_report(taken, options, made))

@@ -1,0 +1,64 @@
+"""The options that say how a file or data frame is read. Each is the command's, by the same name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, TypedDict
+
+from hubtail import _inputs
+from hubtail._call import Call, is_path, keyword, three_way, whole
+from hubtail._native import ffi, lib
+
+
+class Dialect(TypedDict, total=False):
+    """How a file is written, where it does not show that itself."""
+
+    header: bool | None
+    decimal: Literal["point", "comma"] | None
+    encoding: str | None
+    member: str | None
+
+
+WORDS: dict[str, Sequence[object]] = {
+    "decimal": (None, "point", "comma"),
+    "degree": ("total", "in", "out"),
+    "date_order": (None, "dmy", "mdy", "ymd"),
+}
+
+
+def set_reading(
+    call: Call, struct: Any, options: Mapping[str, Any], kinds: Sequence[object] = ()
+) -> None:
+    """Fills a reader's C options, whose fields have the keywords' names."""
+    for name, value in options.items():
+        target = struct.dialect if name in Dialect.__annotations__ else struct
+        field = "direction" if name == "directed" else name
+        kind = dict(ffi.typeof(target).fields).get(field)
+        if kind is None or name in ("dialect", "direction"):
+            raise TypeError(f"unexpected keyword argument {name!r}")
+        if name in ("directed", "header"):
+            value = three_way(value)
+        elif kind.type.kind == "enum":
+            value = keyword(name, value, WORDS.get(name, kinds))
+        elif kind.type.kind == "pointer":
+            value = call.string(value)
+        else:
+            value = whole(name, value)
+        setattr(target, field, value)
+
+
+@contextmanager
+def readable(call: Call, data: Any, options: Any) -> Iterator[Any]:
+    """The C path of a file, or of a data frame saved as one."""
+    if is_path(data):
+        yield call.string(data)
+        return
+    options.dialect.header, options.dialect.decimal = lib.HUBTAIL_HEADER, lib.HUBTAIL_DECIMAL_POINT
+    with _inputs.as_file(data) as path:
+        yield call.string(path)
+
+
+def cleared(call: Call, kind: str, clear: Any) -> Any:
+    """A struct of zeros, which `clear` empties when the call ends."""
+    return call.keep(ffi.gc(ffi.new(f"{kind} *"), clear))
