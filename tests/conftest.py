@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,10 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("HUBTAIL_BUILD", ROOT / "build"))
 SHARED = Path(os.environ.get("HUBTAIL_TEST_DATA", ROOT.parent / "shared")).resolve()
+
+# Python cannot load a library that was built with sanitizers, so that build has no package.
+sys.path.append(str(BUILD / "python"))
+collect_ignore = [] if (BUILD / "python").is_dir() else ["python"]
 
 
 class Command:
