@@ -105,7 +105,7 @@ def _set_start(call: Call, options: Any, start: Any) -> None:
 def _set_fitness(call: Call, options: Any, fitness: Any) -> None:
     if is_path(fitness):
         read = cleared(call, "hubtail_fitness", lib.hubtail_fitness_clear)
-        call(lib.hubtail_read_fitness, call.string(fitness), call.run, read)
+        call(lib.hubtail_read_fitness, call.string(fitness), ffi.NULL, call.run, read)
         options.fitness = read[0]
     else:
         values = _inputs.numbers(fitness, "the fitness")

@@ -73,7 +73,12 @@ def _take(call: Call, data: Any, options: CascadeOptions) -> Any:
 def _law(call: Call, offspring: Any) -> Any:
     if is_path(offspring):
         return call.make(
-            "hubtail_law", lib.free, lib.hubtail_read_law, call.string(offspring), call.run
+            "hubtail_law",
+            lib.free,
+            lib.hubtail_read_law,
+            call.string(offspring),
+            ffi.NULL,
+            call.run,
         )
     weights = _inputs.numbers(offspring, "the weights")
     return call.keep(
