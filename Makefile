@@ -48,9 +48,10 @@ format:
 	@$(VENV)/clang-format -i $(C_FILES)
 	$(VENV)/ruff format
 
-bench: all
-	@scripts/setup bench
-	@$(VENV)/python -m bench $(ONLY)
+bench:
+	@scripts/setup build test bench
+	@$(call build,build/bench,$(PYTHON))
+	@HUBTAIL_BUILD=build/bench $(VENV)/python -m bench $(ONLY)
 
 install: all
 	cmake --install build --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
