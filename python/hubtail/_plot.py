@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D"}
+LOW_HIGH_AXES = {"ranges": "xx", "bars": "xx", "segments": "xy", "cells": "--"}  # others: "yy"
+UNSCALED = {"scale": "linear"}
 
 
 def _plain(text: str | None) -> str:
@@ -14,12 +16,17 @@ def _plain(text: str | None) -> str:
     return (text or "").replace("$", r"\$")
 
 
-def _draw_series(ax: Any, series: dict[str, Any]) -> None:
+def _draw_series(ax: Any, series: dict[str, Any], figure: dict[str, Any]) -> None:
     from matplotlib.collections import LineCollection, PolyCollection
     from matplotlib.colors import to_rgba
 
-    x, y, low, high = (np.array(series[name] or (), float) for name in ("x", "y", "low", "high"))
     colour, label, kind = series["colour"], _plain(series["label"]), series["kind"]
+    x, y, low, high = (
+        _placed(series[name], figure.get(along, UNSCALED))
+        for name, along in zip(
+            ("x", "y", "low", "high"), "xy" + LOW_HIGH_AXES.get(kind, "yy"), strict=True
+        )
+    )
     line = {"color": colour, "linestyle": (0, series["dashes"]) if series["dashes"] else "-"}
     if kind in ("points", "ranges"):
         if len(low):
@@ -36,14 +43,20 @@ def _draw_series(ax: Any, series: dict[str, Any]) -> None:
     elif kind == "bars":
         ax.bar(low, y, high - low, align="edge", fc=to_rgba(colour, 0.35), ec=colour, label=label)
     elif kind == "cells":
-        corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * series["cell"] / 2
+        sides = [
+            np.ptp(_placed([0, side], figure[a]))
+            for side, a in zip(series["cell"], "xy", strict=True)
+        ]
+        corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * sides / 2
         shades = [to_rgba(colour, share) for share in low / low.max()]
         boxes = np.column_stack([x, y])[:, None] + corners
         ax.add_collection(PolyCollection(list(boxes), facecolors=shades, linewidths=0))
         ax.fill([], [], fc=colour, label=label)
     elif kind == "segments":
         segments = np.column_stack([x, y, low, high]).reshape(-1, 2, 2)
-        ax.add_collection(LineCollection(list(segments), colors=colour, linewidths=0.6, label=label))
+        ax.add_collection(
+            LineCollection(list(segments), colors=colour, linewidths=0.6, label=label)
+        )
     elif kind == "marks":
         ax.plot(x, y, "o", mfc="white", mec="black", clip_on=False, zorder=3, label=label)
     else:
@@ -55,7 +68,7 @@ def _set_axis(ax: Any, name: str, axis: dict[str, Any]) -> None:
     from matplotlib.ticker import MaxNLocator
 
     ticks = getattr(ax, f"{name}axis")
-    ends = axis["range"][::-1] if axis["reversed"] else axis["range"]
+    ends = _placed(axis["range"], axis)[:: -1 if axis["reversed"] else 1]
     scale = "log" if axis["scale"] == "log" else "linear"
     ax.set(**{f"{name}scale": scale, f"{name}lim": ends, f"{name}label": _plain(axis["label"])})
     if axis["categories"]:
@@ -64,6 +77,22 @@ def _set_axis(ax: Any, name: str, axis: dict[str, Any]) -> None:
         ticks.set_visible(False)
     elif axis["scale"] == "whole":
         ticks.set_major_locator(MaxNLocator(integer=True))
+    elif axis["scale"] == "dates":
+        from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+
+        ticks.axis_date("UTC")
+        ticks.set_major_locator(locator := AutoDateLocator("UTC"))
+        ticks.set_major_formatter(ConciseDateFormatter(locator, "UTC"))
+
+
+def _placed(values: Any, axis: dict[str, Any]) -> Any:
+    """Dates come in seconds from 1970, and matplotlib counts days from an epoch of its own."""
+    array = np.array(values or (), float)
+    if axis["scale"] != "dates":
+        return array
+    from matplotlib.dates import date2num
+
+    return array / 86400 + date2num(np.datetime64(0, "s"))  # type: ignore[no-untyped-call]
 
 
 def draw(figure: dict[str, Any], ax: Any) -> Any:
@@ -73,7 +102,7 @@ def draw(figure: dict[str, Any], ax: Any) -> Any:
 
         ax = pyplot.subplots(layout="constrained")[1]
     for series in figure["series"]:
-        _draw_series(ax, series)
+        _draw_series(ax, series, figure)
     _set_axis(ax, "x", figure["x"])
     _set_axis(ax, "y", figure["y"])
     ax.set_title(_plain(figure["title"]), loc="left")

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from hubtail._call import Call, HubtailWarning, in_keywords
+from hubtail._call import Call, DataError, HubtailError, HubtailWarning, Path, in_keywords, keyword
 from hubtail._native import ffi, lib
+
+CSV_HEADER = re.compile(r"\w+(,\w+)+\n")
+ROWS_AT_EACH_END = 10  # that a long table's repr shows
 
 
 def _wrapped(value: Any) -> Any:
@@ -53,6 +57,26 @@ class Record(Mapping[str, Any]):
         copy: dict[str, Any] = json.loads(json.dumps(self._members))
         return copy
 
+    def to_pandas(self, name: str | None = None) -> Any:
+        """This record, or its member of that name, as a data frame. Columns stay columns, and
+        records become rows. Anything else is one row, with paths such as ``power_law.xmin``."""
+        import pandas
+
+        table = self._members
+        if name is not None:
+            keyword("name", name, [k for k, v in table.items() if isinstance(v, dict | list)])
+            table = table[name]
+        if isinstance(table, list):
+            records = all(isinstance(row, dict) for row in table)
+            return pandas.json_normalize(table) if records else pandas.DataFrame({name: table})
+        kinds = {type(member) for member in table.values()} - {type(None)}
+        if kinds == {list} and len({len(c) for c in table.values() if c is not None}) == 1:
+            return pandas.DataFrame(table)
+        if kinds == {dict}:
+            rows = {key: row for key, row in table.items() if row is not None}
+            return pandas.json_normalize(list(rows.values())).set_axis(list(rows))
+        return pandas.json_normalize(table)
+
 
 def _warn(message: str) -> None:
     """Points at the first line outside the package."""
@@ -67,34 +91,114 @@ class Result(Record):
     ``result.power_law.exponent``, and it prints as the command's summary."""
 
     def __init__(
-        self, call: Call, report: Any, add_figures: Callable[[Any], None] | None = None
+        self,
+        call: Call,
+        report: Any,
+        add_figures: Callable[[Any], None] | None = None,
+        table: str | None = None,
     ) -> None:
-        """Takes over the report. The call holds all that the report and its figures borrow."""
+        """Takes over the report. The call holds all that the report and its figures borrow.
+
+        `add_figures(report)` runs when a figure is first needed. `table` names the member that
+        `to_pandas()` gives by default.
+        """
         self._call = call
         self._report = ffi.gc(report, lib.hubtail_report_free)
         self._add_figures = add_figures
+        self._table = table
+        self._failure: HubtailError | None = None  # why a pickled result has no figures
         index = 0
         while (warning := lib.hubtail_report_warning(report, index)) != ffi.NULL:
             _warn(ffi.string(warning).decode())
             index += 1
 
-    def _string(self, format: int) -> str:
-        call = Call()
-        made = call.make("char", lib.free, lib.hubtail_report_string, self._report, format)
+    def _string(self, function: Any, *arguments: object) -> str:
+        made = Call().make("char", lib.free, function, self._report, *arguments)
         text: str = ffi.string(made).decode()
         return text
 
     @cached_property
     def _members(self) -> dict[str, Any]:  # type: ignore[override]
-        members: dict[str, Any] = json.loads(self._string(lib.HUBTAIL_FORMAT_JSON))
+        members: dict[str, Any] = json.loads(
+            self._string(lib.hubtail_report_string, lib.HUBTAIL_FORMAT_JSON)
+        )
         return members
 
     @cached_property
     def _text(self) -> str:
-        return self._string(lib.HUBTAIL_FORMAT_TEXT).rstrip("\n")
+        return self._string(lib.hubtail_report_string, lib.HUBTAIL_FORMAT_TEXT).rstrip("\n")
 
-    def __repr__(self) -> str:
+    @cached_property
+    def _fragment(self) -> str:
+        return self._string(lib.hubtail_report_string, lib.HUBTAIL_FORMAT_HTML)
+
+    @cached_property
+    def _figures(self) -> dict[str, Any]:
+        """Each figure's description, by name."""
+        if self._failure:
+            raise self._failure
+        if self._add_figures:
+            self._add_figures(self._report)
+        if lib.hubtail_report_figure_name(self._report, 0) == ffi.NULL:
+            return {}
+        made, size = ffi.new("char **"), ffi.new("size_t *")
+        Call()(lib.hubtail_report_image, self._report, ffi.NULL, lib.HUBTAIL_IMAGE_JSON, made, size)
+        described = json.loads(ffi.string(ffi.gc(made[0], lib.free)))
+        return {figure["name"]: figure for figure in described["figures"]}
+
+    @cached_property
+    def _document(self) -> str:
+        call = Call()
+        names = call.string(",".join(self._figures) or None)
+        return self._string(lib.hubtail_report_html, names, ffi.NULL)
+
+    def __str__(self) -> str:
         return self._text
 
+    def __repr__(self) -> str:
+        """The summary. Of a long CSV table it shows both ends; `str` gives it all."""
+        lines, ends = self._text.split("\n"), ROWS_AT_EACH_END
+        if len(lines) <= 3 * ends or not CSV_HEADER.match(self._text):
+            return self._text
+        gap = f"... {len(lines) - 1 - 2 * ends:,} more rows ..."
+        return "\n".join([*lines[: 1 + ends], gap, *lines[-ends:]])
+
+    def _repr_html_(self) -> str:
+        return self._fragment
+
     def __getstate__(self) -> dict[str, Any]:
-        return {"_members": self._members, "_text": self._text}
+        """The C report cannot travel, so all that it can give is made now."""
+        names = ("_members", "_text", "_fragment", "_table", "_failure")
+        state = {name: getattr(self, name) for name in names}
+        try:
+            return state | {"_figures": self._figures, "_document": self._document}
+        except HubtailError as failure:
+            return state | {"_failure": failure}
+
+    def to_pandas(self, name: str | None = None) -> Any:
+        """The member of that name as a data frame. Without a name, the result's main table if it
+        has one, and otherwise one row, with paths such as ``power_law.xmin`` as its columns."""
+        return super().to_pandas(self._table if name is None else name)
+
+    def figure_names(self) -> list[str]:
+        """The names that `plot` takes."""
+        return list(self._figures)
+
+    def plot(self, ax: Any = None, name: str | None = None) -> Any:
+        """Draws a figure, by default the first, on matplotlib axes, and returns them."""
+        from hubtail._plot import draw
+
+        names = self.figure_names()
+        if not names:
+            raise DataError("this result has no figure")
+        return draw(self._figures[names[0 if name is None else keyword("name", name, names)]], ax)
+
+    def report(self, path: Path) -> None:
+        """Writes one HTML file with the verdict, figures, tables and methods."""
+        call, page = Call(), self._document.encode()
+        source = (self._members.get("input") or {}).get("file")
+        inputs = ffi.new("char *[]", [call.string(source), ffi.NULL])
+        opened = (lib.hubtail_output_open, call.string(path), inputs)
+        with call.make("hubtail_output", lib.hubtail_output_free, *opened) as output:
+            call(lib.hubtail_output_write, output, page, len(page))
+            call(lib.hubtail_output_commit, output)

@@ -74,7 +74,11 @@ def fit(
     taken = take_sample(call, data, counts, sample)
     result = call.keep(ffi.new("hubtail_fit_result *"))
     call(lib.hubtail_fit, taken.histogram, options, call.run, result)
-    return Result(call, lib.hubtail_fit_report(taken, options, result))
+    return Result(
+        call,
+        lib.hubtail_fit_report(taken, options, result),
+        lambda report: call(lib.hubtail_fit_figures, report, taken, options, result, call.run),
+    )
 
 
 def degrees(
@@ -100,4 +104,9 @@ def degrees(
         taken.histogram,
         options,
     )
-    return Result(call, lib.hubtail_degrees_report(taken, options, made))
+    return Result(
+        call,
+        lib.hubtail_degrees_report(taken, options, made),
+        lambda report: call(lib.hubtail_degrees_figures, report, taken, options, call.run),
+        table="histogram",
+    )
