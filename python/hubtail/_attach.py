@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -24,8 +24,9 @@ from hubtail._call import (
     words_of,
 )
 from hubtail._native import ffi, lib
-from hubtail._reading import Dialect, cleared, readable, set_reading
+from hubtail._reading import Dialect, cleared, set_reading
 from hubtail._result import Result
+from hubtail._tables import saved, set_own_dialect
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -90,14 +91,80 @@ def _take_network(call: Call, network: _inputs.Network, time: Any, directed: boo
 def _read(call: Call, data: Any, node_table: Any, options: dict[str, Any]) -> Any:
     taken = cleared(call, "hubtail_timed_input", lib.hubtail_timed_input_clear)
     settings = ffi.new("hubtail_timed_options *")
-    with ExitStack() as files:
-        if _inputs.is_frame(node_table):
-            node_table = files.enter_context(_inputs.as_file(node_table))
-        set_reading(call, settings[0], options | {"node_table": node_table})
-        path = files.enter_context(readable(call, data, settings))
-        call(lib.hubtail_read_timed_edges, path, settings, call.run, taken)
-    taken.path = path if is_path(data) else ffi.NULL
+    if not isinstance(options["time"], str | int | None):
+        raise OptionError("for a table, time= names a column")
+    with saved(node_table, "the node table") as nodes, saved(data, "the edges") as path:
+        set_reading(call, settings[0], options | {"node_table": nodes})
+        if not is_path(data):
+            set_own_dialect(settings.dialect)
+        call(lib.hubtail_read_timed_edges, call.string(path), settings, call.run, taken)
+    if not is_path(data):
+        taken.path = ffi.NULL
+    if not (node_table is None or is_path(node_table)):
+        taken.options.node_table = call.string("the node table")
     return taken
+
+
+def _graph_parts(graph: Any, time: Any) -> tuple[Any, Any, dict[str, Any]]:
+    """The nodes' labels, the edges' times and the nodes' attributes."""
+    if not graph.is_directed():
+        raise OptionError(
+            "an undirected graph does not record which end chose: give its edges as an array, or "
+            "a directed graph with directed=False"
+        )
+    if hasattr(graph, "vs"):
+        if isinstance(time, str) and time not in graph.edge_attributes():
+            raise DataError(f"the edges have no attribute {time!r}")
+        columns = {name: graph.vs[name] for name in graph.vertex_attributes()}
+        labels = columns.get("name", range(graph.vcount()))
+        return labels, graph.es[time] if isinstance(time, str) else time, columns
+    if not isinstance(time, str):
+        raise OptionError(
+            "networkx does not keep the order of edges: name their attribute as time="
+        )
+    times = [when for _, _, when in graph.edges(data=time)]
+    if None in times:
+        raise DataError(f"an edge has no attribute {time!r}")
+    attributes = graph.nodes.values()
+    names = dict.fromkeys(name for node in attributes for name in node)
+    return list(graph), times, {name: [node.get(name) for node in attributes] for name in names}
+
+
+def _take(call: Call, data: Any, node_table: Any, options: dict[str, Any]) -> Any:
+    """Edges with no features go straight to the library, and all else through its reader."""
+    if is_path(data) or _inputs.is_frame(data) or isinstance(data, Mapping):
+        return _read(call, data, node_table, options)
+    if unknown := options.keys() - {"time", "directed", "features"}:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r} for edges in no table")
+    network = None if hasattr(data, "nnz") else _inputs.network_of(data)
+    if network is None:
+        raise OptionError("attach takes a table, an edges x 2 array or a graph, in order or timed")
+    time, ends = options["time"], data
+    if hasattr(data, "is_directed"):
+        labels, time, columns = _graph_parts(data, time)
+        ends = np.fromiter(labels, object)[network.ends]
+        named = {word.removeprefix("same:") for word in words_of(options["features"] or ())}
+        if node_table is None and (used := named & columns.keys()):
+            node_table = {"node": labels} | {name: columns[name] for name in sorted(used)}
+    if isinstance(time, str):
+        raise OptionError("for an array of edges, time= is an array")
+    if time is not None:
+        time = np.asarray(time)
+        if time.size and isinstance(time.flat[0], date):
+            time = np.array([_in_utc(when) for when in time], "datetime64[us]")
+    if not options["features"]:
+        return _take_network(call, network, time, options["directed"])
+    ends = np.asarray(ends)
+    table = {"source": ends[:, 0], "target": ends[:, 1]}
+    if time is not None:
+        table["time"] = np.datetime_as_string(time) if time.dtype.kind == "M" else time
+    directed = network.directed if options["directed"] is None else options["directed"]
+    return _read(call, table, node_table, options | {"time": None, "directed": directed})
+
+
+def _in_utc(when: Any) -> Any:
+    offset = when.utcoffset() if isinstance(when, datetime) else None
+    return when if offset is None else when.replace(tzinfo=None) - offset
 
 
 def attach(
@@ -118,11 +185,39 @@ def attach(
     progress: Progress = False,
     **reading: Unpack[TimedOptions],
 ) -> Result:
-    """By what rule did this network grow?
+    """Finds the rule by which a network grew, as `hubtail attach` does.
 
-    `data` is a path or a data frame, with `time` naming its column; or an edges x 2 array, with `time`
-    an array. Without times, the order of the rows is the time. `features`, such as "degree,fof", add a
-    conditional logit; `node_table`, a path or a data frame, has the columns that they name.
+    Each edge is scored as its source's choice among the nodes seen earlier.
+
+    Args:
+        data: The edges: a path, a data frame or a mapping to columns; an edges x 2 array or a
+            list of pairs, the chooser first; or a directed networkx or igraph graph.
+        time: A table's column, a graph's edge attribute, or an array of numbers or dates. By
+            default a table's is found by name, and with none the order of the rows is the time.
+            A networkx graph needs one, since it does not keep the order of its edges.
+        directed: By default as the data say, and otherwise undirected.
+        ties: "batch" scores edges of one time against the network before them, and "order" one
+            after another.
+        offset: Added to each degree. The default is 0, or 1 if directed.
+        models: Any of "uniform", "mixture", "power", "kernel", "logit" and "latent".
+        features: Fit a conditional logit on any of "degree", "fof", "common", "reciprocity",
+            "age", and "COLUMN" or "same:COLUMN" for a column of the node table.
+        node_table: A path, a data frame or a mapping to columns, with a row for each node and its
+            id in the column "node". For a graph, the default is its nodes' attributes.
+        negatives: Fit the logit on this many sampled rivals to each choice. 0 samples only where
+            there is no exact way.
+        windows: Also fit this many spans of time.
+        hold_out: Also fit the first 80% of the choices, and score the rest.
+        seed: A number or a NumPy Generator, for the sampled rivals.
+        threads: How many to use. The default is all, and the result is the same for any.
+        progress: True for a bar, or a function of the stage, the work done and the total.
+        source: A table's column of choosers: a name, or a number from 1.
+        target: Its column of those who were chosen.
+        date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/03.
+        header: This, `decimal`, `encoding` and `member` say how a file is written.
+
+    Returns:
+        The command's report, with members such as `best` and `models.mixture.alpha`.
     """
     call = Call(threads, progress)
     options = call.keep(ffi.new("hubtail_attach_options *"))
@@ -130,24 +225,19 @@ def attach(
     options.models = [False] * len(MODELS)
     for name in words_of(models):
         options.models[keyword("models", name, MODELS)] = True
-    options.models[lib.HUBTAIL_ATTACH_LOGIT] |= bool(features)
+    names = ",".join(words_of(features or ())) or None
+    if not names and (
+        options.models[lib.HUBTAIL_ATTACH_LOGIT] or negatives or node_table is not None
+    ):
+        raise OptionError("the logit, negatives= and node_table= need features=, such as 'degree'")
+    options.models[lib.HUBTAIL_ATTACH_LOGIT] = bool(names)
     options.ties = keyword("ties", ties, ("batch", "order"))
     options.offset = math.nan if offset is None else offset
     options.negatives, options.windows = whole("negatives", negatives), whole("windows", windows)
     options.hold_out, options.seed = bool(hold_out), seed_of(seed)
 
-    if is_path(data) or _inputs.is_frame(data):
-        names = ",".join(words_of(features)) if features else None
-        taken = _read(
-            call,
-            data,
-            node_table,
-            {**reading, "time": time, "directed": directed, "features": names},
-        )
-    elif (network := _inputs.network_of(data)) and not (reading or features or node_table):
-        taken = _take_network(call, network, time, directed)
-    else:
-        raise OptionError("attach takes a path, a data frame or an edges x 2 array")
+    given = {**reading, "time": time, "directed": directed, "features": names}
+    taken = _take(call, data, node_table, given)
     options.features, options.num_features = taken.features, taken.num_features
     network = ffi.addressof(taken, "network")
     result = call.make(
@@ -158,4 +248,8 @@ def attach(
         options,
         call.run,
     )
-    return Result(call, lib.hubtail_attach_report(taken, options, result))
+
+    def figures(report: Any) -> None:
+        call(lib.hubtail_attach_figures, report, taken, options, result, call.run)
+
+    return Result(call, lib.hubtail_attach_report(taken, options, result), figures)

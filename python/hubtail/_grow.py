@@ -3,70 +3,24 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 
 from hubtail import _inputs
-from hubtail._call import Call, OptionError, Progress, Seed, is_path, seed_of, whole
+from hubtail._call import Call, Column, OptionError, Path, Progress, Seed, is_path, seed_of, whole
+from hubtail._edges import Edges, as_edges
 from hubtail._native import ffi, lib
-from hubtail._reading import cleared
+from hubtail._reading import Dialect, cleared, readable, set_reading
 from hubtail._result import Result
+from hubtail._tables import written
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class Edges(np.ndarray[Any, Any]):
-    """An edges x 2 array, the new node first, that knows its network's nodes, direction and seed."""
-
-    nodes: int
-    directed: bool
-    multi: bool
-    seed: int
-
-    def __array_finalize__(self, parent: Any) -> None:
-        self.__dict__.update(getattr(parent, "__dict__", {}))
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """What arithmetic makes of edges is no longer this network."""
-        plain = array.view(np.ndarray)
-        return plain[()] if return_scalar else plain
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _as_edges, (self.view(np.ndarray), self.__dict__)
-
-    def to_networkx(self) -> Any:
-        """A Graph or DiGraph; with `multi`, a MultiGraph or MultiDiGraph."""
-        import networkx
-
-        graph = getattr(networkx, "Multi" * self.multi + "Di" * self.directed + "Graph")()
-        graph.add_nodes_from(range(self.nodes))
-        graph.add_edges_from(self.tolist())
-        return graph
-
-    def to_igraph(self) -> Any:
-        import igraph
-
-        return igraph.Graph(self.nodes, self.view(np.ndarray), self.directed)
-
-    def to_scipy(self) -> Any:
-        """The adjacency matrix as a CSR array: symmetric unless directed, with repeats added up."""
-        import scipy.sparse
-
-        sources, targets = self.view(np.ndarray).T
-        ones = np.ones(len(self), np.int32)
-        matrix = scipy.sparse.csr_array((ones, (sources, targets)), (self.nodes, self.nodes))
-        return matrix if self.directed else matrix + matrix.T
-
-
-def _as_edges(array: np.ndarray[Any, Any], about: dict[str, Any]) -> Edges:
-    edges = array.view(Edges)
-    edges.__dict__.update(about)
-    return edges
-
-
-class Model(TypedDict, total=False):
+class Model(Dialect, total=False):
     """A growth rule. Each is the command's option of the same name."""
 
     edges_per_node: int
@@ -76,7 +30,9 @@ class Model(TypedDict, total=False):
     exponent: float | None
     directed: bool
     multi: bool
-    start: Any  # a graph, a sparse matrix, edges with ids from 0, or a path
+    start: Any  # a graph, a sparse matrix, edges with ids from 0, a frame or a path
+    source: Column
+    target: Column
     fitness: Any  # a value for each node; or as the command takes it, such as "lognormal:0.5"
     aging: float
     closure: float
@@ -85,86 +41,131 @@ class Model(TypedDict, total=False):
     shard: tuple[int, int]  # part I of N, from 0
 
 
-def _set_start(call: Call, options: Any, start: Any) -> None:
-    if is_path(start):
+READING = {"source", "target", *Dialect.__annotations__}
+
+
+def _set_start(call: Call, options: Any, start: Any, reading: dict[str, Any]) -> Any:
+    """Returns the C record of a table that was read, or NULL."""
+    if is_path(start) or _inputs.is_frame(start):
         read = cleared(call, "hubtail_start_input", lib.hubtail_start_input_clear)
-        read.path, read.directed = call.string(start), options.directed
-        call(lib.hubtail_read_start_graph, read, call.run)
+        set_reading(call, read[0], reading)
+        with readable(call, start, read) as path:
+            read.path, read.directed = path, options.directed
+            call(lib.hubtail_read_start_graph, read, call.run)
+        read.path = path if is_path(start) else call.string("the data frame")
         options.start = read.graph
-        return
+        return read
     network = _inputs.network_of(start)
     if network is None or (
         len(network.ends) and not 0 <= network.ends.min() <= network.ends.max() < 2**31
     ):
-        raise OptionError("start must be a graph, a path, or edges whose ids run from 0")
-    ends = np.ascontiguousarray(network.ends, np.uint32)
+        raise OptionError("start must be a graph, a table, or edges whose ids run from 0")
+    ends = np.array(network.ends, np.uint32, order="C")
     nodes = max(network.nodes, int(ends.max(initial=0)) + 1)
     options.start = (nodes, len(ends), call.array("uint32_t", ends))
+    return ffi.NULL
 
 
-def _set_fitness(call: Call, options: Any, fitness: Any) -> None:
+def _set_fitness(call: Call, options: Any, fitness: Any, reading: dict[str, Any]) -> None:
     if is_path(fitness):
+        settings = ffi.new("hubtail_start_input *")
+        set_reading(call, settings[0], reading)
         read = cleared(call, "hubtail_fitness", lib.hubtail_fitness_clear)
-        call(lib.hubtail_read_fitness, call.string(fitness), ffi.NULL, call.run, read)
+        dialect = ffi.addressof(settings, "dialect")
+        call(lib.hubtail_read_fitness, call.string(fitness), dialect, call.run, read)
         options.fitness = read[0]
     else:
         values = _inputs.numbers(fitness, "the fitness")
         options.fitness = (lib.HUBTAIL_FITNESS_GIVEN, 0, call.array("double", values), len(values))
 
 
-def growth_options(call: Call, nodes: int, seed: Seed, model: Model) -> Any:
-    """The C options, which last as long as the call."""
+def _set_rule(options: Any, name: str, value: Any) -> None:
+    if name == "shard":
+        if np.shape(value) != (2,) or not 0 <= value[0] < value[1]:
+            raise OptionError(f"shard must be (I, N) with I from 0 to N - 1, not {value!r}")
+        options.shard, options.shards = (whole("shard", number) for number in value)
+    elif name == "edges_per_node":
+        options.edges_per_node = whole(name, value)
+    elif name in ("directed", "multi"):
+        setattr(options, name, bool(value))
+    elif not isinstance(value, Real) or math.isnan(value):
+        raise OptionError(f"{name} must be a number, not {value!r}")
+    else:
+        setattr(options, name, float(value))
+
+
+def _options_and_start(call: Call, nodes: int, seed: Seed, model: Model) -> tuple[Any, Any]:
+    if unknown := model.keys() - Model.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    rule: dict[str, Any] = {name: value for name, value in model.items() if value is not None}
+    if "shard" in rule and (seed is None or hasattr(seed, "integers")):
+        raise OptionError("the shards of a network need one seed: give a number")
     options = call.keep(ffi.new("hubtail_grow_options *"))
     lib.hubtail_grow_options_init(options)
     options.nodes, options.seed = whole("nodes", nodes), seed_of(seed)
-    options.directed = bool(model.get("directed"))
-    given: dict[str, Any] = dict(model)
-    for name, value in given.items():
-        if name not in Model.__annotations__:
-            raise TypeError(f"unexpected keyword argument {name!r}")
-        if value is None:
-            continue
-        if name == "start":
-            _set_start(call, options, value)
-        elif name == "fitness":
-            _set_fitness(call, options, value)
-        elif name == "shard":
-            options.shard, options.shards = (whole("shard", number) for number in value)
-            if seed is None or hasattr(seed, "integers"):
-                raise OptionError("the shards of a network need one seed: give a number")
-        elif name == "edges_per_node":
-            options.edges_per_node = whole(name, value)
-        elif name in ("directed", "multi"):
-            setattr(options, name, bool(value))
-        elif math.isnan(value):
-            raise OptionError(f"{name} must be a number, not NaN")
-        else:
-            setattr(options, name, float(value))
-    return options
+    start, fitness = rule.pop("start", None), rule.pop("fitness", None)
+    reading = {name: rule.pop(name) for name in READING & rule.keys()}
+    table = is_path(start) or _inputs.is_frame(start)
+    if reading and not table and (not is_path(fitness) or reading.keys() & {"source", "target"}):
+        raise OptionError(f"{min(reading)}= is for a table given as start=")
+    for name, value in rule.items():
+        _set_rule(options, name, value)
+    if fitness is not None:
+        _set_fitness(call, options, fitness, {} if table else reading)
+    return options, ffi.NULL if start is None else _set_start(call, options, start, reading)
 
 
-def _grow_edges(call: Call, options: Any) -> Edges:
+def growth_options(call: Call, nodes: int, seed: Seed, model: Model) -> Any:
+    """The C options, which last as long as the call."""
+    return _options_and_start(call, nodes, seed, model)[0]
+
+
+def _summary(call: Call, options: Any, start: Any, file: Any, edges: int) -> Result:
+    def figures(report: Any) -> None:
+        call(lib.hubtail_grow_figures, report, options, call.run)
+
+    report = lib.hubtail_grow_report(options, start, file[0], edges)
+    return Result(call, report, figures if options.shards == 1 else None)
+
+
+def _edges(call: Call, options: Any, start: Any) -> Edges:
     count = ffi.new("uint64_t *")
     call(lib.hubtail_grow_count, options, call.run, count)
     array = np.empty((count[0], 2), np.int32 if options.nodes <= 2**31 else np.int64)
-    call(
-        lib.hubtail_grow_into,
-        options,
-        call.run,
-        ffi.from_buffer(array),
-        array.itemsize,
-        len(array),
-        count,
-    )
-    return _as_edges(
-        array, {name: getattr(options, name) for name in ("nodes", "directed", "multi", "seed")}
-    )
+    buffer = ffi.from_buffer(array)
+    call(lib.hubtail_grow_into, options, call.run, buffer, array.itemsize, len(array), count)
+    about = {name: getattr(options, name) for name in ("nodes", "directed", "multi", "seed")}
+    file = ffi.new("hubtail_edge_file *", [lib.HUBTAIL_EDGES_NPY])
+    return as_edges(array, about | {"summary": _summary(call, options, start, file, len(array))})
+
+
+def _degrees(call: Call, options: Any, start: Any) -> Result:
+    free, grow_degrees = lib.hubtail_histogram_free, lib.hubtail_grow_degrees
+    histogram = call.make("hubtail_histogram", free, grow_degrees, options, call.run)
+    if start != ffi.NULL:  # only the summary warns of the rows that were dropped
+        _summary(call, options, start, ffi.new("hubtail_edge_file *"), 0)
+
+    def figures(report: Any) -> None:
+        call(lib.hubtail_grown_degrees_figures, report, options, histogram, call.run)
+
+    return Result(call, lib.hubtail_grown_degrees_report(options, histogram), figures)
+
+
+def _theory(call: Call, options: Any) -> Result:
+    free, new = lib.hubtail_degree_law_free, lib.hubtail_degree_law_new
+    law = call.make("hubtail_degree_law", free, new, options)
+
+    def figures(report: Any) -> None:
+        call(lib.hubtail_degree_law_figures, report, law, call.run)
+
+    return Result(call, lib.hubtail_degree_law_report(law), figures)
 
 
 @overload
 def grow(
     nodes: int,
     *,
+    write_fitness: Path | None = ...,
     seed: Seed = ...,
     threads: int | None = ...,
     progress: Progress = ...,
@@ -174,7 +175,20 @@ def grow(
 def grow(
     nodes: int,
     *,
+    output: Path,
+    format: str | None = ...,
+    write_fitness: Path | None = ...,
+    seed: Seed = ...,
+    threads: int | None = ...,
+    progress: Progress = ...,
+    **model: Unpack[Model],
+) -> Result: ...
+@overload
+def grow(
+    nodes: int,
+    *,
     degrees: Literal[True],
+    write_fitness: Path | None = ...,
     seed: Seed = ...,
     threads: int | None = ...,
     progress: Progress = ...,
@@ -187,33 +201,77 @@ def grow(
     *,
     degrees: bool = False,
     theory: bool = False,
+    output: Path | None = None,
+    format: str | None = None,
+    write_fitness: Path | None = None,
     seed: Seed = None,
     threads: int | None = None,
     progress: Progress = False,
     **model: Unpack[Model],
 ) -> Edges | Result:
-    """Grows a network of this many nodes, and returns its edges in order of creation.
+    """Grows a network by preferential attachment, as `hubtail grow` does.
 
-    The keywords of `Model` set the rule; by default it is Barabasi and Albert's with one edge a node.
-    With `degrees` the result is the degree histogram alone, and with `theory` the exact limiting law.
-    Without a seed one is drawn, and kept in the result.
+    The default rule is Barabasi and Albert's, with one edge for each new node.
+
+    Args:
+        nodes: The nodes in all. With `theory` it may be left out.
+        degrees: Return the degree histogram alone, as `histogram.degree` and `histogram.count`.
+        theory: Return the exact limiting law of the degrees, as `table`, and grow nothing.
+        output: Write the edges to this file in place of an array, and return the summary.
+        format: "csv", "tsv", "mtx", "graphml" or "npy", with ".gz" for gzip. The default is the
+            extension of `output`.
+        write_fitness: Write each node's fitness to this CSV file.
+        seed: A number or a NumPy Generator. By default one is drawn, and kept in the result.
+        threads: How many to use. The default is all, and the result is the same for any.
+        progress: True for a bar, or a function of the stage, the work done and the total.
+        edges_per_node: The edges that each new node makes (1).
+        alpha: The chance that a target is picked by weight, and not uniformly (1).
+        power: A node's weight is degree ** power + offset (1).
+        offset: The default is 0, or 1 if directed.
+        exponent: Set the offset to give this tail exponent.
+        directed: Attach by in-degree, as in Price's model.
+        multi: Keep repeated targets.
+        fitness: Multiplies the weights. An array or a file with a value for each node; or
+            "uniform", "exponential", "lognormal:SIGMA", or a string of choices such as "1,1,5".
+        aging: Multiply the weights by age ** -aging (0).
+        closure: The chance of picking a friend's friend (0).
+        edge_probability: Make the random graph G(n, p) instead.
+        mean_degree: The same, with p = mean_degree / (n - 1).
+        start: Grow from this network in place of a clique: a graph, a sparse matrix or edges with
+            ids from 0; or a path or a data frame, whose loops and repeats are dropped.
+        source: The column where the edges of that table start. `target` is where they end.
+        shard: (I, N) makes only part I, from 0, of N. It needs a number as the seed.
+        header: This, `decimal`, `encoding` and `member` say how the file of `start`, or else of
+            `fitness`, is written.
+
+    Returns:
+        The `Edges` in order of creation; or with `degrees`, `theory` or `output`, a `Result`.
     """
-    if degrees and theory:
-        raise OptionError("give degrees or theory, not both")
+    if bool(degrees) + bool(theory) + (output is not None) > 1:
+        raise OptionError("give only one of degrees, theory and output")
+    if format is not None and output is None:
+        raise OptionError("format= is for a file: give output=")
+    if (degrees or theory) and model.get("shard") is not None:
+        raise OptionError("shard= is for edges, and does not go with degrees or theory")
+    if write_fitness is not None and (theory or model.get("fitness") is None):
+        raise OptionError("write_fitness= needs a network grown with fitness=")
+    if not (nodes or theory):
+        raise OptionError("nodes must be given, and at least 1")
     call = Call(threads, progress)
-    options = growth_options(call, nodes, seed, model)
+    asked, start = _options_and_start(call, nodes, seed, model)
     if theory:
-        law = call.make(
-            "hubtail_degree_law", lib.hubtail_degree_law_free, lib.hubtail_degree_law_new, options
-        )
-        return Result(call, lib.hubtail_degree_law_report(law))
-    if degrees:
-        histogram = call.make(
-            "hubtail_histogram",
-            lib.hubtail_histogram_free,
-            lib.hubtail_grow_degrees,
-            options,
-            call.run,
-        )
-        return Result(call, lib.hubtail_grown_degrees_report(options, histogram))
-    return _grow_edges(call, options)
+        return _theory(call, asked)
+    options = call.keep(ffi.new("hubtail_grow_options *"))
+    call(lib.hubtail_grow_settle, asked, options)
+    inputs = [model.get("start"), model.get("fitness")]
+    with written(call, output, inputs) as edges, written(call, write_fitness, inputs) as fitness:
+        if edges and fitness and lib.hubtail_output_same(edges, fitness):
+            raise OptionError("output= and write_fitness= name the same file")
+        if fitness:
+            call(lib.hubtail_write_fitness, options, fitness)
+        if not edges:
+            return _degrees(call, options, start) if degrees else _edges(call, options, start)
+        file, count = ffi.new("hubtail_edge_file *"), ffi.new("uint64_t *")
+        call(lib.hubtail_edge_file_choose, call.string(output), call.string(format), file)
+        call(lib.hubtail_write_edges, options, file[0], edges, call.run, count)
+    return _summary(call, options, start, file, count[0])

@@ -2,90 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from hubtail import _inputs
-from hubtail._call import (
-    Call,
-    Column,
-    OptionError,
-    Progress,
-    Range,
-    Seed,
-    is_path,
-    seed_of,
-    set_range,
-    whole,
-)
+from hubtail._call import Call, OptionError, Path, Progress, Range, Seed, seed_of, set_range, whole
+from hubtail._cascade_inputs import CascadeOptions, take_cascades, take_law
+from hubtail._cascade_results import CascadeResult, TreeKeeper, observed_rows, simulated_rows
 from hubtail._native import ffi, lib
-from hubtail._reading import Dialect, cleared, readable, set_reading
-from hubtail._result import Result
+from hubtail._reading import Dialect
+from hubtail._tables import written
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["check", "fit", "simulate"]
-
-KINDS = (None, "trees", "offspring", "sizes")
+__all__ = ["CascadeResult", "check", "fit", "simulate"]
 
 
-class CascadeOptions(Dialect, total=False):
-    """How to take cascades from the data. Each is the command's option of the same name."""
-
-    kind: Literal["trees", "offspring", "sizes"] | None
-    parent: Column
-    child: Column
-    tree: Column
-    column: Column
-    count: Column
-    index_cases: Column
-    no_parent: str | int | None
-    first_parent: bool
-    unlinked: int
-
-
-def _take_numbers(call: Call, data: Any, kind: int, taken: Any) -> None:
-    values = _inputs.numbers(data.keys() if isinstance(data, Mapping) else data)
-    counts = _inputs.counts_of(data.values(), len(values)) if isinstance(data, Mapping) else None
-    rest = (call.array("uint64_t", counts), len(values), ffi.addressof(taken, "cascades"))
-    if kind == lib.HUBTAIL_CASCADE_OFFSPRING:
-        call(lib.hubtail_cascades_from_offspring, call.array("double", values), *rest)
-    elif kind == lib.HUBTAIL_CASCADE_SIZES:
-        call(lib.hubtail_cascades_from_sizes, call.array("double", values), ffi.NULL, *rest)
-    else:
-        raise OptionError("say what these numbers are: kind='offspring' or kind='sizes'")
-
-
-def _take(call: Call, data: Any, options: CascadeOptions) -> Any:
-    taken = cleared(call, "hubtail_cascade_input", lib.hubtail_cascade_input_clear)
-    settings = ffi.new("hubtail_cascade_read_options *")
-    set_reading(call, settings[0], options, KINDS)
-    if is_path(data) or _inputs.is_frame(data):
-        with readable(call, data, settings) as path:
-            call(lib.hubtail_read_cascades, path, settings, call.run, taken)
-        taken.path = path if is_path(data) else ffi.NULL
-    else:
-        _take_numbers(call, data, settings.kind, taken)
-    return taken
-
-
-def _law(call: Call, offspring: Any) -> Any:
-    if is_path(offspring):
-        return call.make(
-            "hubtail_law",
-            lib.free,
-            lib.hubtail_read_law,
-            call.string(offspring),
-            ffi.NULL,
-            call.run,
-        )
-    weights = _inputs.numbers(offspring, "the weights")
-    return call.keep(
-        ffi.new(
-            "hubtail_law *", {"weights": call.array("double", weights), "num_weights": len(weights)}
-        )
-    )
+def _with_rows(result: CascadeResult, taken: Any, roots: list[Any] | None) -> CascadeResult:
+    if taken.cascades.forest:
+        result._make_rows = lambda: observed_rows(Call(), taken, roots)
+    return result
 
 
 def fit(
@@ -98,20 +33,57 @@ def fit(
     threads: int | None = None,
     progress: Progress = False,
     **reading: Unpack[CascadeOptions],
-) -> Result:
-    """How does this spread, allowing for which cascades were seen?
+) -> CascadeResult:
+    """Fits offspring laws, allowing for which cascades were seen, as `hubtail cascade fit` does.
 
-    `data` is a path or a data frame; or, with `kind`, offspring counts or final sizes, as an array or
-    a mapping to how often each occurs. `min_size` is the least size that could have been seen.
+    Args:
+        data: A path, a data frame or a mapping from names to columns. Or trees: (parent, child)
+            pairs in a list or an array, with None or NaN for no parent; or a directed networkx
+            or igraph graph, a sparse matrix or a simulated tree, or a list of these. Or, with
+            `kind`, offspring counts or final sizes: an array, or a mapping to how often each is.
+        min_size: Smaller cascades went unseen. The default is the smallest that was seen.
+        censor_at: Read this size or more as "at least this".
+        contacts: Also fit a sampling rate, given this many contacts a case.
+        seed: A number or a NumPy Generator.
+        threads: How many to use. The default is all, and the result is the same for any.
+        progress: True for a bar, or a function of the stage, the work done and the total.
+        kind: "trees", "offspring" or "sizes". A table's is detected.
+        parent: A table's column of who infected: a name, or a number from 1.
+        child: Its column of who was infected.
+        tree: Its column of the tree within which ids count, or "none".
+        column: Its column of offspring counts or sizes.
+        count: How often each of those occurs: a column, or an array beside an array.
+        index_cases: How many cases began each cluster, in the same way.
+        unlinked: Add this many lone cases that the data leave out.
+        no_parent: The parent that marks a root in a table or pairs, or "self".
+        first_parent: Of two parents in a table or pairs, keep the first. The default is an error.
+        header: This, `decimal`, `encoding` and `member` say how a file is written.
+
+    Returns:
+        The command's report, with members such as `negative_binomial.corrected.R`. For trees,
+        `rows` has the statistics of each.
     """
     call = Call(threads, progress)
     options = call.keep(ffi.new("hubtail_cascade_fit_options *"))
     options.min_size, options.censor_at = whole("min_size", min_size), whole("censor_at", censor_at)
     options.contacts, options.seed = whole("contacts", contacts), seed_of(seed)
-    taken = _take(call, data, reading)
+    taken, roots = take_cascades(call, data, reading)
     result = call.keep(ffi.new("hubtail_cascade_fit_result *"))
     call(lib.hubtail_cascade_fit, taken.cascades, options, call.run, result)
-    return Result(call, lib.hubtail_cascade_fit_report(taken, options, result))
+    report = lib.hubtail_cascade_fit_report(taken, options, result)
+    return _with_rows(CascadeResult(call, report), taken, roots)
+
+
+def _draw(call: Call, law: Any, options: Any, keeper: TreeKeeper | None) -> Any:
+    if keeper:
+        options.on_tree = keeper.callback
+    try:
+        free, draw = lib.hubtail_simulation_free, lib.hubtail_simulate
+        return call.make("hubtail_simulation", free, draw, law, options, call.run)
+    finally:
+        options.on_tree = options.user = ffi.NULL
+        if keeper and keeper.raised:
+            raise keeper.raised[0] from None
 
 
 def simulate(
@@ -122,35 +94,64 @@ def simulate(
     cap: int = 1000000,
     observe: float | None = None,
     virality: bool = False,
+    keep_trees: bool = False,
+    write_trees: Path | None = None,
     seed: Seed = None,
     threads: int | None = None,
     progress: Progress = False,
-) -> Result:
-    """What do cascades of this size look like under this law?
+    **dialect: Unpack[Dialect],
+) -> CascadeResult:
+    """Draws Galton-Watson trees, conditioned exactly on their size, as `hubtail cascade simulate`.
 
-    `offspring` is weights, a path, or a law such as "nbinom:0.8,0.1". `size` is a number or a
-    (low, high) window, with None for an open end. `observe` is the micromodel's sampling rate.
+    Args:
+        offspring: The weights of 0, 1, 2, ... children, or a mapping from children to weight; the
+            path of a file of offspring counts; or "poisson:R", "geometric:R", "nbinom:R,k",
+            "binomial:d,q" or "zipf:exponent".
+        size: A size, or a (low, high) window with None for an open end. The default is any size.
+        trees: How many to draw. With one seed, more trees begin with the same ones.
+        cap: With no upper size, a tree that would pass this size is counted and not built.
+        observe: See only the paths to nodes that are sampled with this chance.
+        virality: Also find each tree's mean distance between nodes, which is slower.
+        keep_trees: Keep the trees in the result's `forest`, at 8 bytes a node.
+        write_trees: Or write them to this CSV file, as tree,child,parent.
+        seed: A number or a NumPy Generator. By default one is drawn, and kept in the result.
+        threads: How many to use. The default is all, and the result is the same for any.
+        progress: True for a bar, or a function of the stage, the work done and the total.
+        header: This, `decimal`, `encoding` and `member` say how the law's file is written.
+
+    Returns:
+        The command's report, with members such as `probability.window` and
+        `statistics.width.median`. `rows` has the statistics of each tree.
     """
+    if unknown := dialect.keys() - Dialect.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     if observe == 0:
         raise OptionError("observe must be a chance above 0")
+    if keep_trees and write_trees is not None:
+        raise OptionError("give keep_trees or write_trees, not both")
     call = Call(threads, progress)
     options = call.keep(ffi.new("hubtail_simulate_options *"))
     lib.hubtail_simulate_options_init(options)
     set_range(options.size, size)
     options.trees, options.cap = whole("trees", trees), whole("cap", cap)
     options.observe, options.virality, options.seed = observe or 0, bool(virality), seed_of(seed)
-    law = _law(call, offspring)
-    made = call.make(
-        "hubtail_simulation",
-        lib.hubtail_simulation_free,
-        lib.hubtail_simulate,
-        law,
-        options,
-        call.run,
-    )
+    law = take_law(call, offspring, dialect)
+    keeper = TreeKeeper(options.seed) if keep_trees else None
+    with written(call, write_trees, [offspring]) as output:
+        if output:
+            call(lib.hubtail_simulation_write_trees, options, output)
+        made = _draw(call, law, options, keeper)
     summary = call.keep(ffi.new("hubtail_simulation_summary *"))
     call(lib.hubtail_simulation_summarise, law, options, made, call.run, summary)
-    return Result(call, lib.hubtail_simulation_report(law, options, made, summary))
+
+    def figures(report: Any) -> None:
+        call(lib.hubtail_simulation_figures, report, law, options, made, call.run)
+
+    report = lib.hubtail_simulation_report(law, options, made, summary)
+    result = CascadeResult(call, report, figures)
+    result._make_rows = lambda: simulated_rows(made)
+    result._forest = keeper.trees if keeper else None
+    return result
 
 
 def check(
@@ -162,18 +163,32 @@ def check(
     threads: int | None = None,
     progress: Progress = False,
     **reading: Unpack[CascadeOptions],
-) -> Result:
-    """Do a branching process and selection on size explain these trees' shapes?
+) -> CascadeResult:
+    """Tests trees' shapes against a branching process, as `hubtail cascade check` does.
 
-    The law is the trees' own offspring counts unless `offspring` gives one, as for `simulate`. `trees`
-    is the number of draws from each distribution; 0 chooses it by the forest's size.
+    Args:
+        data: Trees, in any form that `fit` takes, and with the same keywords for reading them.
+        offspring: A law, as for `simulate`. The default is the trees' own offspring counts.
+        trees: The draws from each distribution. The default is 10,000, or fewer for a large forest.
+        seed: A number or a NumPy Generator.
+        threads: How many to use. The default is all, and the result is the same for any.
+        progress: True for a bar, or a function of the stage, the work done and the total.
+
+    Returns:
+        The command's report, with members such as `verdict.code`. `rows` has the statistics of
+        each observed tree.
     """
     call = Call(threads, progress)
-    law = ffi.NULL if offspring is None else _law(call, offspring)
+    law = ffi.NULL if offspring is None else take_law(call, offspring, {})
     options = call.keep(
         ffi.new("hubtail_check_options *", (law, whole("trees", trees), seed_of(seed)))
     )
-    taken = _take(call, data, reading)
+    taken, roots = take_cascades(call, data, reading)
     result = call.keep(ffi.new("hubtail_check_result *"))
     call(lib.hubtail_cascade_check, taken.cascades, options, call.run, result)
-    return Result(call, lib.hubtail_check_report(taken, options, result))
+
+    def figures(report: Any) -> None:
+        call(lib.hubtail_check_figures, report, taken, options, result, call.run)
+
+    report = lib.hubtail_check_report(taken, options, result)
+    return _with_rows(CascadeResult(call, report, figures), taken, roots)

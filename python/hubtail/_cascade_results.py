@@ -1,0 +1,107 @@
+"""Results that also hold a row for each tree, or the trees themselves."""
+
+from __future__ import annotations
+
+import csv
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from hubtail._call import Call, DataError, copied
+from hubtail._edges import Edges, as_edges
+from hubtail._native import ffi, lib
+from hubtail._result import Result
+from hubtail._tables import written
+
+STATISTICS = [
+    ffi.string(lib.hubtail_statistic_name(i)).decode() for i in range(lib.HUBTAIL_NUM_STATISTICS)
+]
+
+
+class CascadeResult(Result):
+    """A `Result` about trees.
+
+    Attributes:
+        rows: A row for each tree, as a mapping to columns that `pandas.DataFrame` takes: `tree`,
+            an observed tree's `root`, and the statistics, which are NaN where they are undefined.
+        forest: From `simulate(keep_trees=True)`, the `Edges` of each tree that was not capped,
+            as (parent, child) with nodes numbered breadth first from the root, 0.
+    """
+
+    _make_rows: Callable[[], dict[str, Any]] | None = None
+    _forest: list[Edges] | None = None
+
+    @cached_property
+    def rows(self) -> dict[str, Any]:
+        if self._make_rows is None:
+            raise DataError("only trees have rows, and these are sizes or offspring counts")
+        return self._make_rows()
+
+    @property
+    def forest(self) -> list[Edges]:
+        if self._forest is None:
+            raise DataError("no trees were kept: call simulate with keep_trees=True")
+        return self._forest
+
+    def __getstate__(self) -> dict[str, Any]:
+        rows = {"rows": self.rows} if self._make_rows or "rows" in self.__dict__ else {}
+        return super().__getstate__() | rows | {"_forest": self._forest}
+
+
+def _ids(call: Call, taken: Any) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "rows.csv")
+        with written(call, path) as output:
+            call(lib.hubtail_write_tree_table, taken, output)
+        with open(path, encoding="utf-8", errors="replace", newline="") as file:
+            ids = [(row["tree"], row["root"] or None) for row in csv.DictReader(file)]
+    return dict(zip(("tree", "root"), np.array(ids, object).T, strict=True))
+
+
+def observed_rows(call: Call, taken: Any, roots: list[Any] | None) -> dict[str, Any]:
+    forest = taken.cascades.forest
+    trees = lib.hubtail_forest_num_trees(forest)
+    if roots is None:
+        rows = _ids(call, taken)
+    else:
+        padded = roots + [None] * (trees - len(roots))
+        rows = {"tree": np.arange(1, trees + 1), "root": np.fromiter(padded, object)}
+    for i, name in enumerate(STATISTICS):
+        rows[name] = copied(lib.hubtail_forest_statistic(forest, i), trees)
+    return rows
+
+
+def simulated_rows(simulation: Any) -> dict[str, Any]:
+    columns = dict(zip(STATISTICS, simulation.statistics, strict=True))
+    columns |= {"true_size": simulation.true_size, "true_width": simulation.true_width}
+    return {"tree": np.arange(1, simulation.trees + 1)} | {
+        name: copied(column, simulation.trees) for name, column in columns.items() if column
+    }
+
+
+class TreeKeeper:
+    """Collects the trees of a simulation. An exception, such as Ctrl-C, ends it and is kept."""
+
+    def __init__(self, seed: int) -> None:
+        self.trees: list[Edges] = []
+        self.raised: list[BaseException] = []
+        trees, raised = self.trees, self.raised
+
+        def keep(user: Any, index: int, tree: Any, err: Any) -> int:
+            children = np.diff(copied(tree.first_child, tree.size + 1, np.int32))
+            nodes = np.arange(tree.size, dtype=np.int32)
+            pairs = np.column_stack((np.repeat(nodes, children), nodes[1:]))
+            about = {"nodes": tree.size, "directed": True, "multi": False, "seed": seed}
+            trees.append(as_edges(pairs, about))
+            return int(lib.HUBTAIL_OK)
+
+        self.callback = ffi.callback(
+            "hubtail_tree_fn",
+            keep,
+            error=lib.HUBTAIL_ENOMEM,
+            onerror=lambda kind, exception, traceback: raised.append(exception),
+        )
