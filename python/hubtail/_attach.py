@@ -252,4 +252,4 @@ def attach(
     def figures(report: Any) -> None:
         call(lib.hubtail_attach_figures, report, taken, options, result, call.run)
 
-    return Result(call, lib.hubtail_attach_report(taken, options, result), figures)
+    return Result(call, lib.hubtail_attach_report(taken, options, result), figures, "models")

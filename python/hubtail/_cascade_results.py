@@ -47,6 +47,14 @@ class CascadeResult(Result):
             raise DataError("no trees were kept: call simulate with keep_trees=True")
         return self._forest
 
+    def to_pandas(self, name: str | None = None) -> Any:
+        """As for any result; and "rows" gives a row for each tree."""
+        if name != "rows":
+            return super().to_pandas(name)
+        import pandas
+
+        return pandas.DataFrame(self.rows)
+
     def __getstate__(self) -> dict[str, Any]:
         rows = {"rows": self.rows} if self._make_rows or "rows" in self.__dict__ else {}
         return super().__getstate__() | rows | {"_forest": self._forest}

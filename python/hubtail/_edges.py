@@ -20,6 +20,7 @@ class Edges(np.ndarray[Any, Any]):
         multi: Whether an edge may be repeated.
         seed: The seed that made it.
         summary: Of a grown network, the command's report. Its `plot()` shows the degrees.
+            Pickling leaves it out, since its figures would have the network grown again.
     """
 
     nodes: int
@@ -37,7 +38,8 @@ class Edges(np.ndarray[Any, Any]):
         return plain[()] if return_scalar else plain
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return as_edges, (self.view(np.ndarray), self.__dict__)
+        about = {name: value for name, value in self.__dict__.items() if name != "summary"}
+        return as_edges, (self.view(np.ndarray), about)
 
     def to_networkx(self) -> Any:
         """A Graph or DiGraph; with `multi`, a MultiGraph or MultiDiGraph."""

@@ -148,7 +148,7 @@ def _degrees(call: Call, options: Any, start: Any) -> Result:
     def figures(report: Any) -> None:
         call(lib.hubtail_grown_degrees_figures, report, options, histogram, call.run)
 
-    return Result(call, lib.hubtail_grown_degrees_report(options, histogram), figures)
+    return Result(call, lib.hubtail_grown_degrees_report(options, histogram), figures, "histogram")
 
 
 def _theory(call: Call, options: Any) -> Result:
@@ -158,7 +158,7 @@ def _theory(call: Call, options: Any) -> Result:
     def figures(report: Any) -> None:
         call(lib.hubtail_degree_law_figures, report, law, call.run)
 
-    return Result(call, lib.hubtail_degree_law_report(law), figures)
+    return Result(call, lib.hubtail_degree_law_report(law), figures, "table")
 
 
 @overload

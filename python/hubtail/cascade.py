@@ -148,7 +148,7 @@ def simulate(
         call(lib.hubtail_simulation_figures, report, law, options, made, call.run)
 
     report = lib.hubtail_simulation_report(law, options, made, summary)
-    result = CascadeResult(call, report, figures)
+    result = CascadeResult(call, report, figures, "statistics")
     result._make_rows = lambda: simulated_rows(made)
     result._forest = keeper.trees if keeper else None
     return result

@@ -1,0 +1,120 @@
+"""hubtail.attach gives the command's answer for every kind of input."""
+
+import pickle
+
+import igraph
+import networkx
+import numpy as np
+import pandas as pd
+import polars
+import pytest
+from hubtail import DataError, OptionError, attach, grow
+
+pytestmark = pytest.mark.filterwarnings("ignore::hubtail.HubtailWarning")
+
+EDGES = np.asarray(grow(150, edges_per_node=2, alpha=0.7, closure=0.3, seed=1))
+TIMES = np.arange(len(EDGES)) * 3
+NODES = {
+    "node": np.arange(150),
+    "income": np.arange(150) % 7 / 4,
+    "school": [f"school, {node % 3}" for node in range(150)],
+}
+FEATURES = "degree,fof,income,same:school"
+
+
+@pytest.fixture
+def frame(tmp_path):
+    edges = pd.DataFrame({"source": EDGES[:, 0], "target": EDGES[:, 1], "time": TIMES})
+    edges.to_csv(tmp_path / "edges.csv", index=False)
+    pd.DataFrame(NODES).to_csv(tmp_path / "nodes.csv", index=False)
+    return edges
+
+
+def numbers(result):
+    return pd.json_normalize(dict(result)["models"]).iloc[0].to_dict()
+
+
+def every_input(frame):
+    """Graphs list their edges in another order, which the times put right."""
+    graph = networkx.DiGraph()
+    graph.add_nodes_from(pd.DataFrame(NODES).set_index("node").to_dict("index").items())
+    graph.add_edges_from((s, t, {"when": time}) for s, t, time in frame.values.tolist()[::-1])
+    columns = {name: frame[name].to_numpy() for name in frame}
+    return [
+        (frame, None),
+        (polars.DataFrame(columns), "time"),
+        (columns, None),
+        (EDGES, None),
+        (EDGES[::-1].astype(np.int64), TIMES[::-1]),
+        (EDGES.astype(float), TIMES.astype("datetime64[D]")),
+        (EDGES.tolist(), pd.Series(pd.to_datetime(TIMES, unit="h", utc=True))),
+        (graph, "when"),
+        (igraph.Graph.from_networkx(graph), "when"),
+    ]
+
+
+def test_a_file_gives_the_commands_json(hubtail, frame, tmp_path):
+    path, nodes = tmp_path / "edges.csv", tmp_path / "nodes.csv"
+    flags = ["--features", FEATURES, "--node-table", nodes, "--negatives", 5, "--seed", 4]
+    flags += ["--windows", 2, "--no-hold-out", "--directed", "--ties", "order", "--offset", 2]
+    keywords = {"features": FEATURES.split(","), "node_table": nodes, "negatives": 5, "seed": 4}
+    keywords |= {"windows": 2, "hold_out": False, "directed": True, "ties": "order", "offset": 2}
+    result = attach(path, models=["latent"], **keywords)
+    assert result.to_dict() == hubtail.json("attach", path, "--models", "latent", *flags)
+
+
+@pytest.mark.parametrize("features", [None, FEATURES])
+def test_every_kind_of_input(hubtail, frame, features):
+    flags = ["--features", features, "--node-table", "nodes.csv"] if features else []
+    expected = numbers(hubtail.json("attach", "edges.csv", *flags))
+    for data, time in every_input(frame):
+        table = NODES if features and not hasattr(data, "is_directed") else None
+        result = attach(data, time, directed=False, features=features, node_table=table)
+        assert numbers(result.to_dict()) == expected, type(data)
+
+
+def test_labels_and_a_frame_of_nodes(hubtail, frame):
+    flags = ["--features", FEATURES, "--node-table", "nodes.csv"]
+    pairs = [(f"é {source}", f"é {target}") for source, target in EDGES]
+    nodes = pd.DataFrame(NODES | {"node": [f"é {node}" for node in range(150)]})
+    result = attach(pairs, features=FEATURES, node_table=nodes)
+    assert numbers(result.to_dict()) == numbers(hubtail.json("attach", "edges.csv", *flags))
+
+
+def test_a_grown_network_keeps_its_direction():
+    edges = grow(200, directed=True, seed=1)
+    expected = attach(np.asarray(edges), directed=True).models
+    assert attach(edges).models == attach(edges.to_igraph()).models == expected
+    assert attach(np.asarray(edges)).models != expected
+
+
+def test_pickling_and_figures():
+    result = attach(EDGES, features="degree,fof")
+    copy = pickle.loads(pickle.dumps(result))
+    assert (copy.to_dict(), str(copy)) == (result.to_dict(), str(result))
+    assert copy.figure_names() == ["kernel", "coefficients", "windows"]
+    assert "mixture" in copy.to_pandas().index
+
+
+@pytest.mark.parametrize(
+    ("data", "keywords", "error", "message"),
+    [
+        ([1, 2, 3], {}, OptionError, "edges x 2"),
+        (np.ones((4, 3), int), {}, DataError, "two columns"),
+        (EDGES, {"time": [1, 2]}, DataError, "times"),
+        (EDGES, {"time": [1, 2], "features": "degree"}, DataError, "lengths"),
+        (EDGES, {"time": TIMES * np.nan}, DataError, "time"),
+        (EDGES, {"time": "when"}, OptionError, "an array"),
+        (EDGES, {"models": "cubic"}, OptionError, "cubic"),
+        (EDGES, {"node_table": NODES}, OptionError, "features="),
+        (EDGES, {"features": "wealth", "node_table": NODES}, ValueError, "wealth"),
+        (EDGES, {"window": 2}, TypeError, "window"),
+        (networkx.path_graph(5), {}, OptionError, "which end chose"),
+        (networkx.gn_graph(5, seed=1), {}, OptionError, "order of edges"),
+        (networkx.gn_graph(5, seed=1), {"time": "when"}, DataError, "when"),
+        (grow(5).to_scipy(), {}, OptionError, "in order"),
+    ],
+)
+def test_bad_input(data, keywords, error, message):
+    with pytest.raises(error, match=message):
+        attach(data, **keywords)
