@@ -15,7 +15,7 @@ configure = cmake -S . -B $(1) $(2) --no-warn-unused-cli \
             -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF >/dev/null
 build = echo "Building $(1)/hubtail" && $(configure) && cmake --build $(1) -j $(JOBS)
 
-.PHONY: all demo test lint format bench install clean
+.PHONY: all demo test test-install lint format bench install wheel deb clean
 
 all:
 	@scripts/setup build
@@ -55,6 +55,24 @@ bench:
 
 install: all
 	cmake --install build --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+# The wheel is built from the sdist, then auditwheel copies into it the libraries that it needs.
+wheel:
+	@scripts/setup build wheel
+	rm -rf build/wheel build/dist/*.whl build/dist/*.tar.gz
+	$(VENV)/python -m build --outdir build/wheel
+	PATH="$(abspath $(VENV)):$$PATH" auditwheel repair --wheel-dir build/dist build/wheel/*.whl
+	mv build/wheel/*.tar.gz build/dist
+
+deb:
+	@scripts/setup build deb
+	@$(call build,build/deb,-DCMAKE_INSTALL_PREFIX=/usr)
+	cd build/deb && cpack
+	mkdir -p build/dist && rm -f build/dist/*.deb && mv build/deb/*.deb build/dist
+
+test-install: wheel deb
+	@scripts/setup test
+	$(VENV)/pytest -v tests/install/try_packages.py
 
 clean:
 	rm -rf build

@@ -2,13 +2,24 @@
 set(STATISTICS_MODULES gsl sleef)
 set(FILE_MODULES glib-2.0>=2.68 jansson zlib pangocairo)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(STATISTICS REQUIRED ${STATISTICS_MODULES})
+find_package(PkgConfig)
+pkg_check_modules(STATISTICS ${STATISTICS_MODULES})
 # hubtail.pc names the last two as plain libraries, since their modules ask for many more.
-pkg_check_modules(FILES REQUIRED ${FILE_MODULES} igraph>=0.10 libarchive)
-find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
+pkg_check_modules(FILES ${FILE_MODULES} igraph>=0.10 libarchive)
+find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h)
+find_path(CSV_INCLUDE_DIR csv.h)
+find_library(CSV_LIBRARY csv)
+
+if(NOT (STATISTICS_FOUND AND FILES_FOUND AND RANDOM123_INCLUDE_DIR AND CSV_INCLUDE_DIR
+        AND CSV_LIBRARY))
+    execute_process(COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/setup --list build
+                    OUTPUT_VARIABLE missing OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(missing)
+        message(FATAL_ERROR "hubtail cannot be built without these system packages. On Debian and "
+                            "Ubuntu, run as root:\n  apt-get install${missing}")
+    endif()
+    message(FATAL_ERROR "A library is too old or cannot be found; the lines above name it.")
+endif()
 
 set(DEPENDENCY_INCLUDE_DIRS ${STATISTICS_INCLUDE_DIRS} ${FILES_INCLUDE_DIRS}
     ${RANDOM123_INCLUDE_DIR} ${CSV_INCLUDE_DIR})

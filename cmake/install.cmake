@@ -8,6 +8,9 @@ install(TARGETS shared static EXPORT hubtail)
 install(DIRECTORY include/hubtail TYPE INCLUDE)
 file(GLOB manual_pages CONFIGURE_DEPENDS docs/*.1)
 install(FILES ${manual_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES scripts/completion.bash RENAME hubtail
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES LICENSE RENAME copyright TYPE DOC)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hubtail)
 install(EXPORT hubtail NAMESPACE hubtail:: FILE hubtailConfig.cmake DESTINATION ${package_dir})

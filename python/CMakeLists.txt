@@ -1,6 +1,10 @@
-# hubtail._native: cffi's bindings, with the static library inside. The build folder gets the whole
-# package, as python/hubtail, for the tests to import.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+# hubtail._native: cffi's bindings, which cmake/wheel.cmake installs. The build folder gets the
+# whole package, as python/hubtail, for the tests to import.
+find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+    message(FATAL_ERROR "hubtail's Python package needs Python 3.10 or later, with its headers. "
+                        "On Debian and Ubuntu, run as root:\n  apt-get install python3-dev")
+endif()
 
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/hubtail/*.h)
 add_custom_command(OUTPUT native.c
@@ -13,7 +17,7 @@ Python_add_library(native MODULE ${CMAKE_CURRENT_BINARY_DIR}/native.c)
 set_target_properties(native PROPERTIES OUTPUT_NAME _native SUFFIX .abi3.so
                       LIBRARY_OUTPUT_DIRECTORY hubtail)
 target_compile_options(native PRIVATE -w -O1)
-target_link_libraries(native PRIVATE static)
+target_link_libraries(native PRIVATE ${front_end_libraries})
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} hubtail/*.py)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/hubtail)
