@@ -3,10 +3,12 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
 from conftest import BUILD, ROOT
+from installed import check_deb, run
 
 CC = shlex.split(os.environ.get("CC", "cc"))
 CXX = shlex.split(os.environ.get("CXX", "c++"))
@@ -30,14 +32,6 @@ HEADERS_WITH_FILES = {
     "simulate_report.h",
     "survey_files.h",
 }
-
-
-def run(*command, stdin="", **env):
-    process = subprocess.run(
-        command, input=stdin, capture_output=True, text=True, env=os.environ | env, timeout=300
-    )
-    assert process.returncode == 0, process.stdout + process.stderr
-    return process.stdout
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +70,25 @@ def test_command_and_manual_page(prefix, libdir):
     (version,) = pkg_config(libdir, "--modversion", "hubtail")
     assert version in run(prefix / "bin" / "hubtail", "--version")
     assert (prefix / "share" / "man" / "man1" / "hubtail.1").is_file()
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="no dpkg-shlibdeps")
+@pytest.mark.usefixtures("prefix")
+def test_deb(tmp_path):
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", cwd=tmp_path)
+    (package,) = tmp_path.glob("hubtail_*.deb")
+    check_deb(package, tmp_path / "root")
+
+
+def test_missing_packages_are_named(tmp_path):
+    process = subprocess.run(
+        ["cmake", "-S", ROOT, "-B", tmp_path],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""},
+    )
+    assert process.returncode != 0
+    assert re.search(r"apt-get install libgsl-dev .* libpango1.0-dev\n", process.stderr)
 
 
 def test_find_package(prefix, tmp_path):

@@ -1,0 +1,50 @@
+"""What the tests of installed copies share."""
+
+import json
+import math
+import os
+import subprocess
+
+import pytest
+
+# Quantiles of a Pareto law from 1, and the closed form of their exponent's estimate.
+SAMPLE = [((i + 0.5) / 1000) ** (-1 / 1.5) for i in range(1000)]
+EXPONENT = 1 + len(SAMPLE) / sum(map(math.log, SAMPLE))
+
+
+def run(*command, stdin="", cwd=None, **env):
+    process = subprocess.run(
+        command,
+        input=stdin,
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env=os.environ | env,
+        timeout=900,
+    )
+    assert process.returncode == 0, process.stdout + process.stderr
+    return process.stdout
+
+
+def check_command(program, folder):
+    """Fits the sample and draws it."""
+    figure = folder / "command.pdf"
+    options = ["--xmin", "1", "--json", "--plot", figure]
+    report = json.loads(run(program, "fit", "-", *options, stdin="\n".join(map(str, SAMPLE))))
+    assert report["power_law"]["exponent"] == pytest.approx(EXPONENT, rel=1e-9)
+    assert b"/FontDescriptor" in figure.read_bytes()
+
+
+def check_deb(package, folder):
+    run("dpkg", "--extract", package, folder)
+    check_command(folder / "usr/bin/hubtail", folder)
+    for name in (
+        "share/man/man1/hubtail.1",
+        "share/bash-completion/completions/hubtail",
+        "share/doc/hubtail/copyright",
+        "include/hubtail/hubtail.h",
+    ):
+        assert (folder / "usr" / name).is_file()
+    depends = run("dpkg-deb", "--field", package, "Depends")
+    assert all(name in depends for name in ("libc6", "libgsl", "libigraph", "libpango"))
+    assert "-dev" not in depends

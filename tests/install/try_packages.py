@@ -1,0 +1,82 @@
+"""Installs each kind of package outside the checkout, and fits with it: `make test-install`.
+
+It compiles the library twice and downloads NumPy, so its name keeps it out of `make test`.
+"""
+
+import json
+import re
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+from installed import EXPONENT, SAMPLE, check_command, check_deb, run
+
+DIST = ROOT / "build" / "dist"
+FIT = """
+import hubtail, importlib.metadata, json, sys
+assert hubtail.__file__.startswith(sys.prefix)
+assert hubtail.__version__ == importlib.metadata.version("hubtail")
+result = hubtail.fit(json.load(sys.stdin), xmin=1)
+result.report("report.html")
+print(result.power_law.exponent)
+print(open("/proc/self/maps").read())
+"""
+# The manylinux standard leaves these to the system, and with them what they load in turn.
+SYSTEM = re.compile(
+    r"ld-linux|lib(c|m|mvec|dl|rt|pthread|resolv|gcc_s|stdc\+\+|atomic|z|expat|"
+    r"glib-2.0|gobject-2.0|pcre2-8|ffi|X11|Xext|Xrender|xcb|Xau|Xdmcp|bsd|md)\.so"
+)
+
+
+def built(pattern):
+    (path,) = DIST.glob(pattern)
+    return path
+
+
+def libraries(text):
+    return {Path(path).resolve() for path in re.findall(r"/\S+\.so[.\d]*(?=\s)", text)}
+
+
+def install_and_fit(source, folder):
+    """Returns the package's folder, and the libraries that Python had loaded after the fit."""
+    run(sys.executable, "-m", "venv", folder / "venv")
+    programs = folder / "venv" / "bin"
+    run(programs / "pip", "install", source, cwd=folder)
+    listed = json.loads(run(programs / "pip", "list", "--format=json"))
+    names = {package["name"] for package in listed} - {"pip", "setuptools", "pycparser"}
+    assert names == {"hubtail", "cffi", "numpy"}
+
+    check_command(programs / "hubtail", folder)
+    output = run(programs / "python", "-I", "-c", FIT, stdin=json.dumps(SAMPLE), cwd=folder)
+    assert float(output.split()[0]) == pytest.approx(EXPONENT, rel=1e-9)
+    assert "<svg" in (folder / "report.html").read_text()
+    (package,) = folder.glob("venv/lib/*/site-packages/hubtail")
+    assert (package / "py.typed").is_file()
+    return package, libraries(output)
+
+
+def test_git_url(tmp_path):
+    install_and_fit(f"git+{ROOT.as_uri()}", tmp_path)
+
+
+def test_sdist(tmp_path):
+    install_and_fit(built("*.tar.gz"), tmp_path)
+
+
+def test_repaired_wheel(tmp_path):
+    wheel = built("*-abi3-manylinux*.whl")
+    assert sum("libhubtail" in name for name in zipfile.ZipFile(wheel).namelist()) == 1
+    package, loaded = install_and_fit(wheel, tmp_path)
+    copies = set(package.with_suffix(".libs").iterdir())
+    assert copies <= loaded
+    for program in ("hubtail", "_native.abi3.so"):
+        linked = libraries(run("ldd", package / program))
+        assert copies <= linked
+        others = [path.name for path in linked - copies if not SYSTEM.match(path.name)]
+        assert others == ["libhubtail-python.so"]
+
+
+def test_deb(tmp_path):
+    check_deb(built("*.deb"), tmp_path)
