@@ -16,6 +16,15 @@ typedef struct {
     double exponent[HUBTAIL_KEPT_FITS], xmin[HUBTAIL_KEPT_FITS], n_tail[HUBTAIL_KEPT_FITS];
 } hubtail_resampled_fits;
 
+/* Consecutive samples of the two bootstraps, so that several machines can share the drawing. Parts
+ * join by adding their counts and putting their arrays end to end. */
+typedef struct {
+    uint64_t replicates, resamples;
+    uint64_t fitted,
+        as_far; /* replicates that could be fitted, and that fit as badly as the data */
+    double *exponent, *xmin, *n_tail; /* the caller's, by resample; NaN where none was fitted */
+} hubtail_bootstrap_part;
+
 typedef struct {
     hubtail_power_law_options power_law;
     uint64_t replicates; /* 2500; 0 skips the p-value */
@@ -29,6 +38,9 @@ typedef struct {
     bool tail_index; /* also estimate the tail index from all the positive values */
     uint64_t seed;
     hubtail_resampled_fits *resampled; /* NULL, or where to keep them, if there are resamples */
+    /* NULL, or all the parts for this histogram and these options, joined. hubtail_fit() then
+     * draws no replicate or resample itself, and gives the same result. */
+    const hubtail_bootstrap_part *drawn;
 } hubtail_fit_options;
 
 void hubtail_fit_options_init(hubtail_fit_options *options);
@@ -80,6 +92,13 @@ typedef struct {
 /* options may be NULL for the defaults. */
 hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit_options *options,
                            const hubtail_run *run, hubtail_fit_result *result, hubtail_error *err);
+
+/* Fills in a part whose `replicates`, `resamples` and arrays are set, from these places in the
+ * seed's samples. Of the options it uses only `power_law` and `seed`. */
+hubtail_status hubtail_bootstrap_draw(const hubtail_histogram *histogram,
+                                      const hubtail_fit_options *options, uint64_t first_replicate,
+                                      uint64_t first_resample, const hubtail_run *run,
+                                      hubtail_bootstrap_part *part, hubtail_error *err);
 
 HUBTAIL_END_API
 #endif

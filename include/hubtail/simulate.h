@@ -18,6 +18,9 @@ typedef struct {
      * counted as capped and not built. It must be at least size.low. */
     uint64_t cap;
     uint64_t trees; /* 10,000 */
+    /* 0, or how many of the seed's trees to pass over, which takes no time. Consecutive parts, with
+     * their arrays joined and their `trees` and `capped` added, are the whole. */
+    uint64_t first;
     /* 0, or the micromodel's sampling rate: the law is then that of the true trees, and the size
      * and statistics are those of the seen ones. */
     double observe;

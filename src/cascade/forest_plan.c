@@ -66,6 +66,9 @@ static hubtail_status invert_levels(hubtail_forest_plan *plan,
     uint64_t *owners = levels + trees;
     hubtail_rng rng;
     hubtail_rng_init(&rng, options->seed, HUBTAIL_STREAM_TREE_SIZES, 0);
+    rng.next_block += options->first / HUBTAIL_RNG_BLOCK;
+    for (uint64_t i = 0; i < options->first % HUBTAIL_RNG_BLOCK; i++)
+        hubtail_rng_word(&rng);
     hubtail_rng_fill(&rng, levels, trees);
     for (size_t i = 0; i < trees; i++)
         owners[i] = i;

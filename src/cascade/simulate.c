@@ -46,7 +46,7 @@ static void record(hubtail_simulation *result, uint64_t index, const hubtail_sha
 static hubtail_status build_tree(const simulation_job *job, worker_state *state, uint64_t index,
                                  hubtail_rng *rng, hubtail_tree *tree, hubtail_error *err)
 {
-    hubtail_rng_init(rng, job->options->seed, HUBTAIL_STREAM_TREE, index);
+    hubtail_rng_init(rng, job->options->seed, HUBTAIL_STREAM_TREE, job->options->first + index);
     if (!hubtail_forest_plan_grow(&job->plan, index, rng, &state->grower, &state->classes, tree))
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a tree of %u nodes",
                             job->plan.trees[index].size);

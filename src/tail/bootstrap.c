@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     hubtail_procedure procedure;
     const hubtail_power_law *fit; /* for the test; NULL for the intervals */
-    uint64_t samples, seed;
+    uint64_t first, samples, seed;
     hubtail_estimates estimates; /* for the intervals */
     uint64_t fitted, as_far;
 
@@ -61,7 +61,8 @@ static hubtail_status run_samples(void *context, unsigned worker, uint64_t task,
          index++) {
         hubtail_rng rng;
         hubtail_rng_init(&rng, job->seed,
-                         job->fit ? HUBTAIL_STREAM_REPLICATE : HUBTAIL_STREAM_RESAMPLE, index);
+                         job->fit ? HUBTAIL_STREAM_REPLICATE : HUBTAIL_STREAM_RESAMPLE,
+                         job->first + index);
         if (!hubtail_synthetic_draw(job->source, &rng, &state->sample))
             return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a bootstrap sample");
         hubtail_procedure procedure = procedure_for(job, steps);
@@ -134,6 +135,28 @@ static bool surely_rejected(const hubtail_procedure *procedure, const hubtail_po
     return n * -expm1(log_at_mode) >= 50;
 }
 
+static hubtail_status run_test(const hubtail_histogram *histogram,
+                               const hubtail_power_law_options *options,
+                               const hubtail_bootstrap_part *drawn, const hubtail_run *run,
+                               bootstrap *job, hubtail_goodness_of_fit *test, hubtail_error *err)
+{
+    const hubtail_power_law *fit = job->fit;
+    hubtail_slice slice;
+    hubtail_status status = prepare(histogram, options, job, &slice, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    if (fit->first < slice.first || fit->first + fit->size != slice.first + slice.size ||
+        fit->discrete != job->procedure.discrete)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the fit is not of this histogram and options");
+    if (surely_rejected(&job->procedure, fit))
+        *test = (hubtail_goodness_of_fit){.replicates = job->samples, .by_bound = true};
+    else if (drawn)
+        *test = hubtail_p_value(job->samples, drawn->fitted, drawn->as_far);
+    else if ((status = run_bootstrap(histogram, slice, run, job, err)) == HUBTAIL_OK)
+        *test = hubtail_p_value(job->samples, job->fitted, job->as_far);
+    return status;
+}
+
 hubtail_status hubtail_power_law_test(const hubtail_histogram *histogram,
                                       const hubtail_power_law_options *options,
                                       const hubtail_power_law *fit, uint64_t replicates,
@@ -141,21 +164,36 @@ hubtail_status hubtail_power_law_test(const hubtail_histogram *histogram,
                                       hubtail_goodness_of_fit *test, hubtail_error *err)
 {
     bootstrap job = {.fit = fit, .samples = replicates, .seed = seed};
+    return run_test(histogram, options, NULL, run, &job, test, err);
+}
+
+hubtail_status hubtail_test_values(const hubtail_histogram *histogram,
+                                   const hubtail_fit_options *options, const hubtail_power_law *fit,
+                                   const hubtail_run *run, hubtail_goodness_of_fit *test,
+                                   hubtail_error *err)
+{
+    bootstrap job = {.fit = fit, .samples = options->replicates, .seed = options->seed};
+    return run_test(histogram, &options->power_law, options->drawn, run, &job, test, err);
+}
+
+/* Release job->estimates even after a failure. */
+static hubtail_status run_resamples(const hubtail_histogram *histogram,
+                                    const hubtail_power_law_options *options,
+                                    const hubtail_bootstrap_part *drawn, const hubtail_run *run,
+                                    bootstrap *job, hubtail_error *err)
+{
     hubtail_slice slice;
-    hubtail_status status = prepare(histogram, options, &job, &slice, err);
+    hubtail_status status = prepare(histogram, options, job, &slice, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_estimates_make(job->samples, &job->estimates, err);
     if (status != HUBTAIL_OK)
         return status;
-    if (fit->first < slice.first || fit->first + fit->size != slice.first + slice.size ||
-        fit->discrete != job.procedure.discrete)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "the fit is not of this histogram and options");
-    if (surely_rejected(&job.procedure, fit)) {
-        *test = (hubtail_goodness_of_fit){.replicates = replicates, .by_bound = true};
-        return HUBTAIL_OK;
-    }
-    status = run_bootstrap(histogram, slice, run, &job, err);
-    if (status == HUBTAIL_OK)
-        *test = hubtail_p_value(replicates, job.fitted, job.as_far);
-    return status;
+    if (!drawn)
+        return run_bootstrap(histogram, slice, run, job, err);
+    for (uint64_t i = 0; i < job->samples; i++)
+        hubtail_estimates_set(&job->estimates, i, drawn->exponent[i], drawn->xmin[i],
+                              drawn->n_tail[i]);
+    return HUBTAIL_OK;
 }
 
 hubtail_status hubtail_resample_values(const hubtail_histogram *histogram,
@@ -163,14 +201,37 @@ hubtail_status hubtail_resample_values(const hubtail_histogram *histogram,
                                        hubtail_power_law_intervals *intervals, hubtail_error *err)
 {
     bootstrap job = {.samples = options->resamples, .seed = options->seed};
-    hubtail_slice slice;
-    hubtail_status status = prepare(histogram, &options->power_law, &job, &slice, err);
-    if (status == HUBTAIL_OK)
-        status = hubtail_estimates_make(job.samples, &job.estimates, err);
-    if (status == HUBTAIL_OK)
-        status = run_bootstrap(histogram, slice, run, &job, err);
+    hubtail_status status =
+        run_resamples(histogram, &options->power_law, options->drawn, run, &job, err);
     if (status == HUBTAIL_OK)
         *intervals = hubtail_estimates_intervals(&job.estimates, options->resampled);
+    free(job.estimates.exponent);
+    return status;
+}
+
+hubtail_status hubtail_bootstrap_draw(const hubtail_histogram *histogram,
+                                      const hubtail_fit_options *options, uint64_t first_replicate,
+                                      uint64_t first_resample, const hubtail_run *run,
+                                      hubtail_bootstrap_part *part, hubtail_error *err)
+{
+    const hubtail_power_law_options *procedure = &options->power_law;
+    hubtail_power_law fit;
+    hubtail_goodness_of_fit unused;
+    bootstrap test = {
+        .fit = &fit, .first = first_replicate, .samples = part->replicates, .seed = options->seed};
+    bootstrap job = {.first = first_resample, .samples = part->resamples, .seed = options->seed};
+    hubtail_status status = hubtail_power_law_fit(histogram, procedure, run, &fit, err);
+    if (status == HUBTAIL_OK && test.samples > 0)
+        status = run_test(histogram, procedure, NULL, run, &test, &unused, err);
+    if (status == HUBTAIL_OK && job.samples > 0)
+        status = run_resamples(histogram, procedure, NULL, run, &job, err);
+    part->fitted = test.fitted;
+    part->as_far = test.as_far;
+    for (uint64_t i = 0; status == HUBTAIL_OK && i < job.estimates.samples; i++) {
+        part->exponent[i] = job.estimates.exponent[i];
+        part->xmin[i] = job.estimates.xmin[i];
+        part->n_tail[i] = job.estimates.n_tail[i];
+    }
     free(job.estimates.exponent);
     return status;
 }

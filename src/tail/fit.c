@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "core/error.h"
 #include "tail/analysis.h"
 #include "tail/estimates.h"
 
@@ -133,6 +134,9 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
     hubtail_fit_options defaults;
     hubtail_fit_options_init(&defaults);
     options = options ? options : &defaults;
+    if (options->drawn && (options->drawn->replicates != options->replicates ||
+                           options->drawn->resamples != options->resamples))
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the parts drawn are not the whole bootstrap");
     hubtail_fit_result made = hubtail_analysis_begin();
     const hubtail_power_law *fit = &made.power_law;
 
@@ -144,8 +148,7 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
         status = hubtail_fit_growth(histogram, &options->growth, options->seed, run,
                                     &made.growth_model, err);
     if (status == HUBTAIL_OK && options->replicates > 0)
-        status = hubtail_power_law_test(histogram, &options->power_law, fit, options->replicates,
-                                        options->seed, run, &made.goodness_of_fit, err);
+        status = hubtail_test_values(histogram, options, fit, run, &made.goodness_of_fit, err);
     if (status == HUBTAIL_OK && options->resamples > 0)
         status = hubtail_resample_values(histogram, options, run, &made.intervals, err);
     if (status == HUBTAIL_OK)
