@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,13 @@ class SampleOptions(Dialect, total=False):
     target: Column
     directed: bool | None
     degree: Literal["total", "in", "out"]
+
+
+class PartitionedEdges(NamedTuple):
+    """A network that hubtail.dask reduces, once the options are checked."""
+
+    # Gives the histogram, the fields of a hubtail_graph_summary, and the rows that lack an end.
+    reduce: Callable[[], tuple[Mapping[int, int], tuple[int, ...], int]]
 
 
 def _read(call: Call, data: Any, sample: Any) -> None:
@@ -115,6 +122,11 @@ def take_sample(call: Call, data: Any, counts: Any, options: SampleOptions) -> A
     set_reading(call, sample.options, options, KINDS)
     if counts is not None or (type(data) is np.ndarray and data.ndim == 1):
         _count_values(call, data, counts, sample)
+    elif isinstance(data, PartitionedEdges):
+        histogram, sample.info.graph, missing = data.reduce()
+        sample.histogram = take_sample(call, histogram, None, {}).histogram
+        sample.histogram.missing = missing
+        sample.info.kind, sample.info.degree = lib.HUBTAIL_SAMPLE_EDGES, sample.options.degree
     elif is_path(data):
         _read(call, data, sample)
         sample.path = call.string(data)

@@ -46,6 +46,7 @@ def fit(
     seed: Seed = 0,
     threads: int | None = None,
     progress: Progress = False,
+    _spread: Any = None,  # hubtail.dask's way to draw the bootstrap
     **sample: Unpack[SampleOptions],
 ) -> Result:
     """Is this tail a power law, with what exponent, and does anything fit better?
@@ -73,6 +74,8 @@ def fit(
 
     taken = take_sample(call, data, counts, sample)
     result = call.keep(ffi.new("hubtail_fit_result *"))
+    if _spread:
+        options.drawn = _spread(call, taken.histogram, options)
     call(lib.hubtail_fit, taken.histogram, options, call.run, result)
     return Result(
         call,

@@ -99,6 +99,7 @@ def simulate(
     seed: Seed = None,
     threads: int | None = None,
     progress: Progress = False,
+    _spread: Any = None,  # hubtail.dask's way to draw the trees
     **dialect: Unpack[Dialect],
 ) -> CascadeResult:
     """Draws Galton-Watson trees, conditioned exactly on their size, as `hubtail cascade simulate`.
@@ -140,7 +141,7 @@ def simulate(
     with written(call, write_trees, [offspring]) as output:
         if output:
             call(lib.hubtail_simulation_write_trees, options, output)
-        made = _draw(call, law, options, keeper)
+        made = _spread(call, law, options) if _spread else _draw(call, law, options, keeper)
     summary = call.keep(ffi.new("hubtail_simulation_summary *"))
     call(lib.hubtail_simulation_summarise, law, options, made, call.run, summary)
 

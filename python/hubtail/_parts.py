@@ -1,0 +1,103 @@
+"""Bootstraps and simulations in parts: what a worker draws, and how the parts are joined.
+
+A struct of options travels as its bytes, so the workers must have the caller's version of hubtail.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hubtail._call import Call, copied
+from hubtail._native import ffi, lib
+
+Array: TypeAlias = "np.ndarray[Any, Any]"
+
+
+def share(total: int, part: int, parts: int) -> range:
+    return range(total * part // parts, total * (part + 1) // parts)
+
+
+def bytes_of(pointer: Any) -> bytes:
+    return bytes(ffi.buffer(pointer))
+
+
+def _struct(kind: str, content: bytes) -> Any:
+    made = ffi.new(f"{kind} *")
+    ffi.buffer(made)[:] = content
+    return made
+
+
+def _bootstrap_part(call: Call, replicates: int, estimates: Array) -> Any:
+    columns = [call.array("double", row) for row in estimates]
+    fields = (replicates, estimates.shape[1], 0, 0, *columns)
+    return call.keep(ffi.new("hubtail_bootstrap_part *", fields))
+
+
+def draw_bootstrap(
+    sample: tuple[Array, Array], settings: bytes, part: int, parts: int
+) -> tuple[int, int, Array]:
+    call, options = Call(threads=1), _struct("hubtail_fit_options", settings)
+    histogram = call.make(
+        "hubtail_histogram",
+        lib.hubtail_histogram_free,
+        lib.hubtail_histogram_new,
+        call.array("double", sample[0]),
+        call.array("uint64_t", sample[1]),
+        len(sample[0]),
+    )
+    tests, resamples = share(options.replicates, part, parts), share(options.resamples, part, parts)
+    estimates = np.empty((3, len(resamples)))
+    drawn = _bootstrap_part(call, len(tests), estimates)
+    call(
+        lib.hubtail_bootstrap_draw,
+        histogram,
+        options,
+        tests.start,
+        resamples.start,
+        call.run,
+        drawn,
+    )
+    return drawn.fitted, drawn.as_far, estimates
+
+
+def join_bootstrap(call: Call, replicates: int, parts: Sequence[tuple[int, int, Array]]) -> Any:
+    fitted, as_far, estimates = zip(*parts, strict=True)
+    whole = _bootstrap_part(call, replicates, np.ascontiguousarray(np.hstack(estimates)))
+    whole.fitted, whole.as_far = sum(fitted), sum(as_far)
+    return whole
+
+
+def draw_trees(
+    law_bytes: bytes, weights: Array, settings: bytes, part: int, parts: int
+) -> tuple[int, bytes, Array]:
+    call, options = Call(threads=1), _struct("hubtail_simulate_options", settings)
+    law = _struct("hubtail_law", law_bytes)
+    law.weights = call.array("double", weights if len(weights) else None)
+    trees = share(options.trees, part, parts)
+    options.first, options.trees = trees.start, len(trees)
+    made = call.make(
+        "hubtail_simulation",
+        lib.hubtail_simulation_free,
+        lib.hubtail_simulate,
+        law,
+        options,
+        call.run,
+    )
+    columns = [*made.statistics, made.true_size, made.true_width]
+    values = np.stack([copied(column, made.trees) for column in columns if column])
+    return made.capped, bytes_of(ffi.addressof(made, "probability")), values
+
+
+def join_trees(call: Call, parts: Sequence[tuple[int, bytes, Array]]) -> Any:
+    capped, probability, values = zip(*parts, strict=True)
+    columns = [call.array("double", row) for row in np.ascontiguousarray(np.hstack(values))]
+    whole = call.keep(ffi.new("hubtail_simulation *"))
+    whole.trees, whole.capped = len(columns[0]), sum(capped)
+    ffi.buffer(ffi.addressof(whole, "probability"))[:] = probability[0]
+    whole.statistics = columns[: lib.HUBTAIL_NUM_STATISTICS]
+    if true_trees := columns[lib.HUBTAIL_NUM_STATISTICS :]:
+        whole.true_size, whole.true_width = true_trees
+    return whole

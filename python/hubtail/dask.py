@@ -1,0 +1,261 @@
+"""Work past one machine, on dask.distributed. Results equal one machine's for the same seed.
+
+Each function uses `client`, or else Dask's current one, or else a local cluster for that call.
+"""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+try:
+    import dask
+    import dask.dataframe as dd
+    import distributed
+    import pandas as pd
+    from dask.system import CPU_COUNT
+except ImportError as error:
+    raise ImportError(f"hubtail.dask needs pip install 'hubtail[dask]': {error}") from None
+
+import hubtail
+from hubtail import _parts, _runs
+from hubtail._call import Call, OptionError, Path, Seed, copied, whole
+from hubtail._grow import Model, growth_options
+from hubtail._native import ffi, lib
+from hubtail._result import Result
+from hubtail._sample import PartitionedEdges
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["degrees", "fit", "grow", "local_client", "simulate", "to_parquet"]
+
+PARTITION_EDGES = 1 << 22
+PARTS_A_THREAD = 4
+EDGE_OPTIONS = ("source", "target", "directed", "degree")
+
+
+def local_client(workers: int | None = None, memory_limit: str | int = "auto") -> Any:
+    """A client of new worker processes, one a core by default, on loopback and with no dashboard.
+    `memory_limit` is each worker's, such as "1GB". Closing the client ends them."""
+    return distributed.Client(
+        n_workers=workers or CPU_COUNT,
+        threads_per_worker=1,
+        processes=True,
+        memory_limit=memory_limit,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+    )
+
+
+@contextmanager
+def _connected(client: Any) -> Iterator[Any]:
+    try:
+        client = client or distributed.default_client()
+    except ValueError:
+        client = None
+    if client:
+        yield client
+    else:
+        with local_client() as own:
+            yield own
+
+
+def _each(client: Any, function: Callable[..., Any], *columns: Any) -> list[Any]:
+    """The function's results over the columns, in order. Dask repeats what a lost worker had."""
+    futures = client.map(function, *map(list, columns), pure=False)
+    try:
+        return list(client.gather(futures))
+    finally:
+        client.cancel(futures)
+
+
+def _grow_partition(shard: int, *, shards: int, nodes: int, seed: int, model: Any) -> Any:
+    edges = hubtail.grow(nodes, seed=seed, threads=1, shard=(shard, shards), **model)
+    return pd.DataFrame(np.asarray(edges), columns=["source", "target"], copy=False)
+
+
+def grow(nodes: int, *, seed: Seed, partitions: int | None = None, **model: Unpack[Model]) -> Any:
+    """The edges of `hubtail.grow` as a lazy Dask data frame of `source` and `target`.
+
+    Each partition is a shard, of about four million edges by default. Only G(n, p) and linear
+    models with one edge a node or `multi` have shards. A frame keeps no seed, so give one.
+    """
+    if seed is None or "shard" in model:
+        raise OptionError("a partitioned network needs a seed, and chooses its own shards")
+    call, settled = Call(), ffi.new("hubtail_grow_options *")
+    options = growth_options(call, nodes, seed, model)
+    options.shards = 2
+    call(lib.hubtail_grow_settle, options, settled)
+    if partitions is None:
+        pairs = options.nodes**2 / (1 if options.directed else 2)
+        edges = pairs * settled.edge_probability
+        if np.isnan(edges):
+            edges = options.nodes * options.edges_per_node
+        partitions = 1 + int(edges // PARTITION_EDGES)
+    if not (shards := whole("partitions", partitions)):
+        raise OptionError("partitions must be at least 1")
+    kind = np.int32 if options.nodes <= 2**31 else np.int64
+    return dd.from_map(
+        partial(
+            _grow_partition, shards=shards, nodes=options.nodes, seed=options.seed, model=model
+        ),
+        range(shards),
+        meta=pd.DataFrame(np.empty((0, 2), kind), columns=["source", "target"]),
+        label="grow",
+        enforce_metadata=False,
+    )
+
+
+def to_parquet(edges: Any, folder: Path, *, client: Any = None) -> None:
+    """Writes a Dask data frame into a new or empty folder, as a Parquet file for each partition."""
+    if os.path.isdir(folder) and os.listdir(folder):
+        raise FileExistsError(f"{folder} is not empty, and its files would pass for partitions")
+    with _connected(client) as cluster:
+        edges.to_parquet(
+            os.path.abspath(folder), write_index=False, compute_kwargs={"scheduler": cluster}
+        )
+
+
+def _ends(frame: Any, source: str | None, target: str | None) -> Any:
+    names = list(frame.columns)
+    if source is None and target is None:
+        source, target = ("source", "target")
+        if len(names) == 2 and set(names) != {source, target}:
+            source, target = names
+    if source not in names or target not in names or source == target:
+        raise OptionError(f"name the edges' two columns with source= and target=, from {names}")
+    return frame[[source, target]]
+
+
+def _sort_edges(client: Any, ends: Any, folder: str, directed: bool, id_bytes: int) -> list[Any]:
+    tasks = [
+        dask.delayed(_runs.sort_edges)(
+            part,
+            os.path.join(folder, f"edges{id_bytes}-{i}"),
+            id_bytes,
+            directed,
+            _runs.RANGE_BYTES,
+        )
+        for i, part in enumerate(ends.to_delayed())
+    ]
+    futures = client.compute(tasks)
+    try:
+        return list(client.gather(futures))
+    except _runs.WideIds:
+        client.cancel(futures)
+        return _sort_edges(client, ends, folder, directed, 8)
+    finally:
+        client.cancel(futures)
+
+
+def _add_up(client: Any, runs: list[_runs.Run], folder: str, degree: str) -> tuple[Any, int]:
+    """The histogram of the degrees, and the number of distinct edges."""
+    ranges = list(_runs.ranges_of(runs, _runs.RANGE_BYTES))
+    names = [os.path.join(folder, f"ends-{i}") for i in range(len(ranges))]
+    counted = _each(client, partial(_runs.count_ends, degree=degree), ranges, names)
+    ends = [run for made, _ in counted for run in made]
+    histogram = Counter[int]()
+    for part in _each(client, _runs.add_degrees, _runs.ranges_of(ends, _runs.RANGE_BYTES, True)):
+        histogram.update(part)
+    return histogram, sum(edges for _, edges in counted)
+
+
+def _count_degrees(
+    client: Any,
+    frame: Any,
+    source: str | None = None,
+    target: str | None = None,
+    directed: bool = False,
+    degree: str = "total",
+    nodes: int = 0,
+    scratch: Path | None = None,
+) -> tuple[Counter[int], tuple[int, ...], int]:
+    nodes = whole("nodes", nodes)
+    if degree != "total" and not directed:
+        raise OptionError("in- and out-degrees need directed=True")
+    ends = _ends(frame, source, target)
+    id_bytes = 4 if all(kind.kind in "iuf" for kind in ends.dtypes) else 16
+    parent = os.path.abspath(scratch or tempfile.gettempdir())
+    with tempfile.TemporaryDirectory("", "hubtail-", parent, ignore_cleanup_errors=True) as folder:
+        parts = _sort_edges(client, ends, folder, directed, id_bytes)
+        histogram, edges = _add_up(
+            client, [run for runs, _ in parts for run in runs], folder, degree
+        )
+    rows = sum((counts for _, counts in parts), Counter[str]())
+    histogram[0] += max(0, nodes - histogram.total())
+    repeats = rows["rows"] - rows["missing"] - rows["loops"] - edges
+    graph = (bool(directed), histogram.total(), edges, rows["loops"], repeats)
+    return histogram, graph, rows["missing"]
+
+
+def _taken(client: Any, data: Any, options: dict[str, Any]) -> Any:
+    """The data for hubtail's own functions. Removes the options that those do not know."""
+    if isinstance(data, dd.Series):
+        raise OptionError("give a column as a mapping: column.value_counts().compute().to_dict()")
+    if not isinstance(data, dd.DataFrame):
+        return data
+    if options.get("kind") not in (None, "edges") or options.keys() & {"column", "count"}:
+        raise OptionError("a Dask data frame is taken as edges, and has no kind, column or count")
+    used = {name: options[name] for name in EDGE_OPTIONS if options.get(name) is not None}
+    used |= {name: options.pop(name) for name in ("nodes", "scratch") if name in options}
+    return PartitionedEdges(partial(_count_degrees, client, data, **used))
+
+
+def degrees(edges: Any, *, client: Any = None, **options: Any) -> Result:
+    """`hubtail.degrees` of a Dask data frame of edges, less loops and repeats, in bounded memory.
+
+    It also takes `nodes`, the number of nodes if some have no edge, and `scratch`, a folder that
+    all the workers share. That is the temporary folder by default, which suits one machine.
+    """
+    with _connected(client) as cluster:
+        data = _taken(cluster, edges, options)
+        return hubtail.degrees(data, **options)
+
+
+def _num_parts(client: Any, items: int) -> int:
+    return max(1, min(items, PARTS_A_THREAD * max(1, sum(client.nthreads().values()))))
+
+
+def _draw_bootstrap(client: Any, call: Call, histogram: Any, options: Any) -> Any:
+    if not (options.replicates or options.resamples) or not histogram.size:
+        return ffi.NULL
+    values = copied(histogram.values, histogram.size)
+    counts = copied(histogram.counts, histogram.size, np.uint64)
+    parts = _num_parts(client, max(options.replicates, options.resamples))
+    draw = partial(_parts.draw_bootstrap, (values, counts), _parts.bytes_of(options), parts=parts)
+    return _parts.join_bootstrap(call, options.replicates, _each(client, draw, range(parts)))
+
+
+def fit(data: Any, counts: Any = None, *, client: Any = None, **options: Any) -> Result:
+    """`hubtail.fit`, with the replicates and resamples drawn by the workers.
+
+    `data` may also be a Dask data frame of edges, with the options of `degrees`.
+    """
+    with _connected(client) as cluster:
+        data = _taken(cluster, data, options)
+        return hubtail.fit(data, counts, _spread=partial(_draw_bootstrap, cluster), **options)
+
+
+def _draw_trees(client: Any, call: Call, law: Any, options: Any) -> Any:
+    weights = copied(law.weights, law.num_weights) if law.weights else np.empty(0)
+    parts = _num_parts(client, options.trees)
+    settings = (_parts.bytes_of(law), weights, _parts.bytes_of(options))
+    draw = partial(_parts.draw_trees, *settings, parts=parts)
+    return _parts.join_trees(call, _each(client, draw, range(parts)))
+
+
+def simulate(offspring: Any, *, client: Any = None, **options: Any) -> Result:
+    """`hubtail.cascade.simulate`, on the workers, which send back only each tree's statistics."""
+    if options.get("keep_trees") or options.get("write_trees"):
+        raise OptionError("keep_trees and write_trees need hubtail.cascade.simulate")
+    with _connected(client) as cluster:
+        return hubtail.cascade.simulate(offspring, _spread=partial(_draw_trees, cluster), **options)
