@@ -131,10 +131,10 @@ def _graph_parts(graph: Any, time: Any) -> tuple[Any, Any, dict[str, Any]]:
 
 
 def _take(call: Call, data: Any, node_table: Any, options: dict[str, Any]) -> Any:
-    """Edges with no features go straight to the library, and all else through its reader."""
+    """Edges go straight to the library, unless its reader must take features or times in text."""
     if is_path(data) or _inputs.is_frame(data) or isinstance(data, Mapping):
         return _read(call, data, node_table, options)
-    if unknown := options.keys() - {"time", "directed", "features"}:
+    if unknown := options.keys() - {"time", "directed", "features", "date_order"}:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r} for edges in no table")
     network = None if hasattr(data, "nnz") else _inputs.network_of(data)
     if network is None:
@@ -152,7 +152,8 @@ def _take(call: Call, data: Any, node_table: Any, options: dict[str, Any]) -> An
         time = np.asarray(time)
         if time.size and isinstance(time.flat[0], date):
             time = np.array([_in_utc(when) for when in time], "datetime64[us]")
-    if not options["features"]:
+    text = time is not None and time.size and isinstance(time.flat[0], str)
+    if not (options["features"] or text):
         return _take_network(call, network, time, options["directed"])
     ends = np.asarray(ends)
     table = {"source": ends[:, 0], "target": ends[:, 1]}
@@ -217,7 +218,8 @@ def attach(
         header: This, `decimal`, `encoding` and `member` say how a file is written.
 
     Returns:
-        The command's report, with members such as `best` and `models.mixture.alpha`.
+        The command's report, with members such as `best` and `models.mixture.alpha`. Arrays are
+        not copied, and figures are made when first needed: change no array before then.
     """
     call = Call(threads, progress)
     options = call.keep(ffi.new("hubtail_attach_options *"))

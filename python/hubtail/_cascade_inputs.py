@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any, Literal
 
 import numpy as np
@@ -78,7 +78,9 @@ def _take_numbers(call: Call, data: Any, options: Mapping[str, Any], taken: Any)
 
 
 def _is_graph(data: Any) -> bool:
-    return isinstance(data, Edges) or hasattr(data, "is_directed") or hasattr(data, "nnz")
+    if isinstance(data, Edges):
+        return data.ndim == 2
+    return hasattr(data, "is_directed") or hasattr(data, "nnz")
 
 
 def _parents(graph: Any) -> tuple[Any, list[Any]]:
@@ -134,6 +136,8 @@ def take_cascades(call: Call, data: Any, given: CascadeOptions) -> tuple[Any, li
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     options = {name: value for name, value in given.items() if value is not None}
     taken = cleared(call, "hubtail_cascade_input", lib.hubtail_cascade_input_clear)
+    if isinstance(data, Set):  # such as a networkx graph's edges, which are a mapping too
+        data = list(data)
     columns = isinstance(data, Mapping) and all(isinstance(name, str) for name in data)
     if is_path(data) or _inputs.is_frame(data) or columns:
         _read(call, data, options, taken)

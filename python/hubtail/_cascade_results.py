@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import os
+import re
 import tempfile
 from collections.abc import Callable
 from functools import cached_property
@@ -17,6 +18,8 @@ from hubtail._native import ffi, lib
 from hubtail._result import Result
 from hubtail._tables import written
 
+WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+FORMULA_GUARD = re.compile(r"^'(?=[=+\-@\t\r])")
 STATISTICS = [
     ffi.string(lib.hubtail_statistic_name(i)).decode() for i in range(lib.HUBTAIL_NUM_STATISTICS)
 ]
@@ -60,14 +63,22 @@ class CascadeResult(Result):
         return super().__getstate__() | rows | {"_forest": self._forest}
 
 
+def _labels(cells: tuple[str, ...]) -> Any:
+    """Numbers if all are, and otherwise text without the CSV's guard against formulas."""
+    if all(map(WHOLE_NUMBER.fullmatch, cells)):
+        return np.array(cells, np.int64)
+    return np.array([FORMULA_GUARD.sub("", cell) or None for cell in cells], object)
+
+
 def _ids(call: Call, taken: Any) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "rows.csv")
         with written(call, path) as output:
             call(lib.hubtail_write_tree_table, taken, output)
         with open(path, encoding="utf-8", errors="replace", newline="") as file:
-            ids = [(row["tree"], row["root"] or None) for row in csv.DictReader(file)]
-    return dict(zip(("tree", "root"), np.array(ids, object).T, strict=True))
+            ids = [(row["tree"], row["root"]) for row in csv.DictReader(file)]
+    trees, roots = zip(*ids, strict=True)
+    return {"tree": _labels(trees), "root": _labels(roots)}
 
 
 def observed_rows(call: Call, taken: Any, roots: list[Any] | None) -> dict[str, Any]:

@@ -246,6 +246,7 @@ def grow(
 
     Returns:
         The `Edges` in order of creation; or with `degrees`, `theory` or `output`, a `Result`.
+        An array of fitness is not copied: leave it unchanged until any figures are made.
     """
     if bool(degrees) + bool(theory) + (output is not None) > 1:
         raise OptionError("give only one of degrees, theory and output")

@@ -48,6 +48,7 @@ def every_input(frame):
         (EDGES[::-1].astype(np.int64), TIMES[::-1]),
         (EDGES.astype(float), TIMES.astype("datetime64[D]")),
         (EDGES.tolist(), pd.Series(pd.to_datetime(TIMES, unit="h", utc=True))),
+        (EDGES[::-1], TIMES[::-1].astype("datetime64[D]").astype(str)),
         (graph, "when"),
         (igraph.Graph.from_networkx(graph), "when"),
     ]

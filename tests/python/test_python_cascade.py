@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import polars
 import pytest
-from hubtail import DataError, OptionError, cascade
+from hubtail import DataError, Edges, OptionError, cascade
 
 pytestmark = pytest.mark.filterwarnings("ignore::hubtail.HubtailWarning")
 
@@ -76,6 +76,13 @@ def test_rows_are_the_commands(hubtail, path, tmp_path):
         pd.testing.assert_frame_equal(rows.astype(float), expected.astype(float))
 
 
+def test_rows_name_the_roots():
+    rows = cascade.fit([("=a", "b"), ("Zoë, 2", "c"), ("007", "d")], unlinked=1).rows
+    assert rows["root"].tolist() == ["=a", "Zoë, 2", "007", None]
+    assert cascade.fit(PAIRS).rows["root"].tolist() == [1, 13, 16]
+    assert cascade.fit(networkx.DiGraph(PAIRS[1:12]).edges).rows["size"].tolist() == [12]
+
+
 @pytest.mark.parametrize("kind", ["sizes", "offspring"])
 def test_every_kind_of_count(hubtail, kind):
     hubtail.write("counts.txt", "\n".join(map(str, SIZES)))
@@ -86,6 +93,7 @@ def test_every_kind_of_count(hubtail, kind):
         (np.array(SIZES, np.uint8)[::-1], {}),
         (pd.Series([*SIZES, None], range(100, 130)), {}),
         (tally, {}),
+        (np.column_stack([SIZES, SIZES]).view(Edges)[:, 0], {}),
         (list(tally), {"count": list(tally.values())}),
     ]:
         assert findings(cascade.fit(data, kind=kind, **more).to_dict()) == expected
