@@ -7,6 +7,7 @@ from hubtail._grow import Edges, grow
 from hubtail._native import ffi as _ffi
 from hubtail._native import lib as _lib
 from hubtail._result import Record, Result
+from hubtail._survey import survey
 from hubtail._tail import degrees, fit
 
 __version__: str = _ffi.string(_lib.hubtail_version()).decode()
@@ -26,4 +27,5 @@ __all__ = [
     "distributions",
     "fit",
     "grow",
+    "survey",
 ]

@@ -50,15 +50,29 @@ ERRORS: dict[int, type[Exception]] = {
     lib.HUBTAIL_ELIMIT: LimitError,
 }
 
+FLAGS = {
+    "bipartite": "bipartite=True",
+    "continuous": "discrete=False",
+    "directed": "directed=True",
+    "discrete": "discrete=True",
+    "header": "header=True",
+    "no_header": "header=False",
+    "undirected": "directed=False",
+}
+
 
 def in_keywords(message: str) -> str:
     """Names the command's options as keywords: --min-size becomes min_size=."""
 
     def keyword(match: re.Match[str]) -> str:
-        name = match[1].replace("-", "_")
-        return {"as": "kind=", "undirected": "directed=False"}.get(name, name + "=")
+        name, word = match[1].replace("-", "_"), match[2] or ""
+        if name in FLAGS:
+            return FLAGS[name] + word
+        named = "kind" if name == "as" else name
+        return f"{named}={word[1:]!r}" if word else f"{named}="
 
-    return re.sub(r"(?<![\w/-])--([a-z][a-z-]*[a-z])\b", keyword, message)
+    words = "values|counts|edges|bins|point|comma"
+    return re.sub(rf"(?<![\w/-])--([a-z][a-z-]*[a-z])\b( (?:{words})\b)?", keyword, message)
 
 
 class ProgressBar:

@@ -1,4 +1,4 @@
-"""The options that say how a file or data frame is read. Each is the command's, by the same name."""
+"""The options that say how a file or data frame is read. They have the command's names."""
 
 from __future__ import annotations
 

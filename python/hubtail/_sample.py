@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from hubtail import _inputs
-from hubtail._call import Call, Column, OptionError, is_path, three_way
+from hubtail._call import Call, Column, DataError, OptionError, is_path, three_way
 from hubtail._native import ffi, lib
 from hubtail._reading import Dialect, readable, set_reading
 
-KINDS = (None, "values", "counts", "edges")
+KINDS = (None, "values", "counts", "edges", "bins")
 
 
 class SampleOptions(Dialect, total=False):
     """How to take a sample from the data. Each is the command's option of the same name."""
 
-    kind: Literal["values", "counts", "edges"] | None
+    kind: Literal["values", "counts", "edges", "bins"] | None
     column: Column
     count: Column
     source: Column
@@ -64,6 +64,16 @@ def _count_degrees(call: Call, network: _inputs.Network, sample: Any) -> None:
     )
     sample.histogram = call.keep(ffi.gc(made[0], lib.hubtail_histogram_free))
     sample.info.kind, sample.info.degree = lib.HUBTAIL_SAMPLE_EDGES, sample.options.degree
+
+
+def _count_labelled(call: Call, array: Any, sample: Any) -> None:
+    """An edge that lacks an end is missing, but its other end is a node: a loop stands for it."""
+    absent = _inputs.missing_ends(array)
+    lacking = absent.sum(axis=1)
+    ends = np.where(absent, array[:, ::-1], array)[lacking < 2]
+    _count_degrees(call, _inputs.Network(_inputs.numbered(ends)), sample)
+    sample.info.graph.loops -= np.count_nonzero(lacking == 1)
+    sample.histogram.missing = np.count_nonzero(lacking)
 
 
 def _count_values(call: Call, values: Any, counts: Any, sample: Any) -> None:
@@ -116,11 +126,75 @@ def _take_frame(call: Call, frame: Any, options: SampleOptions, sample: Any) -> 
         _read(call, frame, sample)
 
 
+def _refuse_file_options(options: SampleOptions) -> None:
+    for name, value in options.items():
+        if value is not None and name not in ("kind", "directed", "degree"):
+            raise OptionError(f"{name} is for a file or a data frame")
+
+
+def _take_object(call: Call, data: Any, sample: Any) -> None:
+    kind = sample.options.kind
+    if isinstance(data, Iterator | Set):  # such as zip() and networkx's view of the edges
+        data = list(data)
+    if isinstance(data, Mapping):
+        _count_values(call, data.keys(), data.values(), sample)
+    elif kind == lib.HUBTAIL_SAMPLE_COUNTS:
+        if np.ndim(data) != 2 or np.shape(data)[1] != 2:
+            raise DataError("kind='counts' takes two columns: the values and their counts")
+        values, counts = np.transpose(data)
+        _count_values(call, values, counts, sample)
+    elif kind == lib.HUBTAIL_SAMPLE_VALUES:
+        _count_values(call, data, None, sample)
+    elif (array := _inputs.edge_array(data)) is not None and array.dtype.kind not in "iu":
+        _count_labelled(call, array, sample)
+    elif network := _inputs.network_of(
+        array if isinstance(data, list | tuple) else data,
+        sample.options.direction == lib.HUBTAIL_DIRECTED,
+    ):
+        _count_degrees(call, network, sample)
+    else:
+        _count_values(call, data, None, sample)
+
+
+def take_bins(
+    call: Call, data: Any, counts: Any, options: SampleOptions, discrete: bool | None
+) -> Any:
+    """The same for counts in intervals: a file, a data frame, or edges and their counts."""
+    sample = call.keep(ffi.new("hubtail_sample_input *"))
+    set_reading(call, sample.options, options, KINDS)
+    made = ffi.new("hubtail_bins **")
+    if counts is None and (is_path(data) or _inputs.is_frame(data)):
+        reading, info = ffi.addressof(sample, "options"), ffi.addressof(sample, "info")
+        with readable(call, data, reading) as path:
+            call(lib.hubtail_read_bins, path, reading, three_way(discrete), call.run, made, info)
+        sample.path = call.string(data if is_path(data) else None)
+    else:
+        _refuse_file_options(options)
+        edges = _inputs.numbers(data, "the edges of the bins")
+        if counts is None or len(counts) != len(edges) - 1:
+            raise DataError("kind='bins' takes the edges of the bins, and one count fewer")
+        weights = call.array("uint64_t", _inputs.counts_of(counts, len(counts)))
+        call(
+            lib.hubtail_bins_new,
+            call.array("double", edges),
+            weights,
+            len(counts),
+            bool(discrete),
+            made,
+        )
+    sample.bins = call.keep(ffi.gc(made[0], lib.hubtail_bins_free))
+    sample.histogram = sample.bins.starts
+    return sample
+
+
 def take_sample(call: Call, data: Any, counts: Any, options: SampleOptions) -> Any:
     """A hubtail_sample_input, which lasts as long as the call."""
     sample = call.keep(ffi.new("hubtail_sample_input *"))
     set_reading(call, sample.options, options, KINDS)
+    if sample.options.kind == lib.HUBTAIL_SAMPLE_BINS:
+        raise OptionError("kind='bins' is for fit: this needs single values")
     if counts is not None or (type(data) is np.ndarray and data.ndim == 1):
+        _refuse_file_options(options)
         _count_values(call, data, counts, sample)
     elif isinstance(data, PartitionedEdges):
         histogram, sample.info.graph, missing = data.reduce()
@@ -132,13 +206,7 @@ def take_sample(call: Call, data: Any, counts: Any, options: SampleOptions) -> A
         sample.path = call.string(data)
     elif _inputs.is_frame(data):
         _take_frame(call, data, options, sample)
-    elif isinstance(data, Mapping):
-        _count_values(call, data.keys(), data.values(), sample)
-    elif sample.options.kind == lib.HUBTAIL_SAMPLE_COUNTS:
-        values, counts = np.transpose(data)
-        _count_values(call, values, counts, sample)
-    elif network := _inputs.network_of(data):
-        _count_degrees(call, network, sample)
     else:
-        _count_values(call, data, None, sample)
+        _refuse_file_options(options)
+        _take_object(call, data, sample)
     return sample

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from hubtail._call import (
     Call,
+    OptionError,
     Progress,
     Range,
     Seed,
@@ -20,7 +21,7 @@ from hubtail._call import (
 )
 from hubtail._native import ffi, lib
 from hubtail._result import Result
-from hubtail._sample import SampleOptions, take_sample
+from hubtail._sample import SampleOptions, take_bins, take_sample
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -42,7 +43,9 @@ def fit(
     replicates: int = 2500,
     resamples: int = 1000,
     compare: str | Iterable[str] | None = "all",
+    tail_index: bool = False,
     growth_model: bool = False,
+    edges_per_node: int | None = None,
     seed: Seed = 0,
     threads: int | None = None,
     progress: Progress = False,
@@ -54,7 +57,8 @@ def fit(
     `data` is values (with `counts` if they repeat), a mapping from values to counts, an edges x 2
     array, a graph, a sparse matrix, a data frame or a path. A network gives its degrees. `xmin` is
     a number or a (low, high) range to search. 0 `replicates` skips the p-value, 0 `resamples` the
-    intervals, and `compare=None` the alternatives.
+    intervals, and `compare=None` the alternatives. With `kind="bins"`, `data` is a file or frame of
+    intervals, or the edges of bins that hold `counts`.
     """
     call = Call(threads, progress)
     options = call.keep(ffi.new("hubtail_fit_options *"))
@@ -65,18 +69,33 @@ def fit(
     options.binning = keyword("binning", binning, ("round", "floor"))
     options.replicates = whole("replicates", replicates)
     options.resamples = whole("resamples", resamples)
-    options.growth_model = bool(growth_model)
+    options.tail_index, options.growth_model = bool(tail_index), bool(growth_model)
+    if edges_per_node is not None:
+        if not growth_model or edges_per_node < 1:
+            raise OptionError("edges_per_node must be at least 1, and needs growth_model=True")
+        options.growth.edges_per_node = whole("edges_per_node", edges_per_node)
     options.seed = seed_of(seed)
     if compare != "all":
         options.compare = [False] * len(FAMILIES)
         for name in words_of(() if compare in (None, "none") else compare):
             options.compare[1 + keyword("compare", name, FAMILIES[1:])] = True
 
-    taken = take_sample(call, data, counts, sample)
+    if sample.get("kind") == "bins":
+        taken = take_bins(call, data, counts, sample, discrete)
+        analyse, source = lib.hubtail_fit_bins, taken.bins
+    else:
+        taken = take_sample(call, data, counts, sample)
+        options.growth.undirected = (
+            taken.info.kind == lib.HUBTAIL_SAMPLE_EDGES
+            and taken.info.degree != lib.HUBTAIL_DEGREE_IN
+        )
+        if _spread:
+            options.drawn = _spread(call, taken.histogram, options)
+        analyse, source = lib.hubtail_fit, taken.histogram
+    if resamples:
+        options.resampled = call.keep(ffi.new("hubtail_resampled_fits *"))
     result = call.keep(ffi.new("hubtail_fit_result *"))
-    if _spread:
-        options.drawn = _spread(call, taken.histogram, options)
-    call(lib.hubtail_fit, taken.histogram, options, call.run, result)
+    call(analyse, source, options, call.run, result)
     return Result(
         call,
         lib.hubtail_fit_report(taken, options, result),

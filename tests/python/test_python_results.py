@@ -1,0 +1,135 @@
+"""Results as text, tables, figures, pages and pickles."""
+
+import json
+import pickle
+from datetime import datetime
+
+import hubtail as package
+import numpy as np
+import pytest
+from hubtail._plot import draw
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.dates import num2date
+from matplotlib.figure import Figure
+
+pytestmark = pytest.mark.filterwarnings("ignore::hubtail.HubtailWarning")
+
+VALUES = np.random.default_rng(1).zipf(2.2, 2000)
+FLAGS = ("--replicates=20", "--resamples=40")
+
+
+@pytest.fixture
+def path(tmp_path):
+    np.savetxt(tmp_path / "values.txt", VALUES, "%d")
+    return tmp_path / "values.txt"
+
+
+@pytest.fixture(params=["fresh", "pickled"])
+def result(request, path):
+    made = package.fit(path, replicates=20, resamples=40)
+    for _ in range(2 if request.param == "pickled" else 0):
+        made = pickle.loads(pickle.dumps(made))
+    return made
+
+
+def test_text_and_members_are_the_commands(hubtail, path, result):
+    expected = hubtail.json("fit", path, *FLAGS)
+    assert repr(result) + "\n" == hubtail.run("fit", path, *FLAGS).stdout
+    assert result.to_dict() == expected
+    assert result.power_law.exponent == expected["power_law"]["exponent"]
+    assert "<table" in result._repr_html_()
+    with pytest.raises(AttributeError, match="power_law"):
+        _ = result.exponent
+
+
+def test_the_repr_of_a_long_table_is_cut():
+    result = package.degrees(np.arange(1, 10**5), log_bins=500)
+    whole, cut = str(result).split("\n"), repr(result).split("\n")
+    assert len(whole) == 1 + len(result.log_bins.low) > 100
+    assert cut == [*whole[:11], f"... {len(whole) - 21} more rows ...", *whole[-10:]]
+
+
+def test_data_frames(result):
+    assert result.to_pandas()["power_law.exponent"].tolist() == [result.power_law.exponent]
+    assert result.to_pandas("alternatives").index.tolist() == list(result.alternatives)
+    degrees = package.degrees([1, 1, 2, 5])
+    assert degrees.to_pandas().to_numpy().tolist() == [[1, 2], [2, 1], [5, 1]]
+    assert degrees.ccdf.to_pandas().iloc[:, 1].tolist() == [1, 0.5, 0.25]
+    with pytest.raises(package.OptionError, match="histogram"):
+        degrees.to_pandas("mean")
+
+
+def test_figures_show_the_commands_series(hubtail, path, result):
+    hubtail.run("fit", path, *FLAGS, "--plot=figures.json")
+    figures = json.loads((hubtail.folder / "figures.json").read_text())["figures"]
+    assert result.figure_names() == [figure["name"] for figure in figures]
+    for figure in figures:
+        ax = Figure().subplots()
+        assert result.plot(ax, figure["name"]) is ax
+        assert (ax.get_xlabel(), list(ax.get_ylim())) == (
+            figure["x"]["label"],
+            figure["y"]["range"],
+        )
+        drawn = [list(line.get_ydata()) for line in ax.lines]
+        curves = [
+            series["y"] for series in figure["series"] if series["kind"] in ("points", "line")
+        ]
+        assert curves
+        assert all(curve in drawn for curve in curves)
+    with pytest.raises(package.OptionError, match="ccdf"):
+        result.plot(Figure().subplots(), "pie")
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["points", "ranges", "line", "band", "area", "bars", "cells", "segments", "marks", "rules"],
+)
+def test_each_kind_of_series_is_drawn_on_dates(kind):
+    start, day = datetime.fromisoformat("2020-03-01T00:00+00:00"), 86400
+    times = [start.timestamp() + day * i for i in (2, 4, 7)]
+    earlier = [time - day for time in times]
+    columns = {"x": times, "y": [2, 3, 2], "low": [1, 2, 1], "high": [3, 4, 3]}
+    if kind in ("ranges", "bars", "segments"):
+        columns |= {"low": earlier} | ({} if kind == "segments" else {"high": times})
+    style = {"label": None, "colour": "#ff0000", "marker": "circle", "dashes": [], "cell": [day, 1]}
+    axis = {"label": r"$\no$", "reversed": False, "categories": None}
+    figure = {
+        "title": None,
+        "x": axis | {"scale": "dates", "range": [start.timestamp(), start.timestamp() + 9 * day]},
+        "y": axis | {"scale": "whole", "range": [0, 5]},
+        "series": [{"kind": kind} | columns | style],
+    }
+
+    def pixels():
+        ax = draw(figure, Figure((3, 2)).subplots())
+        FigureCanvasAgg(ax.figure).draw()
+        assert num2date(ax.get_xlim()[0]) == start
+        return np.array(ax.figure.canvas.buffer_rgba())
+
+    shown = pixels()
+    figure["series"] = []
+    changed = np.flatnonzero((shown != pixels()).any(axis=(0, 2)))
+    left, width = 0.125 * 300, 0.775 * 300  # the default axes, in pixels
+    days = (changed[[0, -1]] - left) / width * 9
+    assert 0.7 < days[0] < 2.1
+    assert 6.9 < days[1] < 7.7
+
+
+def test_the_report(result, path, tmp_path):
+    result.report(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert page.count("<figure") == len(result.figure_names())
+    assert page.rstrip().endswith("</html>")
+    before = path.read_bytes()
+    with pytest.raises(package.OptionError, match="input"):
+        result.report(path)
+    assert path.read_bytes() == before
+    with pytest.raises(OSError, match="nowhere"):
+        result.report(tmp_path / "nowhere" / "page.html")
+
+
+def test_figures_outlive_the_data():
+    values = VALUES.astype(float)
+    result = package.degrees(values)
+    values[:] = 1
+    assert result._figures == package.degrees(VALUES)._figures
