@@ -3,7 +3,8 @@
 from hubtail import cascade, distributions
 from hubtail._attach import attach
 from hubtail._call import DataError, HubtailError, HubtailWarning, LimitError, OptionError
-from hubtail._grow import Edges, grow
+from hubtail._edges import Edges
+from hubtail._grow import grow
 from hubtail._native import ffi as _ffi
 from hubtail._native import lib as _lib
 from hubtail._result import Record, Result

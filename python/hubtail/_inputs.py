@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -172,6 +171,8 @@ def save_frame(frame: Any, path: str) -> None:
 @contextmanager
 def as_file(frame: Any) -> Iterator[str]:
     """A data frame as a CSV file, so that its names, labels and dates are read as usual."""
+    import tempfile  # slow to import, and seldom needed
+
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "frame.csv")
         save_frame(frame, path)

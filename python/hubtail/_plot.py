@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -78,11 +79,10 @@ def _set_axis(ax: Any, name: str, axis: dict[str, Any]) -> None:
     elif axis["scale"] == "whole":
         ticks.set_major_locator(MaxNLocator(integer=True))
     elif axis["scale"] == "dates":
-        from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
-
+        dates: Any = import_module("matplotlib.dates")  # which has no annotations
         ticks.axis_date("UTC")
-        ticks.set_major_locator(locator := AutoDateLocator("UTC"))
-        ticks.set_major_formatter(ConciseDateFormatter(locator, "UTC"))
+        ticks.set_major_locator(locator := dates.AutoDateLocator("UTC"))
+        ticks.set_major_formatter(dates.ConciseDateFormatter(locator, "UTC"))
 
 
 def _placed(values: Any, axis: dict[str, Any]) -> Any:
@@ -90,9 +90,7 @@ def _placed(values: Any, axis: dict[str, Any]) -> Any:
     array = np.array(values or (), float)
     if axis["scale"] != "dates":
         return array
-    from matplotlib.dates import date2num
-
-    return array / 86400 + date2num(np.datetime64(0, "s"))  # type: ignore[no-untyped-call]
+    return array / 86400 + import_module("matplotlib.dates").date2num(np.datetime64(0, "s"))
 
 
 def draw(figure: dict[str, Any], ax: Any) -> Any:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Set
 from typing import TYPE_CHECKING, Any
 
@@ -155,6 +154,8 @@ def survey(
         return Result(call, _survey_paths(call, items, options), add_figures, "networks")
     if resume is not None:
         raise OptionError("resume is for files, and a network here is in memory")
+    import tempfile  # slow to import, and seldom needed
+
     with tempfile.TemporaryDirectory() as temporary:
         folder = os.path.join(temporary, "")
         for place, item in enumerate(items):

@@ -2,12 +2,15 @@
 
 import json
 import pickle
+import re
 from datetime import datetime
+from pathlib import Path
 
 import hubtail as package
 import numpy as np
 import pytest
 from hubtail._plot import draw
+from matplotlib import pyplot
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.dates import num2date
 from matplotlib.figure import Figure
@@ -133,3 +136,15 @@ def test_figures_outlive_the_data():
     result = package.degrees(values)
     values[:] = 1
     assert result._figures == package.degrees(VALUES)._figures
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    manual = Path(__file__).parents[2] / "docs" / "python.md"
+    monkeypatch.chdir(tmp_path)
+    pyplot.switch_backend("agg")
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", manual.read_text(), re.DOTALL):
+        exec(example, names)
+    pyplot.close("all")
+    assert len(names["values"]) == 1000
+    assert (tmp_path / "fit.html").exists()
