@@ -1,17 +1,22 @@
-"""Bootstraps and simulations in parts: what a worker draws, and how the parts are joined.
+"""Analyses in parts: what a worker does, and how the parts are joined.
 
 A struct of options travels as its bytes, so the workers must have the caller's version of hubtail.
 """
 
 from __future__ import annotations
 
+import pathlib
+import tempfile
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from hubtail._call import Call, copied
+from hubtail._call import Call, DataError, HubtailWarning, copied
 from hubtail._native import ffi, lib
+from hubtail._survey import survey
 
 Array: TypeAlias = "np.ndarray[Any, Any]"
 
@@ -101,3 +106,14 @@ def join_trees(call: Call, parts: Sequence[tuple[int, bytes, Array]]) -> Any:
     if true_trees := columns[lib.HUBTAIL_NUM_STATISTICS :]:
         whole.true_size, whole.true_width = true_trees
     return whole
+
+
+def survey_files(files: Sequence[str], journal: bytes, options: dict[str, Any]) -> bytes:
+    """The lines that these files add to the journal. A file that fails adds none."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = pathlib.Path(folder, "journal")
+        copy.write_bytes(journal)
+        with warnings.catch_warnings(), suppress(DataError):
+            warnings.simplefilter("ignore", HubtailWarning)
+            survey(list(files), **options | {"resume": copy, "threads": 1, "progress": False})
+        return copy.read_bytes()[len(journal) :]

@@ -9,8 +9,9 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import count, takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,7 +27,7 @@ except ImportError as error:
 
 import hubtail
 from hubtail import _parts, _runs
-from hubtail._call import Call, OptionError, Path, Seed, copied, whole
+from hubtail._call import Call, DataError, OptionError, Path, Seed, copied, is_path, seed_of, whole
 from hubtail._grow import Model, growth_options
 from hubtail._native import ffi, lib
 from hubtail._result import Result
@@ -35,7 +36,7 @@ from hubtail._sample import PartitionedEdges
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["degrees", "fit", "grow", "local_client", "simulate", "to_parquet"]
+__all__ = ["degrees", "fit", "grow", "local_client", "simulate", "survey", "to_parquet"]
 
 PARTITION_EDGES = 1 << 22
 PARTS_A_THREAD = 4
@@ -259,3 +260,41 @@ def simulate(offspring: Any, *, client: Any = None, **options: Any) -> Result:
         raise OptionError("keep_trees and write_trees need hubtail.cascade.simulate")
     with _connected(client) as cluster:
         return hubtail.cascade.simulate(offspring, _spread=partial(_draw_trees, cluster), **options)
+
+
+def _files_in(paths: list[Any]) -> list[str]:
+    if not all(map(is_path, paths)):
+        raise OptionError("workers survey files and folders: hubtail.survey takes other networks")
+    call = Call()
+    listed = ffi.new("char *[]", [*map(call.string, paths), ffi.NULL])
+    files = call.make("char *", lib.hubtail_file_list_free, lib.hubtail_list_files, listed)
+    names = takewhile(bool, (files[i] for i in count()))
+    return [os.path.abspath(os.fsdecode(ffi.string(name))) for name in names]
+
+
+def _fill_journal(client: Any, files: list[str], journal: Path, options: dict[str, Any]) -> None:
+    parts = _num_parts(client, len(files))
+    with open(journal, "r+b", buffering=0) as file:
+        work = partial(_parts.survey_files, journal=file.read(), options=options)
+        futures = client.map(work, [files[i::parts] for i in range(parts)], pure=False)
+        try:
+            for future in distributed.as_completed(futures, loop=client.loop):
+                file.write(future.result())
+        finally:
+            client.cancel(futures)
+
+
+def survey(
+    paths: Any, *, resume: Path | None = None, seed: Seed = 0, client: Any = None, **options: Any
+) -> Result:
+    """`hubtail.survey` of files and folders that both the caller and the workers can read."""
+    paths, options["seed"] = [paths] if is_path(paths) else list(paths), seed_of(seed)
+    files = _files_in(paths)
+    with tempfile.TemporaryDirectory() as folder:
+        journal = resume or os.path.join(folder, "journal")
+        # A survey of nothing checks the options, and makes or checks the journal.
+        with suppress(DataError):
+            hubtail.survey(os.devnull, resume=journal, **options)
+        with _connected(client) as cluster:
+            _fill_journal(cluster, files, journal, options)
+        return hubtail.survey(paths, resume=journal, **options)

@@ -140,6 +140,31 @@ def test_a_simulation_equals_one_machines(client, law, options):
     assert spread.simulate(law, seed=2, **options).to_dict() == whole.to_dict()
 
 
+def test_a_survey_equals_one_machines_and_resumes(client, tmp_path, monkeypatch):
+    folder, journal, survey = tmp_path / "networks", tmp_path / "journal", hubtail.survey
+    folder.mkdir()
+    (folder / "empty.txt").touch()
+    for seed in range(3):
+        np.savetxt(folder / f"{seed}.txt", hubtail.grow(400, edges_per_node=2, seed=seed), "%d")
+    options = {"replicates": 30, "seed": 2, "source": 1, "target": 2}
+    whole = survey(folder, **options).to_dict()
+    assert (whole["summary"]["classified"], whole["summary"]["failed"]) == (3, 1)
+    assert spread.survey(folder, **options).to_dict() == whole
+
+    def survey_that_adds_nothing(paths, *, resume, **options):
+        before = resume.read_bytes() if resume.exists() else None
+        result = survey(paths, resume=resume, **options)
+        assert resume.read_bytes() == before
+        return result
+
+    monkeypatch.setattr(hubtail, "survey", survey_that_adds_nothing)
+    spread.survey(folder / "1.txt", resume=journal, **options)
+    assert spread.survey(folder, resume=journal, **options).to_dict() == whole
+    assert len(journal.read_text().splitlines()) == 1 + 3
+    with pytest.raises(hubtail.OptionError, match="not a survey's journal"):
+        spread.survey(folder, resume=folder / "0.txt", **options)
+
+
 def test_a_worker_killed_during_the_run_changes_nothing(client, tmp_path):
     marker = tmp_path / "killed"
 
