@@ -1,15 +1,34 @@
 """Power-law tails, network growth and cascades: exact, quick, and explained in words."""
 
-from hubtail import cascade, distributions
-from hubtail._attach import attach
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
 from hubtail._call import DataError, HubtailError, HubtailWarning, LimitError, OptionError
-from hubtail._edges import Edges
-from hubtail._grow import grow
 from hubtail._native import ffi as _ffi
 from hubtail._native import lib as _lib
 from hubtail._result import Record, Result
-from hubtail._survey import survey
 from hubtail._tail import degrees, fit
+
+_HOMES = {"Edges": "_edges", "attach": "_attach", "grow": "_grow", "survey": "_survey"}
+
+if TYPE_CHECKING:
+    from hubtail import cascade, distributions
+    from hubtail._attach import attach
+    from hubtail._edges import Edges
+    from hubtail._grow import grow
+    from hubtail._survey import survey
+else:
+
+    def __getattr__(name):
+        """The other parts are imported at first use, which keeps `import hubtail` quick."""
+        if name not in __all__:
+            raise AttributeError(f"module 'hubtail' has no attribute {name!r}")
+        module = _import_module(f"hubtail.{_HOMES.get(name, name)}")
+        return globals().setdefault(name, getattr(module, name) if name in _HOMES else module)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
 
 __version__: str = _ffi.string(_lib.hubtail_version()).decode()
 

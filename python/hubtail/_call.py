@@ -69,9 +69,10 @@ def in_keywords(message: str) -> str:
         if name in FLAGS:
             return FLAGS[name] + word
         named = "kind" if name == "as" else name
-        return f"{named}={word[1:]!r}" if word else f"{named}="
+        word = word.strip()
+        return f"{named}={word!r}" if word.islower() else f"{named}={word}"
 
-    words = "values|counts|edges|bins|point|comma"
+    words = "values|counts|edges|bins|point|comma|none|[A-Z]{2,}|N|[0-9]+"
     return re.sub(rf"(?<![\w/-])--([a-z][a-z-]*[a-z])\b( (?:{words})\b)?", keyword, message)
 
 

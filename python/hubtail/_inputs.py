@@ -117,6 +117,8 @@ def edge_array(data: Any) -> NDArray[Any] | None:
         array = _array_of_pairs(data)
     elif isinstance(data, np.ndarray) and data.ndim == 2:
         array = np.asarray(data)
+        if hasattr(data, "mask") and np.ma.is_masked(data):
+            array = _array_of_pairs(data.tolist())
     else:
         return None
     if array.shape[1] != 2:
@@ -161,9 +163,14 @@ def network_of(data: Any, directed: bool = False) -> Network | None:
     )
 
 
+def has_names(frame: Any) -> bool:
+    """pandas numbers the columns of a frame that was given no names."""
+    return list(frame.columns) != list(range(len(frame.columns)))
+
+
 def save_frame(frame: Any, path: str) -> None:
     if "pandas" in package_of(frame):
-        frame.to_csv(path, index=False)
+        frame.to_csv(path, index=False, header=has_names(frame))
     else:
         frame.write_csv(path)
 

@@ -54,7 +54,8 @@ def readable(call: Call, data: Any, options: Any) -> Iterator[Any]:
     if is_path(data):
         yield call.string(data)
         return
-    options.dialect.header, options.dialect.decimal = lib.HUBTAIL_HEADER, lib.HUBTAIL_DECIMAL_POINT
+    options.dialect.header = three_way(_inputs.has_names(data))
+    options.dialect.decimal = lib.HUBTAIL_DECIMAL_POINT
     with _inputs.as_file(data) as path:
         yield call.string(path)
 

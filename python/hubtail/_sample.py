@@ -104,23 +104,16 @@ def _count_values(call: Call, values: Any, counts: Any, sample: Any) -> None:
 
 def _take_frame(call: Call, frame: Any, options: SampleOptions, sample: Any) -> None:
     """Columns of numbers that the user names are taken as they are. The reader settles the rest."""
-    names = list(frame.columns)
-    column, count = (
-        options.get("column", names[0] if len(names) == 1 else None),
-        options.get("count"),
-    )
+    names = [name for name in frame.columns if isinstance(name, str)]
+    only = names[0] if len(names) == len(frame.columns) == 1 else None
+    column, count, kind = options.get("column", only), options.get("count"), options.get("kind")
     ends = [options.get("source"), options.get("target")]
-    if (
-        isinstance(column, str)
-        and column in names
-        and (count in names or not count)
-        and sample.options.kind <= 1 + bool(count)
-    ):
-        _count_values(call, frame[column], frame[count] if count else None, sample)
-    elif all(
-        isinstance(end, str) and end in names and np.asarray(frame[end]).dtype.kind == "i"
-        for end in ends
-    ):
+    counted = count in names and kind in (None, "counts")
+    plain = count is None and kind in (None, "values")
+    edges = column is None and count is None and kind in (None, "edges")
+    if column in names and ends == [None, None] and (counted or plain):
+        _count_values(call, frame[column], frame[count] if counted else None, sample)
+    elif edges and all(end in names and np.asarray(frame[end]).dtype.kind == "i" for end in ends):
         _count_degrees(call, _inputs.Network(np.column_stack([frame[end] for end in ends])), sample)
     else:
         _read(call, frame, sample)
@@ -133,7 +126,9 @@ def _refuse_file_options(options: SampleOptions) -> None:
 
 
 def _take_object(call: Call, data: Any, sample: Any) -> None:
-    kind = sample.options.kind
+    kind, directed = sample.options.kind, sample.options.direction == lib.HUBTAIL_DIRECTED
+    if directed and hasattr(data, "is_directed") and not data.is_directed():
+        raise OptionError("directed=True, but the graph keeps no direction for its edges")
     if isinstance(data, Iterator | Set):  # such as zip() and networkx's view of the edges
         data = list(data)
     if isinstance(data, Mapping):
@@ -147,10 +142,7 @@ def _take_object(call: Call, data: Any, sample: Any) -> None:
         _count_values(call, data, None, sample)
     elif (array := _inputs.edge_array(data)) is not None and array.dtype.kind not in "iu":
         _count_labelled(call, array, sample)
-    elif network := _inputs.network_of(
-        array if isinstance(data, list | tuple) else data,
-        sample.options.direction == lib.HUBTAIL_DIRECTED,
-    ):
+    elif network := _inputs.network_of(array if isinstance(data, list | tuple) else data, directed):
         _count_degrees(call, network, sample)
     else:
         _count_values(call, data, None, sample)

@@ -115,3 +115,8 @@ added = {name.partition(".")[0] for name in set(sys.modules) - before}
 print(*added - sys.stdlib_module_names)
 """
     assert set(run_python(code).split()) - {"numpy"} == {"_cffi_backend", "hubtail"}
+
+
+def test_each_public_name_is_there():
+    assert all(getattr(package, name) and name in dir(package) for name in package.__all__)
+    assert not hasattr(package, "fits")

@@ -61,6 +61,7 @@ def test_arrays_of_each_type(check, dtype):
         pandas.Index,
         pandas.Categorical,
         polars.Series,
+        pandas.DataFrame,
         lambda x: pandas.DataFrame({"x": x}),
         lambda x: polars.DataFrame({"x": x}),
     ],
@@ -104,6 +105,7 @@ def test_counts(check):
         lambda e: e.astype(np.uint16),
         lambda e: e.astype(float),
         lambda e: e - 150,
+        pandas.DataFrame,
         lambda e: zip(*e.T, strict=True),
         lambda e: networkx.Graph(e.tolist()).edges,
         lambda e: [(a + 2**70, b + 2**70) for a, b in e.tolist()],
@@ -143,7 +145,8 @@ def test_edges_that_repeat_loop_or_lack_an_end(check):
     rows = [*EDGES.tolist(), EDGES[0].tolist(), [5, 5], [1, None], [None, 777]]
     table = csv("source,target", rows)
     frame = pandas.DataFrame(rows, columns=["source", "target"], dtype="Int64")
-    for data in rows, np.array(rows, float), frame, frame.to_numpy(object):
+    masked = np.ma.masked_equal(frame.fillna(-1).to_numpy(int), -1)
+    for data in rows, np.array(rows, float), masked, frame, frame.to_numpy(object):
         check(table, data)
     check(table, frame, source="source", target="target")
 
@@ -220,6 +223,13 @@ def test_large_arrays_are_not_copied(convert):
         ([1, 2], {"counts": [1, 1], "kind": "bins"}, package.DataError, "one count fewer"),
         (EDGES, {"column": 1}, package.OptionError, "file or a data frame"),
         (EDGES, {"degree": "in"}, ValueError, "directed"),
+        (networkx.path_graph(3), {"directed": True}, package.OptionError, "no direction"),
+        (
+            pandas.DataFrame(EDGES, columns=["a", "b"]),
+            {"column": "a", "source": "b"},
+            ValueError,
+            "source",
+        ),
         (VALUES, {"degree": "in"}, package.OptionError, "for networks"),
         (VALUES, {"replicates": -1}, package.OptionError, "replicates"),
         (VALUES, {"compare": "gamma"}, package.OptionError, "lognormal"),

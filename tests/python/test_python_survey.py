@@ -7,6 +7,7 @@ import hubtail as package
 import igraph
 import networkx
 import numpy as np
+import pandas
 import polars
 import pytest
 from matplotlib.figure import Figure
@@ -59,8 +60,10 @@ def test_weighted_graphs(hubtail, tmp_path, directed):
 def test_unweighted_and_bipartite_graphs(hubtail, tmp_path):
     path = save(tmp_path / "a.csv", "source,target", EDGES)
     matrix = networkx.to_scipy_sparse_array(networkx.Graph(EDGES.tolist()))
-    result = package.survey([path, EDGES, EDGES.tolist(), matrix], replicates=10).to_dict()
-    assert [found(network) for network in result["networks"]] == [found(result["networks"][0])] * 4
+    result = package.survey(
+        [path, EDGES, EDGES.tolist(), matrix, pandas.DataFrame(EDGES)], replicates=10
+    ).to_dict()
+    assert [found(network) for network in result["networks"]] == [found(result["networks"][0])] * 5
     graph = networkx.Graph((f"a{a}", f"b{b}") for a, b in EDGES)
     networkx.set_node_attributes(graph, {node: int(node[0] == "b") for node in graph}, "bipartite")
     expected = hubtail.json("survey", path, "--replicates=10", "--bipartite")["networks"][0]
