@@ -6,7 +6,7 @@
 #include "tail/estimates.h"
 #include "tail/power_model.h"
 
-enum { BAND_POINTS = 48 };
+enum { BAND_POINTS = 48, CCDF_STEPS = 120 /* along each axis */ };
 
 size_t hubtail_log_grid(double low, double high, bool integers, size_t most, double *x)
 {
@@ -24,6 +24,43 @@ size_t hubtail_log_grid(double low, double high, bool integers, size_t most, dou
     return size;
 }
 
+size_t hubtail_poisson_grid(double mean, hubtail_interval range, double *x)
+{
+    double reach = 10 * sqrt(mean) + 25, low = fmax(floor(mean - reach), range.low);
+    double high = fmin(ceil(fmax(mean, range.low) + reach), range.high);
+    size_t before = low > range.low && low <= high;
+    x[0] = range.low;
+    return before + hubtail_log_grid(low <= high ? low : range.low, high, true,
+                                     HUBTAIL_CURVE_POINTS - 1, x + before);
+}
+
+size_t hubtail_spread_ccdf(const hubtail_histogram *histogram, size_t first, double *x,
+                           double *ccdf)
+{
+    if (first == histogram->size)
+        return 0;
+    const double *values = histogram->values;
+    size_t last = histogram->size - 1, size = 0;
+    uint64_t at_least = histogram->total;
+    for (size_t i = 0; i < first; i++)
+        at_least -= histogram->counts[i];
+    bool all = last - first < HUBTAIL_CCDF_POINTS;
+    double across = exp(hubtail_log_ratio(values[last], values[first]) / CCDF_STEPS);
+    double down = pow((double)histogram->counts[last] / (double)at_least, 1.0 / CCDF_STEPS);
+    double next_x = 0;
+    uint64_t next_count = 0;
+    for (size_t i = first; i <= last; at_least -= histogram->counts[i++]) {
+        bool due = (values[i] > next_x || at_least <= next_count) && size + 1 < HUBTAIL_CCDF_POINTS;
+        if (!due && !all && i < last)
+            continue;
+        x[size] = values[i];
+        ccdf[size++] = (double)at_least / (double)histogram->total;
+        next_x = values[i] * across;
+        next_count = (uint64_t)((double)at_least * down);
+    }
+    return size;
+}
+
 static double whole_ccdf(const hubtail_fit_result *result, double n_tail, double tail)
 {
     return fmin((n_tail * tail + (double)result->above_xmax) / (double)result->n, 1);
@@ -34,7 +71,9 @@ hubtail_status hubtail_fitted_curve(const hubtail_fit_result *result,
                                     hubtail_curve *curve, hubtail_error *err)
 {
     size_t size = curve->size =
-        hubtail_log_grid(law->xmin, end, law->discrete, HUBTAIL_CURVE_POINTS, curve->x);
+        law->family == HUBTAIL_POISSON
+            ? hubtail_poisson_grid(law->parameters[0], (hubtail_interval){law->xmin, end}, curve->x)
+            : hubtail_log_grid(law->xmin, end, law->discrete, HUBTAIL_CURVE_POINTS, curve->x);
     hubtail_status status =
         hubtail_distribution_tail_probability(law, curve->x, size, curve->ccdf, err);
     if (status == HUBTAIL_OK)

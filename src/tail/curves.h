@@ -5,7 +5,7 @@
 #include <hubtail/bins.h>
 #include <hubtail/degrees.h>
 
-enum { HUBTAIL_CURVE_POINTS = 160 };
+enum { HUBTAIL_CURVE_POINTS = 100, HUBTAIL_CCDF_POINTS = 300 };
 
 /* P(X >= x), and the density or the mass at x. */
 typedef struct {
@@ -16,6 +16,16 @@ typedef struct {
 /* Fills x with up to `most` >= 2 increasing numbers of about equal ratio, from low > 0 to high, and
  * returns how many: none if high < low. */
 size_t hubtail_log_grid(double low, double high, bool integers, size_t most, double *x);
+
+/* The same for a Poisson law, however narrow: the start of the range, then those of its integers
+ * where the law is above about 1e-20. */
+size_t hubtail_poisson_grid(double mean, hubtail_interval range, double *x);
+
+/* The sample's P(X >= x) at its values from index `first`, which must be positive. Of more than
+ * HUBTAIL_CCDF_POINTS, it gives the two ends and a spread that is even on log-log axes. Returns how
+ * many. */
+size_t hubtail_spread_ccdf(const hubtail_histogram *histogram, size_t first, double *x,
+                           double *ccdf);
 
 /* A law fitted to the result's tail, from xmin to `end`. It is scaled by n_tail / n, and its CCDF
  * counts the values past xmax, so that it meets the sample's at xmin. */

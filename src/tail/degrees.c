@@ -61,14 +61,11 @@ static hubtail_status poisson_ccdf(const double *values, size_t size, double mea
     return status;
 }
 
-/* The points are spent where the law is above about 1e-20, and one more starts the level CCDF. */
 hubtail_status hubtail_poisson_curve(double mean, hubtail_interval range, hubtail_curve *curve,
                                      hubtail_error *err)
 {
-    double reach = 10 * sqrt(mean) + 25, low = fmax(floor(mean - reach), range.low);
-    *curve = (hubtail_curve){.size = low > range.low, .x = {range.low}};
-    curve->size += hubtail_log_grid(low, fmin(ceil(mean + reach), range.high), true,
-                                    HUBTAIL_CURVE_POINTS - 1, curve->x + curve->size);
+    *curve = (hubtail_curve){0};
+    curve->size = hubtail_poisson_grid(mean, range, curve->x);
     for (size_t i = 0; i < curve->size; i++)
         curve->density[i] = exp(hubtail_log_poisson(curve->x[i], mean));
     return poisson_ccdf(curve->x, curve->size, mean, curve->ccdf, err);

@@ -87,7 +87,7 @@ hubtail_status hubtail_shape_data(hubtail_shape_figures *shape, const hubtail_sa
                                   uint64_t log_bins, hubtail_error *err)
 {
     const hubtail_histogram *data = sample->histogram;
-    hubtail_degrees_options options = {true, log_bins ? log_bins : HUBTAIL_DEFAULT_BINS};
+    hubtail_degrees_options options = {false, log_bins ? log_bins : HUBTAIL_DEFAULT_BINS};
     hubtail_degrees *degrees;
     hubtail_status status = hubtail_degrees_new(data, &options, &degrees, err);
     if (status != HUBTAIL_OK)
@@ -96,11 +96,11 @@ hubtail_status hubtail_shape_data(hubtail_shape_figures *shape, const hubtail_sa
     shape->range = (hubtail_interval){first < data->size ? data->values[first] : 1,
                                       data->values[data->size - 1]};
     shape->poisson_mean = degrees->has_poisson ? degrees->mean : NAN;
-    hubtail_series_add(shape->ccdf, (hubtail_series){.kind = HUBTAIL_POINTS,
-                                                     .label = "Data",
-                                                     .size = data->size,
-                                                     .x = data->values,
-                                                     .y = degrees->ccdf});
+    double x[HUBTAIL_CCDF_POINTS], ccdf[HUBTAIL_CCDF_POINTS];
+    size_t size = hubtail_spread_ccdf(data, first, x, ccdf);
+    hubtail_series_add(
+        shape->ccdf,
+        (hubtail_series){.kind = HUBTAIL_POINTS, .label = "Data", .size = size, .x = x, .y = ccdf});
     if (sample->bins)
         add_own_bins(shape->density, sample->bins);
     else

@@ -102,6 +102,10 @@ static void add_power_law(const hubtail_shape_figures *shape, const hubtail_fit_
                                     .xmax = law->xmax,
                                     .parameters = {law->exponent}},
             label, HUBTAIL_STYLE_FIT);
+}
+
+static void explain_laws(const hubtail_shape_figures *shape, const hubtail_power_law *law)
+{
     g_autofree char *start = with_number("Laws are fitted to the tail from xmin = ", law->xmin);
     g_autofree char *sentence =
         g_strconcat(start, " by maximum likelihood, and scaled by its share of the sample.", NULL);
@@ -146,9 +150,10 @@ static hubtail_status add_shape(hubtail_report *report, const hubtail_fit_parts 
     hubtail_status status = hubtail_shape_data(&shape, fit->sample, 0, err);
     if (status != HUBTAIL_OK)
         return status;
-    add_power_law(&shape, fit);
+    explain_laws(&shape, &fit->result->power_law);
     status = add_band(&shape, fit, run, err);
     add_alternatives(&shape, fit);
+    add_power_law(&shape, fit); /* over the rivals, which often lie on it */
     if (status == HUBTAIL_OK && fit->options->growth_model)
         status = add_growth(&shape, fit->result, err);
     return status == HUBTAIL_OK && noun ? hubtail_shape_poisson(&shape, err) : status;

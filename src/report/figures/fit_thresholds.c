@@ -104,14 +104,15 @@ static void add_thresholds(hubtail_figure *figure, const hubtail_tail_index *ind
                                                 .y = xi});
 }
 
-/* Holds Hill's steady estimates, each estimator's chosen one, and `fitted`, which may be NaN. */
+/* Holds Hill's steady estimates, each estimator's chosen one, and `fitted`, which may be NaN. The
+ * body of a sample can take Hill's far up, so it is cut off at twice `fitted`. */
 static hubtail_interval index_range(const hubtail_index_curve *hill,
                                     const hubtail_tail_index *index, double fitted)
 {
     hubtail_interval range = {0, fmax(fitted, 0)};
     for (size_t i = 0; i < hill->size; i++)
         if (hill->k[i] >= STEADY_TAIL || hill->k[hill->size - 1] < STEADY_TAIL)
-            range.high = fmax(range.high, hill->xi[i]);
+            range.high = fmax(range.high, fmin(hill->xi[i], 2 * fitted));
     for (size_t i = 0; i < HUBTAIL_NUM_ESTIMATORS; i++) {
         double xi = index->estimates[i].xi;
         range = (hubtail_interval){fmin(range.low, xi), fmax(range.high, xi)};

@@ -1,4 +1,6 @@
 /* The figures of grown degrees and of their exact law. */
+#include <math.h>
+
 #include <hubtail/degree_law_report.h>
 #include <hubtail/grow_report.h>
 
@@ -69,7 +71,12 @@ hubtail_status hubtail_degree_law_figures(hubtail_report *report, const hubtail_
 {
     (void)run;
     hubtail_shape_figures shape = hubtail_shape_add(report, noun_of(&law->model), true);
-    size_t first = law->rows > 0 && law->degree[0] == 0;
+    /* The table may start with degrees that are rarer than any at its end. */
+    size_t first = 0;
+    while (first < law->rows && (law->degree[first] == 0 ||
+                                 law->probability[first] < fmin(law->probability[law->rows - 1],
+                                                                0.01 / (double)law->model.nodes)))
+        first++;
     hubtail_series line = {.kind = law->rows - first > 1 ? HUBTAIL_LINE : HUBTAIL_POINTS,
                            .label = "Exact law",
                            .style = HUBTAIL_STYLE_FIT,
