@@ -6,7 +6,7 @@
 #include "tail/estimates.h"
 #include "tail/power_model.h"
 
-enum { BAND_POINTS = 48, CCDF_STEPS = 120 /* along each axis */ };
+enum { BAND_POINTS = 48, CCDF_STEPS = HUBTAIL_CCDF_POINTS / 2 - 2 /* along each axis */ };
 
 size_t hubtail_log_grid(double low, double high, bool integers, size_t most, double *x)
 {
@@ -44,7 +44,7 @@ size_t hubtail_spread_ccdf(const hubtail_histogram *histogram, size_t first, dou
     uint64_t at_least = histogram->total;
     for (size_t i = 0; i < first; i++)
         at_least -= histogram->counts[i];
-    bool all = last - first < HUBTAIL_CCDF_POINTS;
+    bool all = last - first < HUBTAIL_CCDF_POINTS / 2;
     double across = exp(hubtail_log_ratio(values[last], values[first]) / CCDF_STEPS);
     double down = pow((double)histogram->counts[last] / (double)at_least, 1.0 / CCDF_STEPS);
     double next_x = 0;

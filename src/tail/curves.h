@@ -5,7 +5,7 @@
 #include <hubtail/bins.h>
 #include <hubtail/degrees.h>
 
-enum { HUBTAIL_CURVE_POINTS = 100, HUBTAIL_CCDF_POINTS = 300 };
+enum { HUBTAIL_CURVE_POINTS = 100, HUBTAIL_CCDF_POINTS = 240 };
 
 /* P(X >= x), and the density or the mass at x. */
 typedef struct {
@@ -22,8 +22,8 @@ size_t hubtail_log_grid(double low, double high, bool integers, size_t most, dou
 size_t hubtail_poisson_grid(double mean, hubtail_interval range, double *x);
 
 /* The sample's P(X >= x) at its values from index `first`, which must be positive. Of more than
- * HUBTAIL_CCDF_POINTS, it gives the two ends and a spread that is even on log-log axes. Returns how
- * many. */
+ * half of HUBTAIL_CCDF_POINTS, it gives the two ends and a spread that is even on log-log axes.
+ * Returns how many. */
 size_t hubtail_spread_ccdf(const hubtail_histogram *histogram, size_t first, double *x,
                            double *ccdf);
 

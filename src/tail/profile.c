@@ -111,8 +111,7 @@ hubtail_status hubtail_profile_index(const hubtail_histogram *histogram,
     curve->size = 0;
     if (top.size < 2)
         return HUBTAIL_OK;
-    size_t size =
-        hubtail_log_grid(1, (double)(top.total - 1), true, HUBTAIL_PROFILE_POINTS, curve->k);
+    size_t size = hubtail_log_grid(1, (double)(top.total - 1), true, HALF, curve->k);
     uint64_t k[HUBTAIL_PROFILE_POINTS];
     for (size_t i = 0; i < size; i++)
         k[i] = (uint64_t)curve->k[i];

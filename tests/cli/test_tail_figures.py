@@ -202,3 +202,10 @@ def test_threads_change_no_byte(hubtail):
     for threads in 1, 2:
         hubtail.run(*command, "--replicates", 0, "--threads", threads, "--plot", f"{threads}.json")
     assert (hubtail.folder / "1.json").read_bytes() == (hubtail.folder / "2.json").read_bytes()
+
+
+def test_the_fullest_image_stays_small(hubtail):
+    grown = ("grow", "--nodes", 300000, "--edges-per-node", 3, "--offset", 1, "--seed", 1)
+    options = ("--tail-index", "--growth-model", "--plot", "a.svg")
+    hubtail.run("fit", "-", *QUICK, *options, stdin=hubtail.run(*grown, "--degrees").stdout)
+    assert (hubtail.folder / "a.svg").stat().st_size < 300_000
