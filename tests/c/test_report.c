@@ -1,6 +1,7 @@
 /* Reports and output files as a C program uses them. The command's tests cover the rest. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <hubtail/hubtail.h>
@@ -69,6 +70,28 @@ static void json_reads_back_exactly(void **state)
     hubtail_report_free(report);
 }
 
+static void html_comes_whole_or_as_a_fragment(void **state)
+{
+    (void)state;
+    hubtail_fit_result result;
+    hubtail_report *report = report_on_a_fit(&result);
+    char *whole, *fragment;
+    assert_ok(hubtail_report_html(report, NULL, NULL, &whole, NULL));
+    assert_true(g_str_has_prefix(whole, "<!DOCTYPE html>"));
+    assert_null(strstr(whole, "<pre"));
+    free(whole);
+    assert_ok(hubtail_report_html(report, NULL, "fit(x < 1)\xff", &whole, NULL));
+    assert_non_null(strstr(whole, "fit(x &lt; 1)\xef\xbf\xbd</pre>"));
+    assert_ok(hubtail_report_string(report, HUBTAIL_FORMAT_HTML, &fragment, NULL));
+    assert_true(g_str_has_prefix(fragment, "<div") && g_str_has_suffix(fragment, "</div>\n"));
+    assert_non_null(strstr(fragment, "<h2>Verdict: "));
+    assert_non_null(strstr(fragment, "<th scope=\"row\">exponent</th><td class=\"number\">"));
+    free(whole);
+    free(fragment);
+    assert_int_equal(hubtail_report_html(report, "ccdf", NULL, &whole, NULL), HUBTAIL_EDATA);
+    hubtail_report_free(report);
+}
+
 static void a_file_appears_at_the_commit_with_the_same_bytes(void **state)
 {
     (void)state;
@@ -129,6 +152,7 @@ int main(void)
         cmocka_unit_test(patterns_are_filled_from_the_tree),
         cmocka_unit_test(tables_align_and_paragraphs_wrap),
         cmocka_unit_test(json_reads_back_exactly),
+        cmocka_unit_test(html_comes_whole_or_as_a_fragment),
         cmocka_unit_test(a_file_appears_at_the_commit_with_the_same_bytes),
         cmocka_unit_test(a_failed_write_fails_the_commit),
         cmocka_unit_test(degrees_refuse_what_they_cannot_describe),

@@ -60,7 +60,7 @@ static hubtail_status print_figure(FILE *stream, const hubtail_figure *figure, u
 static hubtail_status print_figures(FILE *stream, const GPtrArray *figures, hubtail_error *err)
 {
     hubtail_status status = HUBTAIL_OK;
-    fputs("<div id=\"figures\">\n", stream);
+    fputs("<div id=\"figures\">", stream);
     for (unsigned i = 0; i < figures->len && status == HUBTAIL_OK; i++)
         status = print_figure(stream, figures->pdata[i], i + 1, err);
     fputs("</div>\n", stream);

@@ -80,7 +80,7 @@ static void say_attach(GString *text, const json_t *tree)
         {"models.power", "weights (degree + b)^β, with b = {options.offset:exact};"},
         {"models.kernel", "a free weight for each bin of degrees;"},
         {"models.logit", "a conditional logit on features ({options.features});"},
-        {"models.latent", "a mixture of latent classes of choice;"},
+        {"models.latent", "a mixture of uniform, degree and friend-of-a-friend choice;"},
     };
     say_choices(text, tree);
     hubtail_say(
