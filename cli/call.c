@@ -8,6 +8,7 @@
 #include <glib.h>
 
 #include "command_line.h"
+#include "figure_names.h"
 #include "progress.h"
 #include "signals.h"
 
@@ -166,6 +167,8 @@ hubtail_status cli_begin(cli_call *call, const cli_option *options, const cli_op
     call->run.threads = MIN(threads, UINT_MAX);
     call->run.progress = call->quiet ? NULL : cli_progress_start();
     status = check_operands(call);
+    if (status == HUBTAIL_OK)
+        status = cli_check_figure_names(call);
     if (status == HUBTAIL_OK)
         status = open_output(call, call->writes_rows ? NULL : path, &call->output);
     if (status == HUBTAIL_OK && call->writes_rows)

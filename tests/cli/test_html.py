@@ -1,5 +1,6 @@
 """The page that --report writes."""
 
+import json
 import os
 import re
 import shutil
@@ -170,6 +171,15 @@ def test_methods_and_references_follow_the_options(hubtail):
     assert re.findall(r"\((\d{4})\)", page.inside["references"]) == ["2009", "2019"]
 
 
+@pytest.mark.parametrize("call", CALLS[:-1])
+def test_every_figure_can_be_named(hubtail, call):
+    hubtail.run(*call.split(), "--plot", "series.json")
+    figures = json.loads((hubtail.folder / "series.json").read_text())["figures"]
+    page, _ = report(hubtail, *call.split(), "--figures", ",".join(f["name"] for f in figures))
+    assert page.tags.count("img") == len(figures) > 0
+    assert all(figure["caption"] in page.inside["figures"] for figure in figures)
+
+
 def test_figures_can_be_chosen(hubtail):
     page, _ = report(hubtail, "attach", "edges.csv", "--figures", "kernel")
     assert page.tags.count("img") == 1
@@ -181,6 +191,7 @@ def test_figures_can_be_chosen(hubtail):
         ("--report new.csv", "must end in .html"),
         ("--report new.html -o new.html", "the report needs a file of its own"),
         ("--plot new.json -o ./new.json", "the plot needs a file of its own"),
+        ("--report new.html --figures ccdf,cdf", "no figure 'cdf'; fit has ccdf, density"),
         ("--figures ccdf", "--figures needs --plot or --report"),
     ],
 )
