@@ -29,11 +29,15 @@ static bool is_redirection(const struct stat *file)
            (fstat(STDERR_FILENO, &log) == 0 && same_file(file, &log) && file->st_size == 0);
 }
 
+/* Pages and images are told by their names, and tables by how they start. */
 static bool is_own_output(const char *path)
 {
     static const char *const patterns[] = {HUBTAIL_JOURNAL_MARK "*", HUBTAIL_SURVEY_TEXT_MARK "*",
                                            HUBTAIL_SURVEY_CSV_MARK "*",
-                                           "{\n  \"version\": \"*\",\n  \"warnings\": [*"};
+                                           "{\n  \"version\": \"*\",\n  \"warnings\": [*",
+                                           "{\n  \"version\": \"*\",\n  \"figures\": [*"};
+    if (g_regex_match_simple("\\.(html?|svg|pdf|png)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return true;
     char start[64] = "";
     FILE *file = fopen(path, "rbe");
     if (!file)

@@ -43,6 +43,8 @@ def test_own_outputs_are_passed_over(hubtail, nets):
     for _ in range(2):
         hubtail.run("survey", "nets", "-o", "nets/out.csv")
         hubtail.run("survey", "nets", "--json", "-o", "nets/out.json")
+        hubtail.run("survey", "nets", "--report", "nets/out.html", "--plot", "nets/out.png")
+        hubtail.run("survey", "nets", "--plot", "nets/figures.json")
     with (hubtail.folder / "nets/out.txt").open("w") as out:
         subprocess.run([hubtail.path, "survey", "nets"], stdout=out, cwd=hubtail.folder, check=True)
     assert "of 3 files" in (hubtail.folder / "nets/out.txt").read_text()
