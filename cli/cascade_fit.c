@@ -32,8 +32,13 @@ hubtail_status cli_cascade_fit(cli_call *call)
         status = hubtail_cascade_fit(input.cascades, &options, &call->run, &result, &call->err);
     if (status == HUBTAIL_OK && call->rows)
         status = hubtail_write_tree_table(&input, call->rows, &call->err);
-    if (status == HUBTAIL_OK)
-        status = cli_print(call, hubtail_cascade_fit_report(&input, &options, &result));
+    if (status == HUBTAIL_OK) {
+        hubtail_report *report = hubtail_cascade_fit_report(&input, &options, &result);
+        if (cli_wants_figures(call))
+            status = hubtail_cascade_fit_figures(report, &input, &options, &result, &call->run,
+                                                 &call->err);
+        status = cli_print_after(call, report, status);
+    }
     hubtail_cascade_input_clear(&input);
     return status;
 }

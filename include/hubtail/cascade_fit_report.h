@@ -13,5 +13,12 @@ hubtail_report *hubtail_cascade_fit_report(const hubtail_cascade_input *input,
                                            const hubtail_cascade_fit_options *options,
                                            const hubtail_cascade_fit_result *result);
 
+/* Adds "region" and, where the data have them, "offspring", "sizes" and "largest_tree". */
+hubtail_status hubtail_cascade_fit_figures(hubtail_report *report,
+                                           const hubtail_cascade_input *input,
+                                           const hubtail_cascade_fit_options *options,
+                                           const hubtail_cascade_fit_result *result,
+                                           const hubtail_run *run, hubtail_error *err);
+
 HUBTAIL_END_API
 #endif

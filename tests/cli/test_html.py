@@ -129,7 +129,7 @@ def test_the_page_says_all_that_the_text_says_in_order(hubtail, call):
     assert all(letter in shown for letter in re.sub(r"\s", "", printed))
     assert page.inside["verdict"].split() == printed.split("\n\n")[0].split()
     order = [tag for tag in page.tags if tag in ("section", "img", "table")]
-    assert order[0] == "section" and "img" not in order[order.index("table") :]
+    assert order[:2] == ["section", "img"] and "img" not in order[order.index("table") :]
 
 
 def test_a_long_table_shows_its_first_rows(hubtail):
@@ -172,7 +172,7 @@ def test_methods_and_references_follow_the_options(hubtail):
     assert re.findall(r"\((\d{4})\)", page.inside["references"]) == ["2009", "2019"]
 
 
-@pytest.mark.parametrize("call", [c for c in CALLS[:-1] if not c.startswith("cascade fit")])
+@pytest.mark.parametrize("call", CALLS[:-1])
 def test_every_figure_can_be_named(hubtail, call):
     hubtail.run(*call.split(), "--plot", "series.json")
     figures = json.loads((hubtail.folder / "series.json").read_text())["figures"]

@@ -2,7 +2,11 @@
 
 #include <math.h>
 
-static const double DROP = HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2;
+/* Half the 95% point of chi-squared, on two degrees of freedom or on one. */
+static double drop_of(const hubtail_surface *surface)
+{
+    return surface->joint ? log(20) : HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2;
+}
 
 typedef struct {
     const hubtail_surface *surface;
@@ -87,7 +91,7 @@ void hubtail_surface_fit(hubtail_surface *surface)
     surface->log_shape = peak.x;
     surface->log_mean = peak_of(section_at(surface, peak.x)).x;
 
-    double level = peak.height - DROP;
+    double level = peak.height - drop_of(surface);
     for (size_t i = 0; i < n; i++) {
         if (grid[i].height > level && grid[i].x < low.x)
             low = grid[i];
@@ -99,14 +103,13 @@ void hubtail_surface_fit(hubtail_surface *surface)
     surface->log_shapes.high = hubtail_descend(&profile, high, peak.height, level, grid[n - 1].x);
 }
 
-/* The log of the least or greatest mean that the region holds at this shape. */
-static double section_end(hubtail_surface *surface, double log_shape, int side)
+double hubtail_surface_end(hubtail_surface *surface, double log_shape, int side)
 {
     hubtail_section *section = section_at(surface, log_shape);
     if (isnan(section->ends[side])) {
         slice at = {surface, exp(log_shape)};
         hubtail_curve curve = curve_of(surface, slice_height, &at);
-        double level = surface->top - DROP;
+        double level = surface->top - drop_of(surface);
         hubtail_point peak = peak_of(section);
         section->ends[side] = hubtail_descend(
             &curve, section->peaks[side].height > level ? section->peaks[side] : peak, peak.height,
@@ -124,7 +127,7 @@ typedef struct {
 static double border_height(double log_shape, void *context)
 {
     const border *edge = context;
-    double value = section_end(edge->surface, log_shape, edge->side);
+    double value = hubtail_surface_end(edge->surface, log_shape, edge->side);
     if (edge->quantity)
         value = edge->quantity(exp(value), exp(log_shape), NULL);
     return edge->side ? value : -value;

@@ -28,6 +28,7 @@ typedef struct {
     double mean_guess;
     double events;  /* the children seen: it sets the first steps and the rounding to expect */
     bool two_peaks; /* there may be one on each side of a mean of 1 */
+    bool joint; /* the region covers both at once; otherwise its shadows are profile intervals */
 
     /* Set by hubtail_surface_fit(). */
     double top, log_mean, log_shape;
@@ -37,6 +38,9 @@ typedef struct {
 } hubtail_surface;
 
 void hubtail_surface_fit(hubtail_surface *surface);
+
+/* The log of the least (side 0) or greatest (side 1) mean that the region holds at this shape. */
+double hubtail_surface_end(hubtail_surface *surface, double log_shape, int side);
 
 /* The least (side 0) or greatest (side 1) value in the region, to about 1e-6, of a quantity that
  * rises with the mean. */

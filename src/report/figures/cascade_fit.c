@@ -1,0 +1,180 @@
+/* The figures of a cascade fit. */
+#include <math.h>
+
+#include <hubtail/cascade_fit_report.h>
+
+#include "cascade/estimate/curves.h"
+#include "report/figures/tree.h"
+
+enum { MOST_EVEN_CHILDREN = 60, MOST_INTERVALS = 60 };
+
+typedef struct {
+    const hubtail_cascades *cascades;
+    const hubtail_cascade_fit_result *result;
+    const hubtail_cascade_curves *curves;
+} subject;
+
+static const unsigned STYLES[] = {HUBTAIL_STYLE_RIVAL, HUBTAIL_STYLE_FIT};
+
+static const hubtail_offspring_fit *fit_of(const subject *of, size_t which)
+{
+    return &(which ? of->result->corrected : of->result->plain)[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
+}
+
+static char *value_text(double value)
+{
+    char text[HUBTAIL_NUMBER_BYTES + 1] = {0};
+    if (!isfinite(value))
+        return g_strdup(isnan(value) ? "undefined" : "= ∞");
+    hubtail_format_rounded(text, value, 3);
+    return g_strconcat("= ", text, NULL);
+}
+
+/* Adds a series with the style and label of a fit. If it is the only one, it is drawn as the
+ * corrected one would be. */
+static void add_fit(hubtail_figure *figure, const subject *of, size_t which,
+                    hubtail_series_kind kind, const hubtail_polyline *line)
+{
+    bool alone = of->curves->num_fits == 1;
+    const hubtail_offspring_fit *fit = fit_of(of, which);
+    g_autofree char *R = value_text(fit->R.value), *k = value_text(fit->k.value);
+    const char *name = which ? "Corrected" : "Plain";
+    g_autofree char *label = g_strdup_printf("%s: R %s, k %s", alone ? "Fit" : name, R, k);
+    hubtail_series_add(figure, (hubtail_series){.kind = kind,
+                                                .label = label,
+                                                .style = STYLES[which + alone],
+                                                .size = line->size,
+                                                .x = line->x,
+                                                .y = line->y,
+                                                .follows = true});
+    if (kind == HUBTAIL_AREA)
+        hubtail_series_add(figure, (hubtail_series){.kind = HUBTAIL_POINTS,
+                                                    .style = STYLES[which + alone],
+                                                    .size = 1,
+                                                    .x = &fit->R.value,
+                                                    .y = &fit->k.value});
+}
+
+static void add_shares(hubtail_figure *figure, const hubtail_histogram *offspring, double shift)
+{
+    size_t n = offspring->size;
+    g_autofree double *x = g_new(double, 4 * n);
+    double *y = x + n, *low = y + n, *high = low + n;
+    for (size_t i = 0; i < n; i++) {
+        hubtail_ranged_estimate share =
+            hubtail_offspring_share(offspring->counts[i], offspring->total);
+        x[i] = offspring->values[i] + shift;
+        y[i] = share.value;
+        low[i] = share.interval.low;
+        high[i] = share.interval.high;
+    }
+    bool few = n <= MOST_INTERVALS;
+    hubtail_series_add(figure,
+                       (hubtail_series){.kind = HUBTAIL_POINTS,
+                                        .label = few ? "Observed, with 95% intervals" : "Observed",
+                                        .size = n,
+                                        .x = x,
+                                        .y = y,
+                                        .low = few ? low : NULL,
+                                        .high = few ? high : NULL});
+}
+
+static void add_offspring(hubtail_report *report, const subject *of)
+{
+    const hubtail_histogram *offspring = of->cascades->offspring;
+    bool logs = offspring->values[offspring->size - 1] > MOST_EVEN_CHILDREN;
+    g_autofree char *caption = g_strconcat(
+        "The share of cases with each number of children, and the fitted negative binomial law.",
+        of->curves->num_fits == 1 ? ""
+                                  : " The corrected law is that of all cases, those in unseen "
+                                    "cascades too, so it need not follow the points.",
+        NULL);
+    hubtail_figure *figure = hubtail_figure_add(
+        report, (hubtail_figure){.name = "offspring",
+                                 .title = "Offspring distribution",
+                                 .caption = caption,
+                                 .x = {.label = logs ? "1 + children" : "Children",
+                                       .scale = logs ? HUBTAIL_LOG : HUBTAIL_WHOLE},
+                                 .y = {.label = "Share of cases", .scale = HUBTAIL_LOG}});
+    add_shares(figure, offspring, logs);
+    for (size_t i = 0; i < of->curves->num_fits; i++) {
+        hubtail_polyline masses = of->curves->fits[i].masses;
+        for (size_t j = 0; j < masses.size; j++)
+            masses.x[j] += logs;
+        add_fit(figure, of, i, HUBTAIL_LINE, &masses);
+    }
+}
+
+static void add_sizes(hubtail_report *report, const subject *of)
+{
+    g_autofree char *caption = g_strdup_printf(
+        "The share of cascades that reached each size, and the chance of that under the fitted "
+        "negative binomial law, endless cascades included.%s",
+        of->curves->num_fits == 1 ? ""
+                                  : " The corrected curve is given that a cascade is large enough "
+                                    "to be seen; the plain one is not.");
+    hubtail_figure *figure = hubtail_figure_add(
+        report,
+        (hubtail_figure){.name = "sizes",
+                         .title = "Size distribution",
+                         .caption = caption,
+                         .x = {.label = "Size", .scale = HUBTAIL_LOG},
+                         .y = {.label = "Share of at least this size", .scale = HUBTAIL_LOG}});
+    g_autofree double *sizes = g_new(double, 2 * of->cascades->num_clusters);
+    double *shares = sizes + of->cascades->num_clusters;
+    size_t n = hubtail_observed_at_least(of->cascades, sizes, shares);
+    hubtail_series_add(
+        figure,
+        (hubtail_series){
+            .kind = HUBTAIL_POINTS, .label = "Observed", .size = n, .x = sizes, .y = shares});
+    for (size_t i = 0; i < of->curves->num_fits; i++)
+        add_fit(figure, of, i, HUBTAIL_LINE, &of->curves->fits[i].at_least);
+}
+
+static void add_regions(hubtail_report *report, const subject *of)
+{
+    const hubtail_cascade_curves *curves = of->curves;
+    g_autofree char *caption = g_strconcat(
+        "The joint 95% confidence region for the negative binomial law's mean R and dispersion k, "
+        "where the log-likelihood is within 3.00 of its peak. A marker is the estimate.",
+        curves->open ? " A region that meets the edge goes on beyond it." : "", NULL);
+    hubtail_figure *figure = hubtail_figure_add(
+        report, (hubtail_figure){
+                    .name = "region",
+                    .title = "Joint 95% confidence region",
+                    .caption = caption,
+                    .x = {.label = "Mean offspring R", .scale = HUBTAIL_LOG, .range = curves->R},
+                    .y = {.label = "Dispersion k", .scale = HUBTAIL_LOG, .range = curves->k}});
+    for (size_t i = 0; i < curves->num_fits; i++)
+        add_fit(figure, of, i, HUBTAIL_AREA, &curves->fits[i].outline);
+    hubtail_series_add(figure, (hubtail_series){.kind = HUBTAIL_RULES,
+                                                .label = "R = 1",
+                                                .style = HUBTAIL_STYLE_GUIDE,
+                                                .size = curves->R.low < 1 && curves->R.high > 1,
+                                                .x = &(double){1}});
+}
+
+hubtail_status hubtail_cascade_fit_figures(hubtail_report *report,
+                                           const hubtail_cascade_input *input,
+                                           const hubtail_cascade_fit_options *options,
+                                           const hubtail_cascade_fit_result *result,
+                                           const hubtail_run *run, hubtail_error *err)
+{
+    (void)run;
+    hubtail_cascade_fit_options defaults;
+    hubtail_cascade_fit_options_init(&defaults);
+    const hubtail_cascades *cascades = input->cascades;
+    hubtail_cascade_curves curves;
+    hubtail_status status =
+        hubtail_trace_fits(cascades, options ? options : &defaults, result, &curves, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    const subject of = {cascades, result, &curves};
+    if (cascades->offspring)
+        add_offspring(report, &of);
+    if (cascades->num_clusters)
+        add_sizes(report, &of);
+    add_regions(report, &of);
+    return cascades->forest ? hubtail_largest_tree_figure(report, cascades->forest, NULL, err)
+                            : HUBTAIL_OK;
+}
