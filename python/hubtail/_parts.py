@@ -115,5 +115,5 @@ def survey_files(files: Sequence[str], journal: bytes, options: dict[str, Any]) 
         copy.write_bytes(journal)
         with warnings.catch_warnings(), suppress(DataError):
             warnings.simplefilter("ignore", HubtailWarning)
-            survey(list(files), **options | {"resume": copy, "threads": 1, "progress": False})
+            survey(list(files), **dict[str, Any](options, resume=copy, threads=1, progress=False))
         return copy.read_bytes()[len(journal) :]
