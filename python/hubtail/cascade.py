@@ -70,8 +70,12 @@ def fit(
     taken, roots = take_cascades(call, data, reading)
     result = call.keep(ffi.new("hubtail_cascade_fit_result *"))
     call(lib.hubtail_cascade_fit, taken.cascades, options, call.run, result)
+
+    def figures(report: Any) -> None:
+        call(lib.hubtail_cascade_fit_figures, report, taken, options, result, call.run)
+
     report = lib.hubtail_cascade_fit_report(taken, options, result)
-    return _with_rows(CascadeResult(call, report), taken, roots)
+    return _with_rows(CascadeResult(call, report, figures), taken, roots)
 
 
 def _draw(call: Call, law: Any, options: Any, keeper: TreeKeeper | None) -> Any:

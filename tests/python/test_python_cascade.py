@@ -145,7 +145,10 @@ def test_a_law_from_a_file(hubtail, tmp_path):
     assert result.offspring.law == pytest.approx([0.6, 0.2, 0, 0.2])
 
 
-def test_figures():
+def test_figures(path):
+    for data in (path, every_input(path)[7]):
+        names = cascade.fit(data).figure_names()
+        assert sorted(names) == ["largest_tree", "offspring", "region", "sizes"]
     assert "joint" in cascade.simulate([5, 3, 2], size=20, trees=50).figure_names()
     assert "largest_tree" in cascade.check(PAIRS, trees=50).figure_names()
 
