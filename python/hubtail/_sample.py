@@ -102,6 +102,19 @@ def _count_values(call: Call, values: Any, counts: Any, sample: Any) -> None:
     sample.info.kind = lib.HUBTAIL_SAMPLE_VALUES if counts is None else lib.HUBTAIL_SAMPLE_COUNTS
 
 
+def _count_mapping(call: Call, mapping: Mapping[Any, Any], sample: Any) -> None:
+    """dict(graph.degree) and a histogram look alike, and so do the Counters of each."""
+    if sample.options.kind == lib.HUBTAIL_SAMPLE_VALUES:
+        _count_values(call, mapping.values(), None, sample)
+    elif sample.options.kind == lib.HUBTAIL_SAMPLE_COUNTS:
+        _count_values(call, mapping.keys(), mapping.values(), sample)
+    else:
+        raise DataError(
+            "a mapping is ambiguous: give kind='counts' if it maps values to their counts, "
+            "or kind='values' if it maps names to values, as dict(graph.degree) does"
+        )
+
+
 def _take_frame(call: Call, frame: Any, options: SampleOptions, sample: Any) -> None:
     """Columns of numbers that the user names are taken as they are. The reader settles the rest."""
     names = [name for name in frame.columns if isinstance(name, str)]
@@ -132,7 +145,7 @@ def _take_object(call: Call, data: Any, sample: Any) -> None:
     if isinstance(data, Iterator | Set):  # such as zip() and networkx's view of the edges
         data = list(data)
     if isinstance(data, Mapping):
-        _count_values(call, data.keys(), data.values(), sample)
+        _count_mapping(call, data, sample)
     elif kind == lib.HUBTAIL_SAMPLE_COUNTS:
         if np.ndim(data) != 2 or np.shape(data)[1] != 2:
             raise DataError("kind='counts' takes two columns: the values and their counts")
@@ -190,7 +203,7 @@ def take_sample(call: Call, data: Any, counts: Any, options: SampleOptions) -> A
         _count_values(call, data, counts, sample)
     elif isinstance(data, PartitionedEdges):
         histogram, sample.info.graph, missing = data.reduce()
-        sample.histogram = take_sample(call, histogram, None, {}).histogram
+        sample.histogram = take_sample(call, histogram, None, {"kind": "counts"}).histogram
         sample.histogram.missing = missing
         sample.info.kind, sample.info.degree = lib.HUBTAIL_SAMPLE_EDGES, sample.options.degree
     elif is_path(data):

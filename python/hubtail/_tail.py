@@ -54,7 +54,7 @@ def fit(
 ) -> Result:
     """Is this tail a power law, with what exponent, and does anything fit better?
 
-    `data` is values (with `counts` if they repeat), a mapping from values to counts, an edges x 2
+    `data` is values (with `counts` if they repeat), a mapping (with its `kind`), an edges x 2
     array, a graph, a sparse matrix, a data frame or a path. A network gives its degrees. `xmin` is
     a number or a (low, high) range to search. 0 `replicates` skips the p-value, 0 `resamples` the
     intervals, and `compare=None` the alternatives. With `kind="bins"`, `data` is a file or frame of

@@ -91,7 +91,7 @@ def test_counts(check):
     values, counts = np.unique(VALUES, return_counts=True)
     table = csv("value,count", zip(values, counts, strict=True))
     check(table, values, counts=counts)
-    check(table, dict(zip(values, counts, strict=True)))
+    check(table, dict(zip(values, counts, strict=True)), kind="counts")
     check(table, np.column_stack([values, counts]), kind="counts")
     check(table, polars.DataFrame({"a": values, "b": counts}), column="a", count="b")
 
@@ -248,3 +248,10 @@ def test_a_message_names_keywords_and_no_temporary_file():
     with pytest.raises(package.DataError, match=r"^the data frame.*column=") as caught:
         package.fit(frame)
     assert "--" not in str(caught.value)
+
+
+def test_a_mapping_must_say_what_it_holds():
+    degree_of = {10: 1, 11: 1, 12: 2}
+    with pytest.raises(package.DataError, match="ambiguous"):
+        package.degrees(degree_of)
+    assert str(package.degrees(degree_of, kind="values")) == str(package.degrees([1, 1, 2]))
