@@ -61,7 +61,8 @@ wheel:
 	@scripts/setup build wheel
 	rm -rf build/wheel build/dist/*.whl build/dist/*.tar.gz
 	$(VENV)/python -m build --outdir build/wheel
-	PATH="$(abspath $(VENV)):$$PATH" auditwheel repair --wheel-dir build/dist build/wheel/*.whl
+	PATH="$(abspath $(VENV)):$$PATH" \
+	    python scripts/repair_wheel.py --wheel-dir build/dist build/wheel/*.whl
 	mv build/wheel/*.tar.gz build/dist
 
 deb:

@@ -23,11 +23,8 @@ result.report("report.html")
 print(result.power_law.exponent)
 print(open("/proc/self/maps").read())
 """
-# The manylinux standard leaves these to the system, and with them what they load in turn.
-SYSTEM = re.compile(
-    r"ld-linux|lib(c|m|mvec|dl|rt|pthread|resolv|gcc_s|stdc\+\+|atomic|z|expat|"
-    r"glib-2.0|gobject-2.0|pcre2-8|ffi|X11|Xext|Xrender|xcb|Xau|Xdmcp|bsd|md)\.so"
-)
+# The C and C++ runtimes and zlib, which the wheel takes from the system.
+SYSTEM = re.compile(r"ld-linux|lib(c|m|mvec|dl|rt|pthread|resolv|gcc_s|stdc\+\+|z)\.so")
 
 
 def built(pattern):
@@ -51,7 +48,7 @@ def install_and_fit(source, folder):
     check_command(programs / "hubtail", folder)
     output = run(programs / "python", "-I", "-c", FIT, stdin=json.dumps(SAMPLE), cwd=folder)
     assert float(output.split()[0]) == pytest.approx(EXPONENT, rel=1e-9)
-    assert "<svg" in (folder / "report.html").read_text()
+    assert "image/svg+xml" in (folder / "report.html").read_text()
     (package,) = folder.glob("venv/lib/*/site-packages/hubtail")
     assert (package / "py.typed").is_file()
     return package, libraries(output)
