@@ -199,3 +199,11 @@ def test_figures_can_be_chosen(hubtail):
 def test_bad_outputs_are_refused_before_the_input_is_read(hubtail, options, message):
     assert message in hubtail.error("fit", "missing.csv", *options.split(), status=2)
     assert not [*hubtail.folder.glob("new.*"), *hubtail.folder.glob(".hubtail-*")]
+
+
+@pytest.mark.parametrize("option", ["--plot=bare.png", "--report=bare.html"])
+def test_a_machine_without_fonts_is_told_so(hubtail, option):
+    hubtail.write("fonts.conf", "<fontconfig></fontconfig>")
+    bare = {"FONTCONFIG_FILE": str(hubtail.folder / "fonts.conf")}
+    assert "need a font" in hubtail.error("degrees", "edges.csv", option, env=bare)
+    assert not list(hubtail.folder.glob("bare.*"))

@@ -7,6 +7,7 @@
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
+#include <pango/pangocairo.h>
 
 #include <hubtail/figures.h>
 
@@ -140,12 +141,25 @@ static void print_description(FILE *stream, const GPtrArray *figures)
     json_decref(tree);
 }
 
+static bool has_font(void)
+{
+    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+    g_autoptr(PangoFont) font =
+        pango_context_load_font(context, pango_context_get_font_description(context));
+    g_object_unref(context);
+    return font != NULL;
+}
+
 static hubtail_status print_figures(FILE *stream, const GPtrArray *figures,
                                     hubtail_image_format format, hubtail_error *err)
 {
     cairo_status_t drawn = CAIRO_STATUS_SUCCESS;
     if (format == HUBTAIL_IMAGE_JSON)
         print_description(stream, figures);
+    else if (!has_font())
+        return hubtail_fail(
+            err, HUBTAIL_EIO,
+            "figures need a font, and none is installed; on Debian, install fonts-dejavu-core");
     else
         drawn = draw_image(stream, figures, format);
     return drawn ? hubtail_fail(err, HUBTAIL_ENOMEM, "cannot draw the plot: %s",
