@@ -72,7 +72,7 @@ def in_keywords(message: str) -> str:
         word = word.strip()
         return f"{named}={word!r}" if word.islower() else f"{named}={word}"
 
-    words = "values|counts|edges|bins|point|comma|none|[A-Z]{2,}|N|[0-9]+"
+    words = "values|counts|edges|bins|trees|offspring|sizes|point|comma|none|[A-Z]{2,}|N|[0-9]+"
     return re.sub(rf"(?<![\w/-])--([a-z][a-z-]*[a-z])\b( (?:{words})\b)?", keyword, message)
 
 

@@ -214,7 +214,7 @@ hubtail_status hubtail_attach(const hubtail_timed_edges *network,
         hubtail_attach_options_init(&study->options);
     hubtail_status status = settle_options(&study->options, network->directed, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_history_init(&study->history, network, study->options.ties, err);
+        status = hubtail_history_init(&study->history, network, study->options.ties, run, err);
     if (status == HUBTAIL_OK)
         status = run_study(&job, network, run, err);
     if (status == HUBTAIL_OK)

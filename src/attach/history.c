@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/sort.h"
 
 #define NONE UINT32_MAX
@@ -175,7 +176,7 @@ static bool list_neighbours(hubtail_history *history)
     return true;
 }
 
-static bool build(hubtail_history *history, const hubtail_timed_edges *network, hubtail_ties ties)
+static bool list_choices(hubtail_history *history, const hubtail_timed_edges *network)
 {
     size_t rows = network->edges;
     history->rows = hubtail_allocate(rows, sizeof *history->rows);
@@ -190,21 +191,39 @@ static bool build(hubtail_history *history, const hubtail_timed_edges *network, 
         const uint32_t *ends = network->ends + 2 * (size_t)history->rows[edge];
         history->choices[edge] = (hubtail_choice){ends[0], ends[1]};
     }
-    if (!mark_repeats(history, network->nodes, rows))
-        return false;
-    drop_loops(history, rows);
-    return orient(history, network, ties) && list_neighbours(history);
+    return true;
+}
+
+static hubtail_status end_pass(bool had_memory, hubtail_progress *progress, uint64_t pass,
+                               hubtail_error *err)
+{
+    return had_memory ? hubtail_progress_report(progress, pass, err)
+                      : hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the network's history");
+}
+
+static hubtail_status build(hubtail_history *history, const hubtail_timed_edges *network,
+                            hubtail_ties ties, const hubtail_run *run, hubtail_error *err)
+{
+    hubtail_progress progress = {.run = run, .stage = "ordering", .total = 4};
+    hubtail_status status = end_pass(list_choices(history, network), &progress, 1, err);
+    if (status == HUBTAIL_OK)
+        status = end_pass(mark_repeats(history, network->nodes, network->edges), &progress, 2, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    drop_loops(history, network->edges);
+    status = end_pass(orient(history, network, ties), &progress, 3, err);
+    return status == HUBTAIL_OK ? end_pass(list_neighbours(history), &progress, 4, err) : status;
 }
 
 hubtail_status hubtail_history_init(hubtail_history *history, const hubtail_timed_edges *network,
-                                    hubtail_ties ties, hubtail_error *err)
+                                    hubtail_ties ties, const hubtail_run *run, hubtail_error *err)
 {
     *history = (hubtail_history){.directed = network->directed};
     hubtail_status status = check_network(network, err);
+    if (status == HUBTAIL_OK)
+        status = build(history, network, ties, run, err);
     if (status != HUBTAIL_OK)
         return status;
-    if (!build(history, network, ties))
-        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the network's history");
     if (history->edges == 0)
         return hubtail_fail(err, HUBTAIL_EDATA, "there are no edges between two different nodes");
     if (history->times == 1 && history->edges > 1 && ties == HUBTAIL_TIES_BATCH)

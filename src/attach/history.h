@@ -37,7 +37,7 @@ typedef struct {
 
 /* HUBTAIL_EDATA if no edge is scored. Release the history even after a failure. */
 hubtail_status hubtail_history_init(hubtail_history *history, const hubtail_timed_edges *network,
-                                    hubtail_ties ties, hubtail_error *err);
+                                    hubtail_ties ties, const hubtail_run *run, hubtail_error *err);
 void hubtail_history_release(hubtail_history *history);
 
 /* The edges first .. end - 1, which are whole batches. */
