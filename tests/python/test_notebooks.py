@@ -18,7 +18,7 @@ NOTEBOOKS = Path(__file__).resolve().parents[2] / "examples" / "notebooks"
     ],
 )
 def test_notebook(name, figures, phrases, tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(Path(hubtail.__file__).resolve().parents[1]))
+    monkeypatch.setenv("PYTHONPATH", str(Path(hubtail.__file__).parents[1]))
     monkeypatch.delenv("MPLBACKEND", raising=False)
     for folder in ("IPYTHONDIR", "JUPYTER_DATA_DIR"):
         monkeypatch.setenv(folder, str(tmp_path))
