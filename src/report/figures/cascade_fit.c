@@ -123,6 +123,8 @@ static void add_sizes(hubtail_report *report, const subject *of)
     g_autofree double *sizes = g_new(double, 2 * of->cascades->num_clusters);
     double *shares = sizes + of->cascades->num_clusters;
     size_t n = hubtail_observed_at_least(of->cascades, sizes, shares);
+    if (n == 1) /* a lone share of 1 sets no scale */
+        figure->y.range = (hubtail_interval){1e-3, 1.3};
     hubtail_series_add(
         figure,
         (hubtail_series){
