@@ -14,8 +14,6 @@ typedef struct {
     const hubtail_cascade_curves *curves;
 } subject;
 
-static const unsigned STYLES[] = {HUBTAIL_STYLE_RIVAL, HUBTAIL_STYLE_FIT};
-
 static const hubtail_offspring_fit *fit_of(const subject *of, size_t which)
 {
     return &(which ? of->result->corrected : of->result->plain)[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
@@ -36,20 +34,21 @@ static void add_fit(hubtail_figure *figure, const subject *of, size_t which,
                     hubtail_series_kind kind, const hubtail_polyline *line)
 {
     bool alone = of->curves->num_fits == 1;
+    unsigned style = which || alone ? HUBTAIL_STYLE_FIT : HUBTAIL_STYLE_RIVAL;
     const hubtail_offspring_fit *fit = fit_of(of, which);
     g_autofree char *R = value_text(fit->R.value), *k = value_text(fit->k.value);
     const char *name = which ? "Corrected" : "Plain";
     g_autofree char *label = g_strdup_printf("%s: R %s, k %s", alone ? "Fit" : name, R, k);
     hubtail_series_add(figure, (hubtail_series){.kind = kind,
                                                 .label = label,
-                                                .style = STYLES[which + alone],
+                                                .style = style,
                                                 .size = line->size,
                                                 .x = line->x,
                                                 .y = line->y,
                                                 .follows = true});
     if (kind == HUBTAIL_AREA)
         hubtail_series_add(figure, (hubtail_series){.kind = HUBTAIL_POINTS,
-                                                    .style = STYLES[which + alone],
+                                                    .style = style,
                                                     .size = 1,
                                                     .x = &fit->R.value,
                                                     .y = &fit->k.value});
