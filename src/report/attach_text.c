@@ -4,11 +4,6 @@
 #include "report/attach.h"
 #include "report/sample.h"
 
-static double number_at(const json_t *tree, const char *path)
-{
-    return hubtail_number_of(hubtail_get(tree, path));
-}
-
 static void print_time(hubtail_page *page, const json_t *tree)
 {
     if (hubtail_has(tree, "input.date_order"))
@@ -16,7 +11,7 @@ static void print_time(hubtail_page *page, const json_t *tree)
     if (hubtail_is(tree, "input.time", "rows"))
         hubtail_print_paragraph(page, tree,
                                 "No time column was used, so the order of the rows is the time.");
-    else if (number_at(tree, "input.times") < number_at(tree, "input.edges"))
+    else if (hubtail_number_at(tree, "input.times") < hubtail_number_at(tree, "input.edges"))
         hubtail_print_paragraph(
             page, tree,
             hubtail_is(tree, "options.ties", "batch")
@@ -71,7 +66,7 @@ static void print_ranking(hubtail_page *page, const json_t *tree)
     for (size_t i = 0; (model = hubtail_ranked_model(tree, i)); i++) {
         hubtail_add_row(table, model, "{name}\t{parameters}");
         for (size_t j = 0; j < G_N_ELEMENTS(columns) - !held_out; j++)
-            append_tenths(table, number_at(model, columns[j]),
+            append_tenths(table, hubtail_number_at(model, columns[j]),
                           hubtail_has(model, "held_out_unfitted") ? "not fitted" : "-infinity");
     }
     hubtail_print_heading(page, NULL, "Models, best first");
@@ -186,8 +181,8 @@ static void print_windows(hubtail_page *page, const json_t *tree)
             ? "Yes: the {change.model} model's estimates differ by more than their errors"
             : "There is no clear sign of it: the {change.model} model's estimates differ by no "
               "more than their errors");
-    g_string_append(text,
-                    number_at(tree, "change.p") < 1e-10 ? " (p < 1e-10)." : " (p = {change.p:2}).");
+    g_string_append(text, hubtail_number_at(tree, "change.p") < 1e-10 ? " (p < 1e-10)."
+                                                                      : " (p = {change.p:2}).");
     g_string_append(text, " Standard errors are in brackets.");
     hubtail_print_paragraph(page, tree, text->str);
     print_window_table(page, tree, json_string_value(hubtail_get(tree, "change.model")));

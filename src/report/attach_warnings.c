@@ -56,8 +56,7 @@ static void warn_of_model(hubtail_report *report, const json_t *model)
         hubtail_warn(report, model,
                      "{name}: the fit to the earlier choices rules out a later one, so the "
                      "held-out log-likelihood is -infinity");
-    if (hubtail_has(model, "negatives") &&
-        hubtail_number_of(hubtail_get(model, "negatives")) < FEW_NEGATIVES)
+    if (hubtail_has(model, "negatives") && hubtail_number_at(model, "negatives") < FEW_NEGATIVES)
         hubtail_warn(report, model,
                      "{name}: with only {negatives} negatives the log-likelihood can be far too "
                      "high, and with it the model's rank; give --negatives 30 or more");
@@ -88,7 +87,7 @@ static void warn_of_windows(hubtail_report *report)
     }
     g_autoptr(json_t) counts = json_pack("{s:i, s:i, s:i}", "unfitted", (int)unfitted, "made",
                                          (int)made, "troubled", (int)troubled);
-    if ((double)made < hubtail_number_of(hubtail_get(report->tree, "options.windows")))
+    if ((double)made < hubtail_number_at(report->tree, "options.windows"))
         hubtail_warn(report, counts,
                      "the choices fill only {made|window}, as a window never parts tied edges");
     if (unfitted)
@@ -106,7 +105,7 @@ void hubtail_warn_of_attach(hubtail_report *report)
     const json_t *tree = report->tree, *model;
     for (size_t i = 0; (model = hubtail_ranked_model(tree, i)); i++)
         warn_of_model(report, model);
-    if (hubtail_number_of(hubtail_get(tree, "events.scored")) < FEW_EVENTS)
+    if (hubtail_number_at(tree, "events.scored") < FEW_EVENTS)
         hubtail_warn(report, tree,
                      "with only {events.scored|scored edge}, the intervals and the ranking are "
                      "rough");

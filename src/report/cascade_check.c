@@ -42,8 +42,7 @@ static void describe_pooled(json_t *tree, const hubtail_check_result *result)
 
 bool hubtail_pool_adds(const json_t *tree)
 {
-    return hubtail_number_of(hubtail_get(tree, "pooled.trees")) >
-           hubtail_has(tree, "pooled.includes_largest");
+    return hubtail_number_at(tree, "pooled.trees") > hubtail_has(tree, "pooled.includes_largest");
 }
 
 hubtail_report *hubtail_check_report(const hubtail_cascade_input *input,

@@ -59,7 +59,7 @@ static void print_models(hubtail_page *page, const json_t *tree, const char *tit
 
 static void print_laws(hubtail_page *page, const json_t *tree)
 {
-    if (hubtail_number_of(hubtail_get(tree, "min_size")) > 1) {
+    if (hubtail_number_at(tree, "min_size") > 1) {
         print_models(page, tree,
                      "Offspring law, corrected for seeing only sizes of {min_size} or more",
                      "corrected");
@@ -106,8 +106,7 @@ static void print_roots(hubtail_page *page, const json_t *roots)
     }
     g_autoptr(GString) text = g_string_new(
         hubtail_is(roots, "outcome", "differ") ? "Yes:" : "There is no clear sign of it:");
-    hubtail_say(text, roots,
-                hubtail_number_of(hubtail_get(roots, "p")) < 1e-10 ? "p < 1e-10" : "p = {p:2}");
+    hubtail_say(text, roots, hubtail_number_at(roots, "p") < 1e-10 ? "p < 1e-10" : "p = {p:2}");
     hubtail_say(text, roots, "by the likelihood ratio, with AIC {aic} for two laws.");
     hubtail_print_paragraph(page, roots, text->str);
     if (!hubtail_is(roots, "outcome", "differ"))

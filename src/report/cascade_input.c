@@ -80,7 +80,7 @@ static void warn(hubtail_report *report)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++)
         hubtail_warn_if(report, warnings[i][0], warnings[i][1]);
-    if (hubtail_number_of(hubtail_get(report->tree, "forest.largest.size")) == 1)
+    if (hubtail_number_at(report->tree, "forest.largest.size") == 1)
         hubtail_warn(report, NULL, "the virality is undefined, since every tree is a lone case");
 }
 

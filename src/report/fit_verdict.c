@@ -40,7 +40,7 @@ void hubtail_list_family(json_t *tree, const char *list, hubtail_family family)
 
 static const char *test_in_words(const json_t *test)
 {
-    double p = hubtail_number_of(hubtail_get(test, "p"));
+    double p = hubtail_number_at(test, "p");
     if (isnan(p))
         return hubtail_has(test, "failed")
                    ? "The goodness of fit was not tested: no replicate could be fitted."
@@ -62,7 +62,7 @@ static const char *group_of(hubtail_family family, const json_t *fit, double n_t
     if (family == HUBTAIL_CUTOFF && !hubtail_is(fit, "standing", "better"))
         return "needless_cutoff";
     /* Losing over one nat a value with a small z takes a spread that only outliers give. */
-    double ratio = hubtail_number_of(hubtail_get(fit, "ratio"));
+    double ratio = hubtail_number_at(fit, "ratio");
     if (hubtail_is(fit, "standing", "undecided") && !(ratio < fmax(n_tail, HUBTAIL_MIN_TAIL)))
         return "swamped";
     return json_string_value(hubtail_get(fit, "standing"));
@@ -73,7 +73,7 @@ static json_t *group_families(const json_t *tree)
 {
     json_t *groups = json_object();
     bool discrete = hubtail_has(tree, "power_law.discrete");
-    double n_tail = hubtail_number_of(hubtail_get(tree, "power_law.n_tail"));
+    double n_tail = hubtail_number_at(tree, "power_law.n_tail");
     for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++) {
         if (family == HUBTAIL_YULE || (family == HUBTAIL_POISSON && !discrete))
             continue;

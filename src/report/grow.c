@@ -138,7 +138,7 @@ static void print_summary(hubtail_page *page, const hubtail_report *report)
     const json_t *tree = report->tree;
     g_autoptr(GString) text = g_string_new(NULL);
     hubtail_say(text, tree,
-                hubtail_number_of(hubtail_get(tree, "options.shards")) > 1
+                hubtail_number_at(tree, "options.shards") > 1
                     ? "Grew shard {options.shard:exact}/{options.shards:exact}, {edges|edge}, of "
                       "{nodes|node}"
                     : "Grew {nodes|node} and {edges|edge}");

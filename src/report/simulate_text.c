@@ -20,7 +20,7 @@ static double number_at(const json_t *list, size_t index)
 char *hubtail_chance_text(const json_t *tree, const char *name)
 {
     g_autofree char *path = g_strconcat("probability.log_", name, NULL);
-    double log_chance = hubtail_number_of(hubtail_get(tree, path));
+    double log_chance = hubtail_number_at(tree, path);
     GString *text = g_string_new(NULL);
     if (log_chance > -700) {
         append_number(text, exp(log_chance), 4);

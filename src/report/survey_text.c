@@ -82,11 +82,10 @@ static void print_shares(hubtail_page *page, const json_t *summary)
     json_t *share;
     json_object_foreach(hubtail_get(summary, "categories"), name, share)
     {
-        g_string_append_printf(rows, "\n%s\t%.0f\t%.0f%%\t%.0f\t%.0f%%", name,
-                               hubtail_number_of(hubtail_get(share, "highest")),
-                               100 * hubtail_number_of(hubtail_get(share, "share")),
-                               hubtail_number_of(hubtail_get(share, "met")),
-                               100 * hubtail_number_of(hubtail_get(share, "share_met")));
+        g_string_append_printf(
+            rows, "\n%s\t%.0f\t%.0f%%\t%.0f\t%.0f%%", name, hubtail_number_at(share, "highest"),
+            100 * hubtail_number_at(share, "share"), hubtail_number_at(share, "met"),
+            100 * hubtail_number_at(share, "share_met"));
     }
     hubtail_print_heading(page, summary, "Shares of the {classified|network} with a category");
     hubtail_print_rows(page, rows, "lrrrr");

@@ -84,7 +84,7 @@ void hubtail_print_tail_index(hubtail_page *page, const json_t *report_tree)
     g_autoptr(GString) table = g_string_new("\texponent\txi\tvalues used\tthreshold");
     for (size_t i = 0; i < HUBTAIL_NUM_ESTIMATORS; i++) {
         const json_t *entry = hubtail_get(tree, ESTIMATORS[i].key);
-        bool infinite = hubtail_number_of(hubtail_get(entry, "xi")) <= 0;
+        bool infinite = hubtail_number_at(entry, "xi") <= 0;
         g_autofree char *row =
             g_strjoin("\t", ESTIMATORS[i].name, infinite ? "infinite" : "{exponent:3}",
                       "{xi:3}\t{k}\t{threshold}", NULL);

@@ -75,3 +75,8 @@ double hubtail_number_of(const json_t *value)
         return (double)(uint64_t)json_integer_value(value);
     return json_is_real(value) ? json_real_value(value) : NAN;
 }
+
+double hubtail_number_at(const json_t *tree, const char *path)
+{
+    return hubtail_number_of(hubtail_get(tree, path));
+}

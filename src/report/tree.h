@@ -29,5 +29,6 @@ bool hubtail_is(const json_t *tree, const char *path, const char *string);
 
 /* NaN for anything but a number. */
 double hubtail_number_of(const json_t *value);
+double hubtail_number_at(const json_t *tree, const char *path);
 
 #endif

@@ -101,14 +101,13 @@ static void compare(json_t *chapter)
 {
     const json_t *degrees = hubtail_get(chapter, "fit.growth_model"),
                  *history = hubtail_get(chapter, "attach.models.mixture");
-    double alpha = hubtail_demo_number(degrees, "alpha"), se = hubtail_demo_number(degrees, "se");
+    double alpha = hubtail_number_at(degrees, "alpha"), se = hubtail_number_at(degrees, "se");
     hubtail_demo_compare(chapter, "comparison", "alpha, from the degrees", ALPHA, alpha, se, 0);
     hubtail_demo_compare(chapter, "comparison", "alpha, from the history", ALPHA,
-                         hubtail_demo_number(history, "alpha"), hubtail_demo_number(history, "se"),
-                         0);
+                         hubtail_number_at(history, "alpha"), hubtail_number_at(history, "se"), 0);
     /* The exponent is 1 + 2 / alpha, whose slope is -2 / alpha^2. */
     hubtail_demo_compare(chapter, "comparison", "exponent of the growth model", EXPONENT,
-                         hubtail_demo_number(degrees, "exponent"), 2 * se / (alpha * alpha), 0);
+                         hubtail_number_at(degrees, "exponent"), 2 * se / (alpha * alpha), 0);
 }
 
 hubtail_status hubtail_demo_chapter(const hubtail_demo_job *job)

@@ -30,11 +30,6 @@ void hubtail_demo_absorb(hubtail_report *demo, const char *path, hubtail_report 
     hubtail_report_free(part);
 }
 
-double hubtail_demo_number(const json_t *tree, const char *path)
-{
-    return hubtail_number_of(hubtail_get(tree, path));
-}
-
 void hubtail_demo_compare(json_t *tree, const char *path, const char *quantity, double published,
                           double ours, double se, double rounding)
 {

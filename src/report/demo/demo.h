@@ -29,6 +29,4 @@ void hubtail_demo_absorb(hubtail_report *demo, const char *path, hubtail_report 
 void hubtail_demo_compare(json_t *tree, const char *path, const char *quantity, double published,
                           double ours, double se, double rounding);
 
-double hubtail_demo_number(const json_t *tree, const char *path);
-
 #endif

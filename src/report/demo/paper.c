@@ -73,19 +73,19 @@ static void compare(json_t *paper)
         hubtail_demo_compare(paper, "comparison", name, TABLE_1[k], share, 0, ROUNDING);
     }
     hubtail_demo_compare(paper, "comparison", "mean children", 0.9996,
-                         hubtail_demo_number(offspring, "mean"), 0, ROUNDING);
+                         hubtail_number_at(offspring, "mean"), 0, ROUNDING);
 
-    double large = hubtail_demo_number(trees, "probability.at_least"),
-           within = hubtail_demo_number(trees, "probability.window");
+    double large = hubtail_number_at(trees, "probability.at_least"),
+           within = hubtail_number_at(trees, "probability.window");
     hubtail_demo_compare(paper, "comparison", "P(size >= 2442)", 0.0654, large,
                          sqrt(large * (1 - large) / TREES), 0);
     hubtail_demo_compare(paper, "comparison", "P(2442 <= size <= 3250)", 0.0110, within,
                          sqrt(within * (1 - within) / TREES), 0);
 
     const json_t *single = hubtail_get(trees, "statistics.one_child_fraction");
-    double sd = hubtail_demo_number(single, "sd");
+    double sd = hubtail_number_at(single, "sd");
     hubtail_demo_compare(paper, "comparison", "share with one child, mean", 0.9527,
-                         hubtail_demo_number(single, "mean"), sd * sqrt(2.0 / TREES), ROUNDING);
+                         hubtail_number_at(single, "mean"), sd * sqrt(2.0 / TREES), ROUNDING);
     hubtail_demo_compare(paper, "comparison", "share with one child, sd", 0.0040, sd,
                          sd / sqrt(TREES), ROUNDING);
 }

@@ -5,7 +5,7 @@
 
 static void say_selection(GString *text, const json_t *tree)
 {
-    if (hubtail_number_of(hubtail_get(tree, "min_size")) > 1)
+    if (hubtail_number_at(tree, "min_size") > 1)
         hubtail_say(text, tree,
                     "Since only cascades of {min_size} or more cases were taken to be observable, "
                     "each one's likelihood was divided by the probability of reaching that size; "

@@ -1,11 +1,6 @@
 /* The methods of grow and attach. */
 #include "report/methods/methods.h"
 
-static double number_at(const json_t *tree, const char *path)
-{
-    return hubtail_number_of(hubtail_get(tree, path));
-}
-
 static void say_rule(GString *text, const json_t *tree)
 {
     const json_t *options = hubtail_get(tree, "options");
@@ -16,7 +11,7 @@ static void say_rule(GString *text, const json_t *tree)
         return;
     }
     hubtail_say(text, options, "Each new node chose {edges_per_node|target},");
-    if (number_at(options, "alpha") < 1)
+    if (hubtail_number_at(options, "alpha") < 1)
         hubtail_say(text, options, "each uniformly or, with probability {alpha:exact},");
     hubtail_say(text, options,
                 "in proportion to the weight k^a + b, with a = {power:exact} and b = {offset:7}, "
@@ -41,11 +36,11 @@ static void say_grow(GString *text, const json_t *tree)
     hubtail_say_if(text, options, "start_nodes", "from a given graph of {start_nodes|node}");
     hubtail_say(text, tree, "with seed {seed:exact}.");
     say_rule(text, tree);
-    if (number_at(options, "edges_per_node") > 1)
+    if (hubtail_number_at(options, "edges_per_node") > 1)
         hubtail_say(text, options,
                     hubtail_has(options, "multi") ? "Repeated targets were kept."
                                                   : "A repeated target was drawn again.");
-    if (number_at(options, "shards") > 1)
+    if (hubtail_number_at(options, "shards") > 1)
         hubtail_say(text, options, "This is part {shard}, counting from 0, of {shards}.");
 }
 
@@ -66,7 +61,7 @@ static void say_choices(GString *text, const json_t *tree)
     hubtail_say_if(text, tree, "input.directed", "Degree means in-degree.");
     if (hubtail_is(tree, "input.time", "rows"))
         hubtail_say(text, tree, "The order of the rows was taken as the time.");
-    else if (number_at(tree, "input.times") < number_at(tree, "input.edges"))
+    else if (hubtail_number_at(tree, "input.times") < hubtail_number_at(tree, "input.edges"))
         hubtail_say(text, tree,
                     hubtail_is(tree, "options.ties", "batch")
                         ? "Edges with the same time were scored against the graph before them."
