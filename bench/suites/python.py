@@ -60,20 +60,12 @@ def large_fit(bench: Bench) -> Iterator[Row]:
     yield from beside(ours, bench.measure(fit(path)), "hubtail fit", f"{n:,} values")
 
 
-def large_degrees(bench: Bench) -> Iterator[Row]:
-    edges = bench.size(10_000_000, 10_000)
+def on_edges(bench: Bench, name: str, full_size: int) -> Iterator[Row]:
+    edges = bench.size(full_size, 10_000)
     path = inputs.heavy_tailed_edges(edges)
-    command = bench.measure(hubtail("degrees", path))
-    ours = function(bench, "degrees", str(path))
-    yield from beside(ours, command, "hubtail degrees", f"{edges:,} edges")
-
-
-def large_attach(bench: Bench) -> Iterator[Row]:
-    edges = bench.size(1_000_000, 10_000)
-    path = inputs.heavy_tailed_edges(edges)
-    command = bench.measure(hubtail("attach", path))
-    ours = function(bench, "attach", str(path))
-    yield from beside(ours, command, "hubtail attach", f"{edges:,} edges")
+    command = bench.measure(hubtail(name, path))
+    ours = function(bench, name, str(path))
+    yield from beside(ours, command, f"hubtail {name}", f"{edges:,} edges")
 
 
 def large_simulation(bench: Bench) -> Iterator[Row]:
@@ -112,8 +104,8 @@ JOBS: dict[str, Job] = {
     "import": importing,
     "overhead": overhead,
     "fit": large_fit,
-    "degrees": large_degrees,
-    "attach": large_attach,
+    "degrees": lambda bench: on_edges(bench, "degrees", 10_000_000),
+    "attach": lambda bench: on_edges(bench, "attach", 1_000_000),
     "simulate": large_simulation,
     "grow": large_growth,
     "alternatives": alternatives,
