@@ -8,6 +8,9 @@ HUBTAIL_BEGIN_API
 
 typedef enum { HUBTAIL_DEGREE_TOTAL, HUBTAIL_DEGREE_IN, HUBTAIL_DEGREE_OUT } hubtail_degree;
 
+/* Of a bipartite graph, whose edges each join a source to a target. */
+typedef enum { HUBTAIL_SIDE_BOTH, HUBTAIL_SIDE_SOURCE, HUBTAIL_SIDE_TARGET } hubtail_side;
+
 /* The simple graph behind a list of edges, and what was dropped to make it simple. */
 typedef struct {
     bool directed;
@@ -20,6 +23,9 @@ typedef struct {
     bool directed;
     hubtail_degree degree; /* in and out need a directed graph; its total is their sum */
     uint64_t nodes;        /* if more than the edges name, the others have degree 0 */
+    bool bipartite;        /* sources and targets are separate sets of ids */
+    hubtail_side side;     /* one side needs a bipartite graph, and the total degree */
+    uint64_t side_nodes;   /* as `nodes`, for that side */
 } hubtail_graph_options;
 
 /* Edges may name this many distinct nodes. */

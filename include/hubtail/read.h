@@ -18,10 +18,31 @@ typedef enum {
 } hubtail_sample_kind;
 
 typedef enum {
-    HUBTAIL_DIRECTION_AUTO, /* as the file says, and otherwise undirected */
+    HUBTAIL_DIRECTION_AUTO, /* as the file or its columns' names say, or else undirected */
     HUBTAIL_DIRECTED,
     HUBTAIL_UNDIRECTED
 } hubtail_direction;
+
+/* Whether sources and targets are two kinds of node, so that user 1 is not film 1. */
+typedef enum {
+    HUBTAIL_MODES_AUTO, /* as the file or its columns' names say */
+    HUBTAIL_TWO_MODES,
+    HUBTAIL_ONE_MODE /* HUBTAIL_EDATA if the file's format declares two */
+} hubtail_modes;
+
+/* What showed that they are. */
+typedef enum {
+    HUBTAIL_NOT_BIPARTITE,
+    HUBTAIL_BIPARTITE_BY_OPTION,
+    HUBTAIL_BIPARTITE_BY_FORMAT,
+    HUBTAIL_BIPARTITE_BY_NAMES,
+    HUBTAIL_BIPARTITE_BY_IDS /* for timed edges only */
+} hubtail_bipartite_by;
+
+/* What the names of an edge list's two columns imply, in either order: a direction, as "citing" and
+ * "cited" do, or two modes, as "user" and "item" do. Either name may be NULL. */
+bool hubtail_names_imply_direction(const char *source, const char *target);
+bool hubtail_names_imply_two_modes(const char *source, const char *target);
 
 /* Whether the first row below any titles names the columns. */
 typedef enum { HUBTAIL_HEADER_AUTO, HUBTAIL_HEADER, HUBTAIL_NO_HEADER } hubtail_header;
@@ -52,6 +73,8 @@ typedef struct {
     hubtail_direction direction;
     hubtail_degree degree;
     hubtail_dialect dialect;
+    hubtail_modes modes;
+    const char *side; /* of two modes: "source", "target", "both", or the column of one */
 } hubtail_sample_options;
 
 /* What a sample was made from. */
@@ -61,6 +84,8 @@ typedef struct {
     hubtail_graph_summary graph;
     /* The value and its count; the source and the target; or a bin's two edges and its count. */
     hubtail_column_used columns[3];
+    hubtail_bipartite_by bipartite_by;
+    hubtail_side side; /* whose degrees were taken */
 } hubtail_sample_info;
 
 /* Reads values, a histogram or an edge list. The caller frees the histogram, which is never empty.

@@ -26,9 +26,10 @@ const char *hubtail_network_format_name(hubtail_network_format format);
 typedef struct {
     const char *source, *target;
     const char *weight, *layer; /* "none" passes over those that the file has */
-    bool bipartite;             /* the two columns are separate sets of ids */
+    bool bipartite;             /* the same as `modes` of HUBTAIL_TWO_MODES */
     hubtail_direction direction;
     hubtail_dialect dialect;
+    hubtail_modes modes;
 } hubtail_network_options;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     hubtail_column_used columns[4]; /* the source, the target, the weight and the layer */
     uint64_t missing;               /* rows left out for lack of an end */
     size_t unread_columns;          /* without a name, which may hold weights */
+    hubtail_bipartite_by bipartite_by;
 } hubtail_network_input;
 
 /* Reads the edges in the file's order, with their loops and repeats. Nodes that the file declares

@@ -53,18 +53,41 @@ static hubtail_status tally_degrees(const uint32_t *degrees, size_t n, uint64_t 
     return status;
 }
 
-hubtail_status hubtail_edges_count_degrees(const hubtail_edges *simple, hubtail_degree which,
-                                           uint64_t isolated, const hubtail_run *run,
-                                           hubtail_histogram **histogram, hubtail_error *err)
+/* Moves the degrees above 0 to the front, and returns how many there are. */
+static size_t keep_positive(uint32_t *degrees, size_t n)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < n; i++) {
+        degrees[kept] = degrees[i];
+        kept += degrees[i] > 0;
+    }
+    return kept;
+}
+
+/* A side's nodes are those at that end of some edge. Nodes of degree 0 make the count up. */
+static hubtail_status count_degrees(const hubtail_edges *simple, hubtail_degree which,
+                                    hubtail_side side, uint64_t nodes, const hubtail_run *run,
+                                    hubtail_histogram **histogram, hubtail_error *err)
 {
     uint32_t *degrees = hubtail_allocate_zeros(simple->nodes, sizeof *degrees);
     if (!degrees)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for %zu degrees", simple->nodes);
+    if (side)
+        which = side == HUBTAIL_SIDE_SOURCE ? HUBTAIL_DEGREE_OUT : HUBTAIL_DEGREE_IN;
     hubtail_status status = count_ends(simple, which, run, degrees, err);
+    size_t n = side ? keep_positive(degrees, simple->nodes) : simple->nodes;
     if (status == HUBTAIL_OK)
-        status = tally_degrees(degrees, simple->nodes, isolated, run, histogram, err);
+        status = tally_degrees(degrees, n, nodes > n ? nodes - n : 0, run, histogram, err);
     free(degrees);
     return status;
+}
+
+hubtail_status hubtail_edges_count_degrees(const hubtail_edges *simple, hubtail_degree which,
+                                           uint64_t isolated, const hubtail_run *run,
+                                           hubtail_histogram **histogram, hubtail_error *err)
+{
+    return count_degrees(simple, which, HUBTAIL_SIDE_BOTH, simple->nodes + isolated, run, histogram,
+                         err);
 }
 
 hubtail_status hubtail_edges_degrees(hubtail_edges *edges, const hubtail_graph_options *options,
@@ -72,13 +95,15 @@ hubtail_status hubtail_edges_degrees(hubtail_edges *edges, const hubtail_graph_o
                                      hubtail_graph_summary *summary, hubtail_error *err)
 {
     hubtail_graph_summary simple;
-    hubtail_status status = hubtail_edges_simplify(edges, options->directed, run, &simple, err);
+    bool keeps_ends = options->directed || options->side; /* or else the two may change places */
+    hubtail_status status = hubtail_edges_simplify(edges, keeps_ends, run, &simple, err);
     if (status != HUBTAIL_OK)
         return status;
+    simple.directed = options->directed;
     if (options->nodes > simple.nodes)
         simple.nodes = options->nodes;
-    status = hubtail_edges_count_degrees(edges, options->degree, simple.nodes - edges->nodes, run,
-                                         histogram, err);
+    status = count_degrees(edges, options->degree, options->side,
+                           options->side ? options->side_nodes : simple.nodes, run, histogram, err);
     if (status == HUBTAIL_OK)
         *summary = simple;
     return status;
@@ -86,6 +111,7 @@ hubtail_status hubtail_edges_degrees(hubtail_edges *edges, const hubtail_graph_o
 
 typedef struct {
     const uint64_t *given;
+    bool bipartite;
     hubtail_edges *edges;
     hubtail_ids ids;
 } numbering;
@@ -100,14 +126,16 @@ static hubtail_status number_batch(void *context, unsigned worker, uint64_t inde
     size_t n = left < HUBTAIL_ID_BATCH ? left : HUBTAIL_ID_BATCH;
     for (size_t i = 0; i < n; i++)
         batch[i] = (hubtail_id){.bits = job->given[first + i]};
+    for (size_t i = 1; job->bipartite && i < n; i += 2)
+        batch[i].kind = HUBTAIL_ID_NEGATIVE; /* which no source is */
     return hubtail_ids_number(&job->ids, batch, n, job->edges->ends + first, err);
 }
 
 /* One worker takes the batches in order. */
-static hubtail_status number_nodes(const uint64_t *ends, size_t num_edges, const hubtail_run *run,
-                                   hubtail_edges *edges, hubtail_error *err)
+static hubtail_status number_nodes(const uint64_t *ends, size_t num_edges, bool bipartite,
+                                   const hubtail_run *run, hubtail_edges *edges, hubtail_error *err)
 {
-    numbering job = {.given = ends, .edges = edges};
+    numbering job = {.given = ends, .bipartite = bipartite, .edges = edges};
     size_t batches = (2 * num_edges + HUBTAIL_ID_BATCH - 1) / HUBTAIL_ID_BATCH;
     hubtail_status status = hubtail_edges_reserve(edges, num_edges, err);
     edges->count = num_edges;
@@ -128,10 +156,15 @@ hubtail_status hubtail_graph_degrees(const uint64_t *ends, size_t num_edges,
         return hubtail_fail(err, HUBTAIL_EINVAL, "%d is not a kind of degree", chosen.degree);
     if (chosen.degree != HUBTAIL_DEGREE_TOTAL && !chosen.directed)
         return hubtail_fail(err, HUBTAIL_EINVAL, "in- and out-degrees need a directed graph");
+    if ((unsigned)chosen.side > HUBTAIL_SIDE_TARGET ||
+        (chosen.side && (!chosen.bipartite || chosen.degree)))
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "a side is the sources or the targets of a bipartite graph, and has "
+                            "only a total degree");
     hubtail_edges edges = {0};
     hubtail_status status = hubtail_check_memory(16.0 * num_edges, "counting the degrees", err);
     if (status == HUBTAIL_OK)
-        status = number_nodes(ends, num_edges, run, &edges, err);
+        status = number_nodes(ends, num_edges, chosen.bipartite, run, &edges, err);
     if (status == HUBTAIL_OK)
         status = hubtail_edges_degrees(&edges, &chosen, run, histogram, summary, err);
     free(edges.ends);

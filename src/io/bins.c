@@ -226,7 +226,8 @@ hubtail_status hubtail_read_bins(const char *path, const hubtail_sample_options 
 {
     static const hubtail_sample_options defaults;
     options = options ? options : &defaults;
-    if (options->source || options->target || options->direction || options->degree)
+    if (options->source || options->target || options->direction || options->degree ||
+        options->modes || options->side)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "the options for an edge list do not go with --as bins");
     bin_reader *reader = calloc(1, sizeof *reader);

@@ -8,6 +8,12 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_SOURCE] = "from source src citing sender parent* infector* node1 nodea id1",
     [HUBTAIL_ROLE_TARGET] =
         "to target dst destination cited receiver recipient child* infectee* node2 nodeb id2",
+    [HUBTAIL_ROLE_USER] =
+        "user customer reader author buyer shopper viewer listener reviewer rater visitor actor",
+    [HUBTAIL_ROLE_ITEM] = ("item movie film product book paper article song track album artist "
+                           "video business isbn asin"),
+    [HUBTAIL_ROLE_CITING] = "citing citingpaper citingdoi citingpatent",
+    [HUBTAIL_ROLE_CITED] = "cited citedpaper citeddoi citedpatent",
     [HUBTAIL_ROLE_VALUE] = "value values xvalue size sizes degree degrees offspring",
     [HUBTAIL_ROLE_COUNT] = "count counts frequency frequencies freq",
     [HUBTAIL_ROLE_LABEL] = "id node name label index rank case",
@@ -53,9 +59,8 @@ static bool is_id_suffix(const char *rest)
 
 static bool has_role(const folded_name *name, hubtail_role role)
 {
-    bool holds_ids = role == HUBTAIL_ROLE_SOURCE || role == HUBTAIL_ROLE_TARGET ||
-                     role == HUBTAIL_ROLE_LABEL || role == HUBTAIL_ROLE_CASE ||
-                     role == HUBTAIL_ROLE_TREE;
+    bool holds_ids = role <= HUBTAIL_ROLE_CITED || role == HUBTAIL_ROLE_LABEL ||
+                     role == HUBTAIL_ROLE_CASE || role == HUBTAIL_ROLE_TREE;
     for (const char *word = role_names[role]; *word; word += strspn(word, "* ")) {
         size_t length = strcspn(word, "* ");
         if (strncmp(name->text, word, length) == 0) {
@@ -91,13 +96,33 @@ bool hubtail_is_column_name(hubtail_cell cell, const hubtail_table_options *opti
     return false;
 }
 
-bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_role role)
+static bool text_has_role(const char *text, hubtail_role role)
 {
-    const char *text = table->columns[column].name;
     if (!text)
         return false;
     folded_name name = fold(text, strlen(text));
     return has_role(&name, role);
+}
+
+bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_role role)
+{
+    return text_has_role(table->columns[column].name, role);
+}
+
+static bool have_roles(const char *one, const char *other, hubtail_role a, hubtail_role b)
+{
+    return (text_has_role(one, a) && text_has_role(other, b)) ||
+           (text_has_role(one, b) && text_has_role(other, a));
+}
+
+bool hubtail_names_imply_direction(const char *source, const char *target)
+{
+    return have_roles(source, target, HUBTAIL_ROLE_CITING, HUBTAIL_ROLE_CITED);
+}
+
+bool hubtail_names_imply_two_modes(const char *source, const char *target)
+{
+    return have_roles(source, target, HUBTAIL_ROLE_USER, HUBTAIL_ROLE_ITEM);
 }
 
 typedef enum { BY_ROLE, BY_EXACT_NAME, BY_FOLDED_NAME } match_rule;

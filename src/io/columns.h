@@ -8,6 +8,10 @@
 typedef enum {
     HUBTAIL_ROLE_SOURCE,
     HUBTAIL_ROLE_TARGET,
+    HUBTAIL_ROLE_USER, /* this and the next are the two kinds of node in two-mode data */
+    HUBTAIL_ROLE_ITEM,
+    HUBTAIL_ROLE_CITING,
+    HUBTAIL_ROLE_CITED, /* the roles up to here are ends of edges */
     HUBTAIL_ROLE_VALUE,
     HUBTAIL_ROLE_COUNT,
     HUBTAIL_ROLE_LABEL,  /* names a row, and measures nothing */

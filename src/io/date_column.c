@@ -123,12 +123,14 @@ static hubtail_status choose_order(hubtail_times *times, const hubtail_table *ta
     return HUBTAIL_OK;
 }
 
-hubtail_status hubtail_times_settle_dates(hubtail_times *times, const hubtail_table *table,
-                                          hubtail_error *err)
+hubtail_status hubtail_times_settle(hubtail_times *times, const hubtail_table *table,
+                                    hubtail_error *err)
 {
     if (!times->open)
         times->order = HUBTAIL_DATE_ORDER_AUTO;
-    else if (!times->order && choose_order(times, table, err) != HUBTAIL_OK)
+    if (times->kind != HUBTAIL_TIME_DATES)
+        return HUBTAIL_OK;
+    if (times->open && !times->order && choose_order(times, table, err) != HUBTAIL_OK)
         return HUBTAIL_EDATA;
     const hubtail_witness *against = &times->against[times->order];
     if (against->line)

@@ -23,6 +23,19 @@ static bool sort_rows(const hubtail_times *times, uint64_t *keys, uint64_t *rows
     return hubtail_sort(keys, rows, times->count);
 }
 
+static double value_of_rest(const hubtail_exact_times *exact, size_t rank)
+{
+    return exact->rests[rank] * (fabs(exact->values[rank]) >= 0x1p53 ? 1 : 1e-9);
+}
+
+/* A difference has room for the rests. It is kept above the one before, so that no age is 0. */
+static double time_elapsed(const hubtail_exact_times *exact, size_t rank)
+{
+    double elapsed = (exact->values[rank] - exact->values[0]) +
+                     (value_of_rest(exact, rank) - value_of_rest(exact, 0));
+    return rank ? fmax(elapsed, nextafter(exact->elapsed[rank - 1], INFINITY)) : 0;
+}
+
 static void assign_ranks(hubtail_times *times, const uint64_t *keys, const uint64_t *rows,
                          hubtail_exact_times *exact)
 {
@@ -32,6 +45,7 @@ static void assign_ranks(hubtail_times *times, const uint64_t *keys, const uint6
         rank += i && (keys[i] != keys[i - 1] || rest != exact->rests[rank]);
         exact->values[rank] = hubtail_double_of_key(keys[i]);
         exact->rests[rank] = rest;
+        exact->elapsed[rank] = time_elapsed(exact, rank);
         times->values[rows[i]] = (double)rank;
     }
 }
@@ -43,8 +57,9 @@ hubtail_exact_times *hubtail_times_rank(hubtail_times *times)
     hubtail_exact_times *exact = calloc(1, sizeof *exact);
     if (keys && exact && sort_rows(times, keys, keys + n))
         *exact = (hubtail_exact_times){hubtail_allocate(n, sizeof *exact->values),
-                                       hubtail_allocate(n, sizeof *exact->rests)};
-    if (keys && exact && exact->values && exact->rests)
+                                       hubtail_allocate(n, sizeof *exact->rests),
+                                       hubtail_allocate(n, sizeof *exact->elapsed)};
+    if (keys && exact && exact->values && exact->rests && exact->elapsed)
         assign_ranks(times, keys, keys + n, exact);
     else
         hubtail_exact_times_free(g_steal_pointer(&exact));
@@ -58,6 +73,7 @@ void hubtail_exact_times_free(hubtail_exact_times *exact)
         return;
     free(exact->values);
     free(exact->rests);
+    free(exact->elapsed);
     free(exact);
 }
 

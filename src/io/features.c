@@ -113,7 +113,8 @@ static hubtail_status find_id_column(hubtail_node_table *nodes, size_t num_featu
     if (nodes->id_column == NONE &&
         (first == 0 || (first != NONE && hubtail_column_has_role(t, first, HUBTAIL_ROLE_LABEL))))
         nodes->id_column = first;
-    bool used = false, clear = nodes->id_column != NONE;
+    bool used = nodes->entry_column != NONE;
+    bool clear = nodes->id_column != NONE && nodes->id_column != nodes->entry_column;
     for (size_t i = 0; i < num_features; i++) {
         used |= nodes->columns[i] != NONE;
         clear &= nodes->columns[i] != nodes->id_column;
@@ -136,12 +137,12 @@ static hubtail_status open_node_table(const hubtail_timed_input *input, const hu
     if (g_strcmp0(input->path, "-") == 0 && strcmp(input->options.node_table, "-") == 0)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "the edges and --node-table cannot both be standard input");
-    const char *names[HUBTAIL_MAX_FEATURES];
+    const char *names[1 + HUBTAIL_MAX_FEATURES] = {input->options.entry};
     for (size_t i = 0; i < input->num_features; i++)
-        names[i] = column_named_by(input->features[i].name);
+        names[1 + i] = column_named_by(input->features[i].name);
     const hubtail_dialect *edges = &input->options.dialect;
     const hubtail_table_options hints = {names,
-                                         input->num_features,
+                                         1 + input->num_features,
                                          HUBTAIL_EXPECT_SEVERAL,
                                          {.decimal = edges->decimal,
                                           .encoding = edges->encoding,
@@ -153,9 +154,16 @@ hubtail_status hubtail_features_find(hubtail_timed_input *input, const hubtail_r
                                      hubtail_node_table *nodes, hubtail_error *err)
 {
     nodes->run = run;
+    nodes->entry_column = NONE;
+    const char *entry = input->options.entry;
+    if (entry && !input->options.node_table)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "--entry names a column of --node-table, which is not given");
     hubtail_status status = input->options.features ? split_list(input, err) : HUBTAIL_OK;
     if (status == HUBTAIL_OK && input->options.node_table)
         status = open_node_table(input, run, &nodes->table, err);
+    if (status == HUBTAIL_OK && entry)
+        status = hubtail_column_find(nodes->table, entry, "--entry", 0, &nodes->entry_column, err);
     for (size_t i = 0; i < input->num_features && status == HUBTAIL_OK; i++)
         status = find_feature(&input->features[i], nodes->table, &nodes->columns[i], err);
     if (status == HUBTAIL_OK)
@@ -168,14 +176,16 @@ hubtail_status hubtail_features_find(hubtail_timed_input *input, const hubtail_r
 hubtail_status hubtail_read_features(hubtail_timed_input *input, const hubtail_run *run,
                                      hubtail_error *err)
 {
+    if (input->options.entry)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "entries are read only with a table of edges");
     hubtail_node_table nodes = {0};
-    hubtail_ids ids = {0};
+    hubtail_node_ids ids = {0};
     hubtail_status status = hubtail_features_find(input, run, &nodes, err);
     if (status == HUBTAIL_OK && nodes.table)
-        status = hubtail_ids_fill(&ids, 0, input->network.nodes, run, err);
+        status = hubtail_ids_fill(&ids.others, 0, input->network.nodes, run, err);
     if (status == HUBTAIL_OK && nodes.table)
-        status = hubtail_node_table_read(&nodes, &ids, input, err);
-    hubtail_ids_clear(&ids);
+        status = hubtail_node_table_read(&nodes, &ids, NULL, input, err);
+    hubtail_ids_clear(&ids.others);
     hubtail_table_close(nodes.table);
     return status;
 }

@@ -57,3 +57,11 @@ hubtail_status hubtail_refuse_lookalike(const hubtail_table *table, uint64_t lin
         table, line, err, "\"%s\" differs from another id only by %s; write both the same way",
         hubtail_label_excerpt(ids, label).text, hidden_difference(ids, label));
 }
+
+hubtail_status hubtail_check_lookalikes(const hubtail_table *table, const hubtail_ids *ids,
+                                        hubtail_error *err)
+{
+    uint32_t label = hubtail_next_lookalike(ids, 0);
+    return label == HUBTAIL_NO_NODE ? HUBTAIL_OK
+                                    : hubtail_refuse_lookalike(table, 0, ids, label, err);
+}

@@ -14,4 +14,8 @@ uint32_t hubtail_next_lookalike(const hubtail_ids *ids, uint32_t from);
 hubtail_status hubtail_refuse_lookalike(const hubtail_table *table, uint64_t line,
                                         const hubtail_ids *ids, uint32_t label, hubtail_error *err);
 
+/* Fails so for the first such label, if there is one. */
+hubtail_status hubtail_check_lookalikes(const hubtail_table *table, const hubtail_ids *ids,
+                                        hubtail_error *err);
+
 #endif

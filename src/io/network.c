@@ -75,28 +75,41 @@ static hubtail_status number_sides(edge_reader *r, const hubtail_id *ids, size_t
     return status;
 }
 
-static size_t drop_incomplete(uint32_t *ends, size_t count)
+_Static_assert(HUBTAIL_NO_NODE == HUBTAIL_NO_TARGET, "a missing target is left as it is");
+
+/* Marks the rows to keep. Returns NULL, and marks nothing, if every row has both its ends. */
+static const bool *choose_rows(const edge_reader *r, const hubtail_rows *rows, const uint32_t *ends,
+                               bool *kept)
 {
     uint32_t all_bits = 0;
-    for (size_t i = 0; i < 2 * count; i++)
+    for (size_t i = 0; i < 2 * rows->count; i++)
         all_bits |= ends[i];
     if (all_bits != HUBTAIL_NO_NODE)
-        return count;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t source = ends[2 * i], target = ends[2 * i + 1];
-        ends[2 * kept] = source;
-        ends[2 * kept + 1] = target;
-        kept += source != HUBTAIL_NO_NODE && target != HUBTAIL_NO_NODE;
-    }
+        return NULL;
+    const hubtail_times *times = r->plan->times;
+    for (size_t i = 0; i < rows->count; i++)
+        kept[i] = ends[2 * i] != HUBTAIL_NO_NODE &&
+                  (ends[2 * i + 1] != HUBTAIL_NO_NODE ||
+                   (r->plan->keeps_lone && !(times && hubtail_time_is_missing(times, rows, i))));
     return kept;
 }
 
+static size_t keep_rows(hubtail_network *network, uint32_t *ends, const bool *kept, size_t count)
+{
+    size_t n = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept[i]) {
+            network->lone += ends[2 * i + 1] == HUBTAIL_NO_TARGET;
+            memmove(&ends[2 * n++], &ends[2 * i], 2 * sizeof *ends);
+        }
+    return n;
+}
+
 static hubtail_status add_others(const hubtail_network_plan *plan, const hubtail_rows *rows,
-                                 const uint32_t *ends, hubtail_error *err)
+                                 const uint32_t *ends, const bool *kept, hubtail_error *err)
 {
     hubtail_status status =
-        plan->times ? hubtail_times_add(plan->times, rows, ends, err) : HUBTAIL_OK;
+        plan->times ? hubtail_times_add(plan->times, rows, kept, err) : HUBTAIL_OK;
     return status == HUBTAIL_OK && plan->details
                ? hubtail_edge_details_add(plan->details, rows, ends, err)
                : status;
@@ -123,11 +136,14 @@ static hubtail_status add_rows(void *context, const hubtail_rows *rows, const vo
     status = r->table->format.bipartite
                  ? number_sides(r, ids, rows->count, ends, err)
                  : hubtail_ids_number(&r->ids[0], ids, 2 * rows->count, ends, err);
-    if (status == HUBTAIL_OK)
-        status = add_others(r->plan, rows, ends, err);
     if (status != HUBTAIL_OK)
         return status;
-    edges->count += drop_incomplete(ends, rows->count);
+    bool marks[HUBTAIL_BATCH_ROWS];
+    const bool *kept = choose_rows(r, rows, ends, marks);
+    status = add_others(r->plan, rows, ends, kept, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    edges->count += kept ? keep_rows(r->network, ends, kept, rows->count) : rows->count;
     r->rows += rows->count;
     watch_order(r, rows);
     bool all_integers = r->ids[0].largest < UINT64_MAX && r->ids[1].largest < UINT64_MAX;
@@ -160,14 +176,6 @@ hubtail_status hubtail_check_first_pair(const hubtail_table *table, const uint32
                               "again; give --header if it is one, or --no-header if it is data");
 }
 
-static hubtail_status check_lookalikes(const hubtail_table *table, const hubtail_ids *ids,
-                                       hubtail_error *err)
-{
-    uint32_t label = hubtail_next_lookalike(ids, 0);
-    return label == HUBTAIL_NO_NODE ? HUBTAIL_OK
-                                    : hubtail_refuse_lookalike(table, 0, ids, label, err);
-}
-
 static hubtail_status finish(const edge_reader *r, hubtail_error *err)
 {
     hubtail_edges *edges = &r->network->edges;
@@ -175,7 +183,7 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
         return hubtail_table_fail(r->table, r->table->first_line, err,
                                   "the first of two unnamed columns only increases, as in a "
                                   "histogram; say what they are with --as counts or --as edges");
-    if (r->rows && !edges->count)
+    if (r->rows && edges->count == r->network->lone)
         return hubtail_table_fail(r->table, 0, err,
                                   "no row has both ends of an edge, in columns %zu and %zu",
                                   r->plan->columns[0] + 1, r->plan->columns[1] + 1);
@@ -186,7 +194,7 @@ static hubtail_status finish(const edge_reader *r, hubtail_error *err)
     r->network->incomplete = r->rows - edges->count;
     hubtail_status status = hubtail_check_first_pair(r->table, edges->ends, edges->count, err);
     for (size_t side = 0; side < 2 && status == HUBTAIL_OK; side++)
-        status = check_lookalikes(r->table, &r->ids[side], err);
+        status = hubtail_check_lookalikes(r->table, &r->ids[side], err);
     return status == HUBTAIL_OK ? take_declared_nodes(r, err) : status;
 }
 
@@ -199,11 +207,11 @@ static hubtail_status take_graph(hubtail_table *table, const hubtail_network_pla
     graph->edges = (hubtail_edges){0};
     /* The other formats join nodes by number, so a name cannot split one. */
     hubtail_status status = table->format.kind == HUBTAIL_FORMAT_GRAPHML
-                                ? check_lookalikes(table, &graph->ids, err)
+                                ? hubtail_check_lookalikes(table, &graph->ids, err)
                                 : HUBTAIL_OK;
     for (size_t done = 0; (plan->times || plan->details) && done < edges->count && !status;) {
         hubtail_rows rows = hubtail_graph_file_rows(table, done, edges->count);
-        status = add_others(plan, &rows, edges->ends + 2 * done, err);
+        status = add_others(plan, &rows, edges->ends + 2 * done, NULL, err);
         done += rows.count;
     }
     if (!plan->ids)
@@ -231,10 +239,12 @@ hubtail_status hubtail_network_read(hubtail_table *table, const hubtail_network_
     hubtail_status status = hubtail_read_rows(table, &reader, err);
     if (status == HUBTAIL_OK)
         status = finish(&r, err);
-    if (plan->ids)
-        *plan->ids = r.ids[0];
-    else
-        hubtail_ids_clear(&r.ids[0]);
-    hubtail_ids_clear(&r.ids[1]);
+    hubtail_ids *wanted[] = {table->format.bipartite ? plan->source_ids : plan->ids,
+                             table->format.bipartite ? plan->ids : NULL};
+    for (size_t side = 0; side < 2; side++)
+        if (wanted[side])
+            *wanted[side] = r.ids[side];
+        else
+            hubtail_ids_clear(&r.ids[side]);
     return status;
 }

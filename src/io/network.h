@@ -13,6 +13,7 @@ typedef struct {
     hubtail_edges edges;     /* in the order of the rows, with their loops and repeats */
     uint64_t declared_nodes; /* or 0 */
     uint64_t incomplete;     /* rows that lack an end; the other end is still a node */
+    uint64_t lone;           /* rows that were kept with no target, and count among the edges */
     size_t first_side;       /* if bipartite, the nodes below this are the sources */
 } hubtail_network;
 
@@ -22,8 +23,10 @@ typedef struct {
     const char *text_option;
     bool may_be_histogram;         /* fail if the rows look like one */
     hubtail_times *times;          /* gets the time of each edge, or is NULL */
-    hubtail_ids *ids;              /* gets the ids, or is NULL; not for a bipartite network */
+    hubtail_ids *ids;              /* gets the ids, or is NULL */
     hubtail_edge_details *details; /* gets the weights and layers, or is NULL */
+    hubtail_ids *source_ids;       /* with `ids`, which a bipartite table gives only its targets */
+    bool keeps_lone; /* a row with a source and any time is kept, with HUBTAIL_NO_TARGET */
 } hubtail_network_plan;
 
 /* Reads the rest of a table that hubtail_network_open() gave. */

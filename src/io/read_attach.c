@@ -1,9 +1,12 @@
 #include <hubtail/read_attach.h>
 
 #include <glib.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "io/features.h"
+#include "io/history_end.h"
+#include "io/modes.h"
 #include "io/network.h"
 #include "io/sample_columns.h"
 
@@ -75,51 +78,152 @@ static hubtail_status find_ends(hubtail_table *t, const hubtail_timed_options *o
     return HUBTAIL_OK;
 }
 
-/* Leaves the ids in *ids, unless that is NULL. */
-static hubtail_status read_rows(hubtail_table *t, hubtail_times *times, hubtail_ids *ids,
+/* Only the whole file shows two modes by its ids, and a source is then no candidate. */
+static void drop_lone_rows(hubtail_timed_input *input, uint32_t *ends, hubtail_times *times)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < input->network.edges; i++) {
+        if (ends[2 * i + 1] == HUBTAIL_NO_TARGET)
+            continue;
+        memmove(&ends[2 * kept], &ends[2 * i], 2 * sizeof *ends);
+        if (times->values)
+            times->values[kept] = times->values[i];
+        if (times->rests)
+            times->rests[kept] = times->rests[i];
+        kept++;
+    }
+    input->network.edges = kept;
+    times->count = times->values ? kept : 0;
+    input->info.missing += input->info.entry_rows;
+    input->info.entry_rows = 0;
+}
+
+static void take_network(hubtail_table *t, const hubtail_network *network,
+                         hubtail_timed_input *input)
+{
+    hubtail_direction asked = input->options.direction;
+    input->network =
+        (hubtail_timed_edges){.nodes = network->edges.nodes,
+                              .edges = network->edges.count,
+                              .ends = network->edges.ends,
+                              .directed = (asked ? asked : t->format.direction) == HUBTAIL_DIRECTED,
+                              .bipartite = t->format.bipartite};
+    input->info.declared = t->format.direction;
+    input->info.missing = network->incomplete;
+    input->info.entry_rows = network->lone;
+}
+
+static hubtail_status read_rows(hubtail_table *t, const size_t ends[2], hubtail_times *times,
                                 hubtail_timed_input *input, hubtail_error *err)
 {
     const hubtail_timed_options *options = &input->options;
-    hubtail_network_plan plan = {
+    const hubtail_network_plan plan = {
+        .columns = {ends[0], ends[1]},
         .text_option = options->source || options->target ? NULL : "--source and --target",
         .times = times->column == NONE ? NULL : times,
-        .ids = ids};
-    hubtail_status status = find_ends(t, options, times, plan.columns, err);
+        .ids = input->ids ? &input->ids->others : NULL,
+        .source_ids = input->ids ? &input->ids->sources : NULL,
+        .keeps_lone = !t->format.bipartite};
+    hubtail_network network = {0};
+    hubtail_status status = hubtail_network_read(t, &plan, &network, err);
+    take_network(t, &network, input);
     if (status != HUBTAIL_OK)
         return status;
-    hubtail_network network = {0};
-    status = hubtail_network_read(t, &plan, &network, err);
-    hubtail_direction direction = options->direction ? options->direction : t->format.direction;
-    input->network = (hubtail_timed_edges){network.edges.nodes, network.edges.count,
-                                           network.edges.ends, NULL, direction == HUBTAIL_DIRECTED};
-    input->info.declared = t->format.direction;
-    input->info.missing = network.incomplete;
-    for (size_t i = 0; i < 3; i++)
-        input->info.columns[i] =
-            hubtail_column_describe(t, i < 2 ? plan.columns[i] : times->column);
-    if (status == HUBTAIL_OK && network.edges.count == 0)
+    if (network.edges.count == 0)
         return hubtail_table_fail(t, 0, err, "there are no edges below the header");
-    return status == HUBTAIL_OK && plan.times ? hubtail_times_finish(times, t, input, err) : status;
+    hubtail_modes_orient(t, &network.edges);
+    status = hubtail_times_settle(times, t, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_detect_two_modes(input, t->run, err);
+    if (status == HUBTAIL_OK && input->network.bipartite && network.lone)
+        drop_lone_rows(input, network.edges.ends, times);
+    return status;
+}
+
+/* What must outlast the table. */
+static void note_table(hubtail_table *t, const size_t ends[2], const hubtail_times *times,
+                       hubtail_timed_input *input)
+{
+    for (size_t i = 0; i < 3; i++)
+        input->info.columns[i] = hubtail_column_describe(t, i < 2 ? ends[i] : times->column);
+    input->info.time_kind = times->kind;
+    input->info.date_order = times->order;
+    if (input->ids && t->format.graph && t->format.graph->sides) {
+        input->ids->sides = g_steal_pointer(&t->format.graph->sides);
+        input->ids->num_sides = input->network.nodes;
+    }
 }
 
 static hubtail_status read_edges(hubtail_timed_input *input, const hubtail_run *run,
-                                 hubtail_ids *ids, hubtail_error *err)
+                                 hubtail_times *times, hubtail_error *err)
 {
     const hubtail_timed_options *options = &input->options;
     const char *names[] = {options->source, options->target, options->time};
     const hubtail_table_options hints = {names, 3, HUBTAIL_EXPECT_SEVERAL, options->dialect};
     hubtail_table *table = NULL;
-    hubtail_times times = {0};
+    size_t ends[2];
     hubtail_status status = hubtail_network_open(input->path, &hints, run, &table, err);
-    if (status == HUBTAIL_OK && table->format.bipartite)
-        status = hubtail_table_fail(
-            table, 0, err, "the network is bipartite, and the models know one kind of node");
     if (status == HUBTAIL_OK)
-        status = find_time(table, options, &times, err);
+        status = find_time(table, options, times, err);
+    if (status == HUBTAIL_OK && options->entry && times->column == NONE)
+        status = hubtail_fail(err, HUBTAIL_EINVAL,
+                              "--entry needs the edges' times, and there is no column of them");
     if (status == HUBTAIL_OK)
-        status = read_rows(table, &times, ids, input, err);
-    hubtail_times_clear(&times);
+        status = find_ends(table, options, times, ends, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_modes_settle(table, ends, options->modes, &input->info.bipartite_by, err);
+    if (status == HUBTAIL_OK)
+        status = read_rows(table, ends, times, input, err);
+    if (status == HUBTAIL_OK)
+        note_table(table, ends, times, input);
     return hubtail_network_close(table, status, err);
+}
+
+/* The entries and the history's end follow the edges' times in one array, and so share ranks. */
+static hubtail_status finish_times(hubtail_timed_input *input, hubtail_times *times,
+                                   const hubtail_run *run, hubtail_error *err)
+{
+    bool history = input->options.history;
+    hubtail_status status = history ? hubtail_history_end_read(input, times, err) : HUBTAIL_OK;
+    if (status == HUBTAIL_OK)
+        status = hubtail_times_finish(times, input, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    double *entries = (double *)input->network.entries;
+    for (size_t node = 0; entries && node < input->network.nodes; node++)
+        if (!isnan(entries[node]))
+            entries[node] = input->network.times[(size_t)entries[node]];
+    return history ? hubtail_history_end_settle(input, times->count, run, err) : HUBTAIL_OK;
+}
+
+static void free_ids(hubtail_node_ids *ids)
+{
+    if (!ids)
+        return;
+    hubtail_ids_clear(&ids->sources);
+    hubtail_ids_clear(&ids->others);
+    free(ids->sides);
+    free(ids);
+}
+
+static hubtail_status read_tables(hubtail_timed_input *input, const hubtail_node_table *nodes,
+                                  hubtail_error *err)
+{
+    if (nodes->table || input->options.keep_ids) {
+        input->ids = calloc(1, sizeof *input->ids);
+        if (!input->ids)
+            return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the ids");
+    }
+    hubtail_times times = {0};
+    hubtail_status status = read_edges(input, nodes->run, &times, err);
+    if (status == HUBTAIL_OK && nodes->table)
+        status = hubtail_node_table_read(nodes, input->ids, &times, input, err);
+    if (!input->options.keep_ids)
+        free_ids(g_steal_pointer(&input->ids));
+    if (status == HUBTAIL_OK)
+        status = finish_times(input, &times, nodes->run, err);
+    hubtail_times_clear(&times);
+    return status;
 }
 
 hubtail_status hubtail_read_timed_edges(const char *path, const hubtail_timed_options *options,
@@ -130,16 +234,14 @@ hubtail_status hubtail_read_timed_edges(const char *path, const hubtail_timed_op
     if (options)
         found.options = *options;
     if ((unsigned)found.options.direction > HUBTAIL_UNDIRECTED ||
-        (unsigned)found.options.date_order >= HUBTAIL_NUM_DATE_ORDERS)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "the direction or date order is not a known one");
+        (unsigned)found.options.date_order >= HUBTAIL_NUM_DATE_ORDERS ||
+        (unsigned)found.options.modes > HUBTAIL_ONE_MODE)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the direction, date order or number of modes is not a known one");
     hubtail_node_table nodes = {0};
-    hubtail_ids ids = {0};
     hubtail_status status = hubtail_features_find(&found, run, &nodes, err);
     if (status == HUBTAIL_OK)
-        status = read_edges(&found, run, nodes.table ? &ids : NULL, err);
-    if (status == HUBTAIL_OK && nodes.table)
-        status = hubtail_node_table_read(&nodes, &ids, &found, err);
-    hubtail_ids_clear(&ids);
+        status = read_tables(&found, &nodes, err);
     hubtail_table_close(nodes.table);
     if (status == HUBTAIL_OK)
         *input = found;
@@ -152,7 +254,9 @@ void hubtail_timed_input_clear(hubtail_timed_input *input)
 {
     free((void *)input->network.ends);
     free((void *)input->network.times);
+    free((void *)input->network.entries);
     hubtail_features_clear(input);
     hubtail_exact_times_free(input->exact);
+    free_ids(input->ids);
     *input = (hubtail_timed_input){0};
 }

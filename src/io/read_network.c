@@ -6,6 +6,7 @@
 
 #include "core/memory.h"
 #include "io/convert.h"
+#include "io/modes.h"
 #include "io/network.h"
 #include "io/sample_columns.h"
 
@@ -76,25 +77,6 @@ static hubtail_status count_unread(const hubtail_table *t, const hubtail_network
     return HUBTAIL_OK;
 }
 
-static hubtail_status make_bipartite(hubtail_table *t, hubtail_error *err)
-{
-    hubtail_file_format *format = &t->format;
-    if (format->graph)
-        return hubtail_table_fail(
-            t, 0, err,
-            "--bipartite needs the sides of the nodes: Pajek's two modes, or an attribute "
-            "\"bipartite\" or \"type\" that is 0 at one end of each edge and 1 at the other");
-    if (format->matrix && format->direction == HUBTAIL_UNDIRECTED)
-        return hubtail_table_fail(t, 0, err,
-                                  "a symmetric matrix has one set of nodes; leave out --bipartite");
-    format->bipartite = true;
-    if (format->matrix)
-        format->direction = HUBTAIL_UNDIRECTED;
-    else /* the sizes were declared for one set */
-        format->sources = format->targets = 0;
-    return HUBTAIL_OK;
-}
-
 /* The nodes that edges name come first, by side, and then the others that the file declares. */
 static uint8_t *list_sides(const hubtail_table *t, const hubtail_network *read, uint64_t nodes)
 {
@@ -152,6 +134,9 @@ static hubtail_status read_rows(hubtail_table *t, const hubtail_network_options 
     hubtail_network read = {0};
     hubtail_status status = find_ends(t, o, d, plan.columns, err);
     if (status == HUBTAIL_OK)
+        status = hubtail_modes_settle(t, plan.columns, o->bipartite ? HUBTAIL_TWO_MODES : o->modes,
+                                      &input->bipartite_by, err);
+    if (status == HUBTAIL_OK)
         status = count_unread(t, o, plan.columns, &input->unread_columns, err);
     if (status == HUBTAIL_OK)
         status = hubtail_network_read(t, &plan, &read, err);
@@ -176,16 +161,15 @@ hubtail_status hubtail_read_network(const char *path, const hubtail_network_opti
 {
     static const hubtail_network_options defaults;
     const hubtail_network_options *o = options ? options : &defaults;
-    if ((unsigned)o->direction > HUBTAIL_UNDIRECTED)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "the direction is not a known one");
+    if ((unsigned)o->direction > HUBTAIL_UNDIRECTED || (unsigned)o->modes > HUBTAIL_ONE_MODE)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the direction or number of modes is not a known one");
     const char *names[] = {o->source, o->target, o->weight, o->layer};
     const hubtail_table_options hints = {names, 4, HUBTAIL_EXPECT_SEVERAL, o->dialect};
     hubtail_table *table = NULL;
     hubtail_edge_details details = {0};
     hubtail_network_input found = {0};
     hubtail_status status = hubtail_network_open(path, &hints, run, &table, err);
-    if (status == HUBTAIL_OK && o->bipartite && !table->format.bipartite)
-        status = make_bipartite(table, err);
     if (status == HUBTAIL_OK)
         status = find_details(table, o, &details, err);
     if (status == HUBTAIL_OK)

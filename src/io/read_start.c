@@ -8,6 +8,7 @@
 
 #include "core/memory.h"
 #include "core/sort.h"
+#include "io/modes.h"
 #include "io/network.h"
 #include "io/sample_columns.h"
 
@@ -94,11 +95,14 @@ hubtail_status hubtail_read_start_graph(hubtail_start_input *input, const hubtai
     hubtail_sample_columns columns = {0};
     start_reader r = {.found = *input};
     hubtail_status status = hubtail_network_open(input->path, &hints, run, &r.table, err);
-    if (status == HUBTAIL_OK && r.table->format.bipartite)
-        status = hubtail_table_fail(r.table, 0, err,
-                                    "the network is bipartite, and growth knows one kind of node");
     if (status == HUBTAIL_OK)
         status = hubtail_sample_columns_find(r.table, &asked, HUBTAIL_SAMPLE_EDGES, &columns, err);
+    hubtail_bipartite_by by = HUBTAIL_NOT_BIPARTITE;
+    if (status == HUBTAIL_OK)
+        status = hubtail_modes_settle(r.table, columns.columns, HUBTAIL_MODES_AUTO, &by, err);
+    if (by)
+        status = hubtail_table_fail(r.table, 0, err,
+                                    "the network is bipartite, and growth knows one kind of node");
     const hubtail_network_plan plan = {{columns.columns[0], columns.columns[1]}, .ids = &r.ids};
     if (status == HUBTAIL_OK)
         status = hubtail_network_read(r.table, &plan, &r.network, err);

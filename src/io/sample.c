@@ -5,6 +5,7 @@
 
 #include "data/tally.h"
 #include "io/convert.h"
+#include "io/modes.h"
 #include "io/network.h"
 #include "io/read_rows.h"
 #include "io/sample_columns.h"
@@ -59,27 +60,82 @@ static hubtail_status read_values(hubtail_table *table, const size_t columns[2],
     return status;
 }
 
-static hubtail_status read_degrees(hubtail_table *table, const size_t columns[2],
-                                   const hubtail_sample_options *options, const hubtail_run *run,
-                                   hubtail_histogram **histogram, hubtail_graph_summary *summary,
+static hubtail_status find_side(const hubtail_table *t, const size_t ends[2], const char *asked,
+                                hubtail_side *side, hubtail_error *err)
+{
+    static const char *const words[] = {"both", "source", "target"};
+    if (!t->format.bipartite)
+        return hubtail_table_fail(t, 0, err,
+                                  "--side is for two kinds of node, and this was read as one; add "
+                                  "--bipartite if sources and targets are different things");
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (g_ascii_strcasecmp(asked, words[i]) == 0) {
+            *side = i;
+            return HUBTAIL_OK;
+        }
+    size_t column;
+    if (hubtail_column_find(t, asked, "--side", 0, &column, err) != HUBTAIL_OK ||
+        (column != ends[0] && column != ends[1]))
+        return hubtail_columns_fail(t, "--side takes source, target, or the column of either", err);
+    *side = column == ends[0] ? HUBTAIL_SIDE_SOURCE : HUBTAIL_SIDE_TARGET;
+    return HUBTAIL_OK;
+}
+
+/* With those that have no edge. */
+static uint64_t count_side(const hubtail_table *t, const size_t ends[2],
+                           const hubtail_network *network, hubtail_side side)
+{
+    bool second = side == HUBTAIL_SIDE_TARGET;
+    uint64_t sources = network->first_side;
+    for (size_t node = 0; t->format.graph && node < network->edges.nodes; node++)
+        sources += !t->format.graph->sides[node];
+    uint64_t declared = ends[second] ? t->format.targets : t->format.sources;
+    return MAX(second ? network->edges.nodes - sources : sources,
+               network->declared_nodes ? declared : 0);
+}
+
+/* Settles which degrees to take, before any row is read. */
+static hubtail_status plan_degrees(hubtail_table *table, const size_t columns[2],
+                                   const hubtail_sample_options *options, hubtail_sample_info *info,
                                    hubtail_error *err)
 {
+    hubtail_status status =
+        hubtail_modes_settle(table, columns, options->modes, &info->bipartite_by, err);
+    if (status != HUBTAIL_OK)
+        return status;
     hubtail_direction direction = options->direction ? options->direction : table->format.direction;
-    if (options->degree != HUBTAIL_DEGREE_TOTAL && direction != HUBTAIL_DIRECTED)
+    info->graph.directed = direction == HUBTAIL_DIRECTED;
+    if (options->degree != HUBTAIL_DEGREE_TOTAL && !info->graph.directed)
         return hubtail_table_fail(table, 0, err,
                                   "in- and out-degrees need a directed network, and the file does "
                                   "not say that it is one; add --directed if it is");
+    return options->side ? find_side(table, columns, options->side, &info->side, err) : HUBTAIL_OK;
+}
+
+static hubtail_status read_degrees(hubtail_table *table, const size_t columns[2],
+                                   const hubtail_sample_options *options,
+                                   hubtail_histogram **histogram, hubtail_sample_info *info,
+                                   hubtail_error *err)
+{
     bool confirmed = options->kind == HUBTAIL_SAMPLE_EDGES ||
-                     (!table->named && (options->source || options->target || options->direction));
+                     (!table->named &&
+                      (options->source || options->target || options->direction || options->modes));
     const hubtail_network_plan plan = {.columns = {columns[0], columns[1]},
                                        .text_option = confirmed ? NULL : "--as edges",
                                        .may_be_histogram = !confirmed};
     hubtail_network network = {0};
-    hubtail_status status = hubtail_network_read(table, &plan, &network, err);
-    hubtail_graph_options graph = {direction == HUBTAIL_DIRECTED, options->degree,
-                                   network.declared_nodes};
+    hubtail_status status = plan_degrees(table, columns, options, info, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_edges_degrees(&network.edges, &graph, run, histogram, summary, err);
+        status = hubtail_network_read(table, &plan, &network, err);
+    hubtail_graph_options graph = {info->graph.directed, options->degree, network.declared_nodes,
+                                   .side = info->side};
+    if (status == HUBTAIL_OK && info->side) {
+        hubtail_modes_orient(table, &network.edges);
+        graph.side_nodes = count_side(table, columns, &network, info->side);
+    }
+    if (status == HUBTAIL_OK)
+        status =
+            hubtail_edges_degrees(&network.edges, &graph, table->run, histogram, &info->graph, err);
     if (status == HUBTAIL_OK)
         (*histogram)->missing = network.incomplete;
     free(network.edges.ends);
@@ -111,7 +167,7 @@ hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_option
     hubtail_histogram *sample = NULL;
     hubtail_sample_kind asked;
     hubtail_sample_columns found;
-    hubtail_graph_summary graph = {0};
+    hubtail_sample_info read = {.degree = options->degree};
 
     hubtail_status status = hubtail_sample_kind_asked(options, &asked, err);
     if (status == HUBTAIL_OK)
@@ -120,7 +176,7 @@ hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_option
         status = hubtail_sample_columns_find(table, options, asked, &found, err);
     if (status == HUBTAIL_OK)
         status = found.kind == HUBTAIL_SAMPLE_EDGES
-                     ? read_degrees(table, found.columns, options, run, &sample, &graph, err)
+                     ? read_degrees(table, found.columns, options, &sample, &read, err)
                      : read_values(table, found.columns, &sample, err);
     if (status == HUBTAIL_OK && sample->size == 0)
         status = hubtail_table_fail(
@@ -129,11 +185,10 @@ hubtail_status hubtail_read_sample(const char *path, const hubtail_sample_option
                             : "there are no data below the header, or every count is 0");
     if (status == HUBTAIL_OK) {
         *histogram = sample;
-        *info = (hubtail_sample_info){found.kind,
-                                      options->degree,
-                                      graph,
-                                      {hubtail_column_describe(table, found.columns[0]),
-                                       hubtail_column_describe(table, found.columns[1])}};
+        read.kind = found.kind;
+        for (size_t i = 0; i < 2; i++)
+            read.columns[i] = hubtail_column_describe(table, found.columns[i]);
+        *info = read;
     } else {
         hubtail_histogram_free(sample);
     }

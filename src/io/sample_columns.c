@@ -8,9 +8,9 @@ hubtail_status hubtail_sample_kind_asked(const hubtail_sample_options *o, hubtai
                                          hubtail_error *err)
 {
     if ((unsigned)o->kind > HUBTAIL_SAMPLE_BINS || (unsigned)o->direction > HUBTAIL_UNDIRECTED ||
-        (unsigned)o->degree > HUBTAIL_DEGREE_OUT)
+        (unsigned)o->degree > HUBTAIL_DEGREE_OUT || (unsigned)o->modes > HUBTAIL_ONE_MODE)
         return hubtail_fail(err, HUBTAIL_EINVAL,
-                            "the kind, direction or degree is not a known one");
+                            "the kind, direction, degree or number of modes is not a known one");
     if (o->kind == HUBTAIL_SAMPLE_BINS)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "--as bins is for hubtail fit: this needs single values, not bins");
@@ -19,6 +19,9 @@ hubtail_status hubtail_sample_kind_asked(const hubtail_sample_options *o, hubtai
                             : o->direction == HUBTAIL_DIRECTED   ? "--directed"
                             : o->direction == HUBTAIL_UNDIRECTED ? "--undirected"
                             : o->degree                          ? "--degree"
+                            : o->modes == HUBTAIL_TWO_MODES      ? "--bipartite"
+                            : o->modes == HUBTAIL_ONE_MODE       ? "--no-bipartite"
+                            : o->side                            ? "--side"
                             : o->kind == HUBTAIL_SAMPLE_EDGES    ? "--as edges"
                                                                  : NULL;
     const char *for_values = o->kind == HUBTAIL_SAMPLE_VALUES   ? "--as values"
@@ -34,6 +37,8 @@ hubtail_status hubtail_sample_kind_asked(const hubtail_sample_options *o, hubtai
                             "--count is for a histogram, and does not go with --as values");
     if (o->degree && o->direction == HUBTAIL_UNDIRECTED)
         return hubtail_fail(err, HUBTAIL_EINVAL, "--degree in and out do not go with --undirected");
+    if (o->degree && o->side)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "--degree in and out do not go with --side");
     *kind = for_edges ? HUBTAIL_SAMPLE_EDGES : o->count ? HUBTAIL_SAMPLE_COUNTS : o->kind;
     return HUBTAIL_OK;
 }
@@ -114,6 +119,23 @@ static hubtail_status find_known(const hubtail_table *t, const hubtail_sample_op
     return HUBTAIL_OK;
 }
 
+/* Names such as user and item stand for the ends only as a pair. Where one end is known, it must be
+ * one of the pair. */
+static void find_pair(const hubtail_table *t, hubtail_role source, hubtail_role target,
+                      known_columns *known)
+{
+    size_t a, b;
+    hubtail_column_find(t, NULL, NULL, source, &a, NULL);
+    hubtail_column_find(t, NULL, NULL, target, &b, NULL);
+    size_t given = MIN(known->source, known->target);
+    if (a == NONE || b == NONE || (given != NONE && given != a && given != b))
+        return;
+    if (known->source == NONE)
+        known->source = given == a ? b : a;
+    if (known->target == NONE)
+        known->target = given == b ? a : b;
+}
+
 static hubtail_status accept_graph(const hubtail_table *t, const hubtail_sample_options *o,
                                    hubtail_sample_kind asked, hubtail_sample_columns *found,
                                    hubtail_error *err)
@@ -160,6 +182,10 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
     hubtail_status status = find_known(t, options, &known, err);
     if (status != HUBTAIL_OK)
         return status;
+    if (asked || known.value == NONE) { /* book,author,size is a table of sizes */
+        find_pair(t, HUBTAIL_ROLE_CITING, HUBTAIL_ROLE_CITED, &known);
+        find_pair(t, HUBTAIL_ROLE_USER, HUBTAIL_ROLE_ITEM, &known);
+    }
     hubtail_sample_kind kind = asked ? asked : guess_kind(t, options, &known);
     bool edges = kind == HUBTAIL_SAMPLE_EDGES;
     size_t *pair = found->columns;

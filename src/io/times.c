@@ -75,18 +75,25 @@ static hubtail_status refuse_missing(const hubtail_times *times, const hubtail_r
                               times->column + 1);
 }
 
-static bool is_edge(const uint32_t *ends, size_t row)
+bool hubtail_time_is_missing(const hubtail_times *times, const hubtail_rows *rows, size_t row)
 {
-    return ends[2 * row] != HUBTAIL_NO_NODE && ends[2 * row + 1] != HUBTAIL_NO_NODE;
+    /* Until the first time is read, the later cells may be no part of it. */
+    size_t cells = times->kind == HUBTAIL_TIME_DATES ? times->cells : 1;
+    for (size_t k = 0; k < cells; k++) {
+        hubtail_cell cell = hubtail_rows_cell(rows, row, times->column + k);
+        if (cell.length <= 4 && (hubtail_cell_is_missing(cell) || hubtail_cell_is(cell, "NaT")))
+            return true;
+    }
+    return false;
 }
 
-static hubtail_status add_numbers(hubtail_times *times, const hubtail_rows *rows,
-                                  const uint32_t *ends, hubtail_error *err)
+static hubtail_status add_numbers(hubtail_times *times, const hubtail_rows *rows, const bool *kept,
+                                  hubtail_error *err)
 {
     double values[HUBTAIL_BATCH_ROWS];
     hubtail_status status = hubtail_rows_numbers(rows, times->column, values, err);
     for (size_t i = 0; i < rows->count && status == HUBTAIL_OK; i++) {
-        if (!is_edge(ends, i))
+        if (kept && !kept[i])
             continue;
         if (isnan(values[i]))
             return refuse_missing(times, rows, i, err);
@@ -104,18 +111,15 @@ static hubtail_status add_numbers(hubtail_times *times, const hubtail_rows *rows
     return status;
 }
 
-static hubtail_status add_dates(hubtail_times *times, const hubtail_rows *rows,
-                                const uint32_t *ends, hubtail_error *err)
+static hubtail_status add_dates(hubtail_times *times, const hubtail_rows *rows, const bool *kept,
+                                hubtail_error *err)
 {
     hubtail_status status = HUBTAIL_OK;
     for (size_t i = 0; i < rows->count && status == HUBTAIL_OK; i++) {
-        if (!is_edge(ends, i))
+        if (kept && !kept[i])
             continue;
-        for (size_t k = 0; k < times->cells; k++) {
-            hubtail_cell cell = hubtail_rows_cell(rows, i, times->column + k);
-            if (cell.length <= 4 && (hubtail_cell_is_missing(cell) || hubtail_cell_is(cell, "NaT")))
-                return refuse_missing(times, rows, i, err);
-        }
+        if (hubtail_time_is_missing(times, rows, i))
+            return refuse_missing(times, rows, i, err);
         hubtail_date date;
         status = hubtail_times_read_date(times, rows, i, &date, err);
         if (status != HUBTAIL_OK)
@@ -167,32 +171,80 @@ static hubtail_status find_kind(hubtail_times *times, const hubtail_rows *rows, 
     return HUBTAIL_OK;
 }
 
-hubtail_status hubtail_times_add(hubtail_times *times, const hubtail_rows *rows,
-                                 const uint32_t *ends, hubtail_error *err)
+hubtail_status hubtail_times_add(hubtail_times *times, const hubtail_rows *rows, const bool *kept,
+                                 hubtail_error *err)
 {
     for (size_t i = 0; i < rows->count && !times->kind; i++)
-        if (is_edge(ends, i) && find_kind(times, rows, i, err) != HUBTAIL_OK)
+        if ((!kept || kept[i]) && find_kind(times, rows, i, err) != HUBTAIL_OK)
             return HUBTAIL_EDATA;
     if (!hubtail_reserve(&times->values, &times->values_capacity, times->count + rows->count,
                          sizeof *times->values))
         return no_memory(times, err);
-    return times->kind == HUBTAIL_TIME_NUMBERS ? add_numbers(times, rows, ends, err)
-                                               : add_dates(times, rows, ends, err);
+    return times->kind == HUBTAIL_TIME_NUMBERS ? add_numbers(times, rows, kept, err)
+                                               : add_dates(times, rows, kept, err);
 }
 
-hubtail_status hubtail_times_finish(hubtail_times *times, const hubtail_table *table,
-                                    hubtail_timed_input *input, hubtail_error *err)
+bool hubtail_times_same(const hubtail_times *times, size_t i, size_t j)
 {
+    return times->values[i] == times->values[j] &&
+           (!times->rests || times->rests[i] == times->rests[j]) &&
+           (!times->open || memcmp(&times->open[i], &times->open[j], sizeof *times->open) == 0);
+}
+
+hubtail_status hubtail_times_join(hubtail_times *times, const hubtail_times *more,
+                                  hubtail_error *err)
+{
+    if (!hubtail_reserve(&times->values, &times->values_capacity, times->count + more->count,
+                         sizeof *times->values))
+        return no_memory(times, err);
+    hubtail_status status = HUBTAIL_OK;
+    for (size_t i = 0; i < more->count && status == HUBTAIL_OK; i++)
+        status = append(times, more->values[i], (int16_t)(more->rests ? more->rests[i] : 0),
+                        (hubtail_open_day){0}, err);
+    return status;
+}
+
+static bool parse_typed_date(hubtail_cell cell, hubtail_date_order order, double *value,
+                             int16_t *rest)
+{
+    hubtail_date date;
+    int64_t start = 0;
+    if (!hubtail_parse_date(cell, &date) ||
+        (date.open.second && !(order && hubtail_open_day_start(date.open, order, &start))))
+        return false;
+    int64_t microseconds = 1000000 * date.seconds + date.nanoseconds / 1000;
+    *value = ((double)microseconds + 1e6 * (double)start) / 1e6; /* to the bit, as in a column */
+    *rest = (int16_t)(date.nanoseconds % 1000);
+    return true;
+}
+
+hubtail_status hubtail_times_join_text(hubtail_times *times, const char *text, hubtail_error *err)
+{
+    char padded[HUBTAIL_LONGEST_DATE + 16] = {0};
+    if (g_strlcpy(padded, text, HUBTAIL_LONGEST_DATE + 1) > HUBTAIL_LONGEST_DATE)
+        return HUBTAIL_EINVAL;
+    hubtail_cell cell = hubtail_cell_of(padded);
+    double value = NAN;
+    int16_t rest = 0;
     bool dates = times->kind == HUBTAIL_TIME_DATES;
-    if (dates && hubtail_times_settle_dates(times, table, err) != HUBTAIL_OK)
-        return HUBTAIL_EDATA;
+    if (dates ? !parse_typed_date(cell, times->order, &value, &rest)
+              : !hubtail_parse_decimal(cell, '.', &value) || !isfinite(value))
+        return HUBTAIL_EINVAL;
+    if (!dates && cell.length > 15)
+        rest = rest_of_number(cell, '.', &value);
+    return hubtail_times_join(times, &(hubtail_times){.count = 1, .values = &value, .rests = &rest},
+                              err);
+}
+
+hubtail_status hubtail_times_finish(hubtail_times *times, hubtail_timed_input *input,
+                                    hubtail_error *err)
+{
     if (times->rests) {
         input->exact = hubtail_times_rank(times);
         if (!input->exact)
             return no_memory(times, err);
+        input->network.time_of_rank = input->exact->elapsed;
     }
-    input->info.time_kind = times->kind;
-    input->info.date_order = dates ? times->order : HUBTAIL_DATE_ORDER_AUTO;
     input->network.times = g_steal_pointer(&times->values);
     return HUBTAIL_OK;
 }

@@ -1,4 +1,4 @@
-/* A column of numbers or dates as the times of edges. */
+/* A column of numbers or dates as the times of edges, or the entries of nodes. */
 #ifndef HUBTAIL_IO_TIMES_H
 #define HUBTAIL_IO_TIMES_H
 
@@ -10,6 +10,7 @@
 struct hubtail_exact_times {
     double *values;
     int16_t *rests;
+    double *elapsed; /* since the first, with the rests */
 };
 
 /* A cell that a message may need later. Its line is 0 if there is none. */
@@ -36,13 +37,29 @@ typedef struct {
     hubtail_witness differs[HUBTAIL_NUM_DATE_ORDERS]; /* and that the other two read differently */
 } hubtail_times;
 
-/* Adds the time of each row that has both its `ends`. */
-hubtail_status hubtail_times_add(hubtail_times *times, const hubtail_rows *rows,
-                                 const uint32_t *ends, hubtail_error *err);
+bool hubtail_time_is_missing(const hubtail_times *times, const hubtail_rows *rows, size_t row);
 
-/* Settles the order of days and months, and hands the times over to the input. */
-hubtail_status hubtail_times_finish(hubtail_times *times, const hubtail_table *table,
-                                    hubtail_timed_input *input, hubtail_error *err);
+/* Adds the time of each row that is `kept`. NULL keeps all. */
+hubtail_status hubtail_times_add(hubtail_times *times, const hubtail_rows *rows, const bool *kept,
+                                 hubtail_error *err);
+
+/* Whether two of the times were written alike. */
+bool hubtail_times_same(const hubtail_times *times, size_t i, size_t j);
+
+/* After the last row, settles the order of days and months. The functions below need that. */
+hubtail_status hubtail_times_settle(hubtail_times *times, const hubtail_table *table,
+                                    hubtail_error *err);
+
+/* Appends other times of the same kind, so that all are ranked together. */
+hubtail_status hubtail_times_join(hubtail_times *times, const hubtail_times *more,
+                                  hubtail_error *err);
+
+/* The same for one that a user typed. HUBTAIL_EINVAL, with no message, if it is no such time. */
+hubtail_status hubtail_times_join_text(hubtail_times *times, const char *text, hubtail_error *err);
+
+/* Hands the times over to the input, as ranks if doubles cannot hold them. */
+hubtail_status hubtail_times_finish(hubtail_times *times, hubtail_timed_input *input,
+                                    hubtail_error *err);
 
 void hubtail_times_clear(hubtail_times *times);
 
@@ -50,8 +67,6 @@ void hubtail_times_clear(hubtail_times *times);
 void hubtail_times_find_cells(hubtail_times *times, const hubtail_rows *rows);
 hubtail_status hubtail_times_read_date(hubtail_times *times, const hubtail_rows *rows, size_t row,
                                        hubtail_date *date, hubtail_error *err);
-hubtail_status hubtail_times_settle_dates(hubtail_times *times, const hubtail_table *table,
-                                          hubtail_error *err);
 
 /* In exact_times.c. Turns the values into ranks, and returns what those stand for; or NULL if
  * memory runs out. */

@@ -27,9 +27,16 @@ static void add_tables(hubtail_report *report, const hubtail_histogram *histogra
 /* A CSV has no room for what was dropped or set apart, so warnings say it. */
 static void warn(hubtail_report *report, const hubtail_degrees *degrees)
 {
+    if (hubtail_is(report->tree, "input.bipartite_by", "names") &&
+        !hubtail_has(report->tree, "options.side"))
+        hubtail_warn(report, report->tree,
+                     "took \"{input.columns.source.name}\" and \"{input.columns.target.name}\" as "
+                     "two kinds of node, and counted both; --side takes one, and --no-bipartite "
+                     "merges equal ids");
     hubtail_warn_if(report, "input.loops", "dropped {input.loops|self-loop}");
     hubtail_warn_if(report, "input.repeats",
-                    hubtail_has(report->tree, "input.directed")
+                    hubtail_has(report->tree, "input.directed") ||
+                            hubtail_has(report->tree, "input.bipartite")
                         ? "dropped {input.repeats|repeated edge}"
                         : "dropped {input.repeats|repeated edge}; if a,b and b,a differ, give "
                           "--directed");

@@ -7,6 +7,29 @@ void hubtail_describe_direction(json_t *tree, hubtail_direction direction)
                                                     : json_boolean(direction == HUBTAIL_DIRECTED));
 }
 
+void hubtail_describe_modes(json_t *tree, hubtail_modes modes)
+{
+    hubtail_put(tree, "options.bipartite",
+                modes ? json_boolean(modes == HUBTAIL_TWO_MODES) : json_null());
+}
+
+void hubtail_describe_bipartite(json_t *input, hubtail_bipartite_by by)
+{
+    static const char *const reasons[] = {NULL, "option", "format", "names", "ids"};
+    hubtail_put_flag(input, "bipartite", by);
+    hubtail_put_string(input, "bipartite_by", reasons[by]);
+}
+
+const char *hubtail_bipartite_sentence(const json_t *input)
+{
+#define TWO_KINDS " Sources and targets are two kinds of node"
+    return !hubtail_has(input, "bipartite")             ? ""
+           : hubtail_is(input, "bipartite_by", "names") ? TWO_KINDS ", by the columns' names."
+           : hubtail_is(input, "bipartite_by", "ids")   ? TWO_KINDS
+               ", since no id is in both columns."
+                                                      : TWO_KINDS ".";
+}
+
 void hubtail_describe_dialect(json_t *tree, const hubtail_dialect *dialect)
 {
     static const char *const marks[] = {NULL, "point", "comma"};

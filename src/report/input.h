@@ -14,4 +14,11 @@ void hubtail_describe_columns(json_t *input, const char *const *roles,
 void hubtail_print_input(hubtail_page *page, const json_t *input, const json_t *values,
                          const char *pattern);
 
+/* Sets "options.bipartite". */
+void hubtail_describe_modes(json_t *tree, hubtail_modes modes);
+
+/* Sets "bipartite" and "bipartite_by". The sentence says them, after a space, or is empty. */
+void hubtail_describe_bipartite(json_t *input, hubtail_bipartite_by by);
+const char *hubtail_bipartite_sentence(const json_t *input);
+
 #endif

@@ -5,6 +5,7 @@
 
 static const char *const KINDS[] = {NULL, "values", "counts", "edges", "bins"};
 static const char *const DEGREES[] = {"total", "in", "out"};
+static const char *const SIDES[] = {"both", "source", "target"};
 
 static void describe_options(json_t *tree, const hubtail_sample_options *options)
 {
@@ -15,6 +16,8 @@ static void describe_options(json_t *tree, const hubtail_sample_options *options
     hubtail_put_string(tree, "options.target", options->target);
     hubtail_describe_direction(tree, options->direction);
     hubtail_put_string(tree, "options.degree", DEGREES[options->degree]);
+    hubtail_describe_modes(tree, options->modes);
+    hubtail_put_string(tree, "options.side", options->side);
     hubtail_describe_dialect(tree, &options->dialect);
 }
 
@@ -24,6 +27,8 @@ static void describe_network(json_t *input, const hubtail_sample_info *info)
     hubtail_put_count(input, "edges", info->graph.edges);
     hubtail_put_flag(input, "directed", info->graph.directed);
     hubtail_put_string(input, "degree", DEGREES[info->degree]);
+    hubtail_describe_bipartite(input, info->bipartite_by);
+    hubtail_put_string(input, "side", info->bipartite_by ? SIDES[info->side] : NULL);
     hubtail_put_count(input, "loops", info->graph.loops);
     hubtail_put_count(input, "repeats", info->graph.repeats);
 }
@@ -76,6 +81,11 @@ void hubtail_print_sample(hubtail_page *page, const json_t *tree)
     else
         g_string_append_printf(pattern, "%s{n|value}, {distinct} of them distinct.",
                                hubtail_is(input, "kind", "counts") ? "a histogram of " : "");
+    g_string_append(pattern, hubtail_bipartite_sentence(input));
+    if (hubtail_has(input, "side"))
+        g_string_append(pattern, hubtail_is(input, "side", "both")
+                                     ? " The degrees are those of both kinds together."
+                                     : " The degrees are those of the {side}s alone, {n|node}.");
     if (hubtail_has(input, "loops") || hubtail_has(input, "repeats"))
         g_string_append(pattern, " Dropped {loops|self-loop} and {repeats|repeated edge}.");
     if (hubtail_has(input, "missing"))

@@ -11,7 +11,7 @@ static void describe_options(json_t *tree, const hubtail_survey_files_options *o
     hubtail_put_string(tree, "options.target", read->target);
     hubtail_put_string(tree, "options.weight", read->weight);
     hubtail_put_string(tree, "options.layer", read->layer);
-    hubtail_put_flag(tree, "options.bipartite", read->bipartite);
+    hubtail_describe_modes(tree, read->bipartite ? HUBTAIL_TWO_MODES : read->modes);
     hubtail_describe_direction(tree, read->direction);
     hubtail_describe_dialect(tree, &read->dialect);
     hubtail_put_count(tree, "options.replicates", options->survey.replicates);

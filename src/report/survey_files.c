@@ -78,14 +78,17 @@ static hubtail_status survey_file(const hubtail_survey_item *item,
 }
 
 static hubtail_status survey_arrays(const hubtail_network_arrays *arrays,
-                                    const hubtail_survey_options *options, const hubtail_run *run,
-                                    json_t *row, hubtail_error *err)
+                                    const hubtail_survey_files_options *options,
+                                    const hubtail_run *run, json_t *row, hubtail_error *err)
 {
     hubtail_numbered_network numbered;
     hubtail_status status = hubtail_number_network(arrays, run, &numbered, err);
     hubtail_network_input input = {numbered.network, .format = HUBTAIL_NUM_NETWORK_FORMATS};
+    bool asked = arrays->bipartite || options->read.modes == HUBTAIL_TWO_MODES;
+    if (input.network.sides)
+        input.bipartite_by = asked ? HUBTAIL_BIPARTITE_BY_OPTION : HUBTAIL_BIPARTITE_BY_FORMAT;
     if (status == HUBTAIL_OK)
-        status = survey_input(&input, options, run, row, err);
+        status = survey_input(&input, &options->survey, run, row, err);
     hubtail_numbered_network_free(&numbered);
     return status;
 }
@@ -95,9 +98,8 @@ static hubtail_status survey_item(const hubtail_survey_item *item,
                                   const hubtail_survey_files_options *options,
                                   const hubtail_run *run, json_t *row, hubtail_error *err)
 {
-    hubtail_status status = item->arrays
-                                ? survey_arrays(item->arrays, &options->survey, run, row, err)
-                                : survey_file(item, options, run, row, err);
+    hubtail_status status = item->arrays ? survey_arrays(item->arrays, options, run, row, err)
+                                         : survey_file(item, options, run, row, err);
     if (status == HUBTAIL_OK)
         return status;
     g_autofree char *named = g_strconcat(item->path, ": ", err->message, NULL);

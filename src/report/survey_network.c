@@ -84,7 +84,7 @@ static void describe_input(json_t *tree, const hubtail_network_input *input)
     hubtail_put_count(tree, "edges", network->edges);
     hubtail_put_flag(tree, "directed", network->directed);
     hubtail_put_flag(tree, "weighted", network->weights);
-    hubtail_put_flag(tree, "bipartite", network->sides);
+    hubtail_describe_bipartite(tree, input->bipartite_by);
     hubtail_put_flag(tree, "multiplex", network->layers && network->num_layers > 1);
     hubtail_put_count(tree, "missing", input->missing);
     hubtail_put_count(tree, "unread_columns", input->unread_columns);

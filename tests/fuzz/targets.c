@@ -94,7 +94,9 @@ static hubtail_sample_options sample_options(const input *in)
                                     .count = word_if(in, 'n', "n"),
                                     .direction = choice(in, "du"),
                                     .degree = choice(in, "io"),
-                                    .dialect = dialect_of(in)};
+                                    .dialect = dialect_of(in),
+                                    .modes = choice(in, "b1"),
+                                    .side = has(in, 'S') ? "source" : word_if(in, 'T', "2")};
 }
 
 static void read_sample(const input *in)
@@ -107,7 +109,8 @@ static void read_sample(const input *in)
                    &err))
         return;
     check_histogram(sample);
-    g_assert(info.kind != HUBTAIL_SAMPLE_EDGES || info.graph.nodes == sample->total);
+    g_assert(info.kind != HUBTAIL_SAMPLE_EDGES || info.graph.nodes == sample->total ||
+             (info.side && info.graph.nodes > sample->total));
     g_assert(g_utf8_validate(info.columns[0].name, -1, NULL));
     hubtail_histogram_free(sample);
 }
@@ -165,7 +168,7 @@ static void read_network(const input *in)
                                              .weight =
                                                  has(in, 'W') ? "none" : word_if(in, 'w', "3"),
                                              .layer = word_if(in, 'l', "kind"),
-                                             .bipartite = has(in, 'b'),
+                                             .modes = choice(in, "b1"),
                                              .direction = choice(in, "du"),
                                              .dialect = dialect_of(in)};
     hubtail_network_input read;
@@ -191,26 +194,48 @@ static void read_start_graph(const input *in)
         hubtail_start_input_clear(&start);
 }
 
+static void check_time(const hubtail_timed_input *read, double time)
+{
+    g_assert(isfinite(time) && *hubtail_time_format(read, time).text);
+}
+
+static void check_timed(const hubtail_timed_input *read)
+{
+    const hubtail_timed_edges *n = &read->network;
+    for (uint64_t i = 0; i < 2 * n->edges; i++)
+        g_assert(n->ends[i] < n->nodes ||
+                 (i % 2 && !n->bipartite && n->ends[i] == HUBTAIL_NO_TARGET));
+    for (uint64_t i = 0; n->times && i < n->edges; i++)
+        check_time(read, n->times[i]);
+    for (uint64_t node = 0; n->entries && node < n->nodes; node++)
+        if (!isnan(n->entries[node]))
+            check_time(read, n->entries[node]);
+    if (n->has_history)
+        check_time(read, n->history_end);
+}
+
 /* A node table follows a form feed. */
 static void read_times(const input *in)
 {
     const char *feed = memchr(in->bytes, '\f', in->size), *end = in->bytes + in->size;
+    static const char *const histories[] = {NULL, "30%", "2", "01/02/2024"};
     const hubtail_timed_options options = {
         .source = word_if(in, 's', "1"),
         .time = has(in, '3') ? "3" : word_if(in, '0', "none"),
         .dialect = dialect_of(in),
         .date_order = choice(in, "dmy"),
-        .features = feed ? "degree,x,same:group" : NULL,
+        .modes = choice(in, "b1"),
+        .entry = feed ? word_if(in, 'e', "entry") : NULL,
+        .history = histories[choice(in, "%hD")],
+        .keep_ids = has(in, 'k'),
+        .features = feed && !has(in, 'F') ? "degree,x,same:group" : NULL,
         .node_table = feed ? in_memory(1, feed + 1, end - feed - 1) : NULL};
     const char *path = in_memory(0, in->bytes, (feed ? feed : end) - in->bytes);
     hubtail_timed_input read;
     hubtail_error err = {0};
     if (!succeeded(hubtail_read_timed_edges(path, &options, &one_thread, &read, &err), &err))
         return;
-    const hubtail_timed_edges *n = &read.network;
-    check_ends(n->ends, n->edges, n->nodes);
-    for (uint64_t i = 0; n->times && i < n->edges; i++)
-        g_assert(isfinite(n->times[i]) && *hubtail_time_format(&read, n->times[i]).text);
+    check_timed(&read);
     hubtail_timed_input_clear(&read);
 }
 
