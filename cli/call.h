@@ -37,7 +37,7 @@ struct cli_call {
     hubtail_output *output;
     /* Each is NULL unless asked for. */
     hubtail_output *rows;  /* the table that takes -o from the report */
-    hubtail_output *extra; /* that of --write-trees or --write-fitness */
+    hubtail_output *extra; /* that of --write-trees, --write-fitness or --write-nodes */
     hubtail_output *plot, *html;
     hubtail_image_format plot_format;
     const char *figure_names;
@@ -81,6 +81,12 @@ hubtail_status cli_report_aside(cli_call *call, const char *path);
      HUBTAIL_DECIMAL_POINT},                                                                       \
     {"encoding", cli_string, &(dialect)->encoding, "NAME", "Of the text, such as cp1252 (UTF-8)"}, \
     {"member", cli_string, &(dialect)->member, "NAME", "The file to read from an archive"}
+
+/* Those of every command that tells two kinds of node apart, which fill in a hubtail_modes. */
+#define CLI_MODES_OPTIONS(modes)                                                                   \
+    {"bipartite", cli_choice, modes, NULL, "Sources and targets are two kinds of node (detected)", \
+     HUBTAIL_TWO_MODES},                                                                           \
+    {"no-bipartite", cli_choice, modes, NULL, "They are one kind", HUBTAIL_ONE_MODE}
 // clang-format on
 
 /* As cli_begin(), with the reader's options, which go into a cleared `sample`. */

@@ -17,6 +17,8 @@ hubtail_status cli_begin_with_sample(cli_call *call, const cli_option *options,
         {"undirected", cli_choice, &read->direction, NULL,
          "Edges have none, whatever the file says", HUBTAIL_UNDIRECTED},
         {"degree", cli_keyword, &read->degree, "total|in|out", "Which degree to take (total)"},
+        CLI_MODES_OPTIONS(&read->modes),
+        {"side", cli_string, &read->side, "source|target|COLUMN", "Take only this kind (both)"},
         CLI_DIALECT_OPTIONS(&read->dialect),
         {0},
     };

@@ -15,7 +15,7 @@ static hubtail_status begin(cli_call *call, hubtail_survey_files_options *option
         {"target", cli_string, &read->target, "COLUMN", "Where an edge ends"},
         {"weight", cli_string, &read->weight, "COLUMN", "An edge's weight, or none (detected)"},
         {"layer", cli_string, &read->layer, "COLUMN", "An edge's layer, or none (detected)"},
-        {"bipartite", cli_flag, &read->bipartite, NULL, "Sources and targets are separate sets"},
+        CLI_MODES_OPTIONS(&read->modes),
         {"directed", cli_choice, &read->direction, NULL, "Edges have a direction",
          HUBTAIL_DIRECTED},
         {"undirected", cli_choice, &read->direction, NULL,

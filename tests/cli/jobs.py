@@ -1,6 +1,7 @@
 """Jobs that between them use every command, reader and writer, and makers of input."""
 
 import bz2
+import datetime
 import gzip
 import io
 import lzma
@@ -16,6 +17,7 @@ JOBS = {
     "fit-edges": f"fit edges.csv {FIT} --directed --degree in",
     "fit-bins": f"fit bins.csv --as bins {FIT}",
     "degrees": "degrees names.csv --json",
+    "degrees-side": "degrees ratings.csv --side item",
     "survey": "survey edges.csv layers.csv --replicates 20 --json",
     "survey-sides": "survey names.csv --bipartite --replicates 20 -o table.csv",
     "survey-formats": "survey network.gml network.net network.zip network.csv.gz --replicates 20 "
@@ -34,6 +36,11 @@ JOBS = {
     "attach-exact": "attach ticks.csv --models logit --node-table nodes.csv "
     "--features degree,fof,common,score,same:group",
     "attach-sampled": "attach timed.csv --models logit,latent --features degree,fof --negatives 3",
+    "attach-entries": "attach citations.csv --node-table papers.csv --entry date --history 20% "
+    "--features degree,score --write-nodes fitness.csv",
+    "attach-two-modes": "attach ratings.csv --history 1700000000000000003 --models joint "
+    "--write-nodes fitness.csv",
+    "attach-two-modes-by-ids": "attach names.csv --models power",
     "cascade-fit": "cascade fit trees.csv --censor-at 30 -o rows.csv",
     "cascade-groups": "cascade fit groups.csv",
     "cascade-contacts": "cascade fit chains.csv --contacts 3 --json",
@@ -64,6 +71,10 @@ def table(header, rows):
 def links(parents):
     """A tree in which node i + 1 is a child of parents[i]."""
     return table("parent,child", ((f"n{p}", f"n{child}") for child, p in enumerate(parents, 1)))
+
+
+def day(number):
+    return datetime.date(2000, 1, 1) + datetime.timedelta(number // 4)
 
 
 def counted(values):
@@ -129,6 +140,13 @@ def make(name, size):
         "ticks.csv": lambda: table(  # out of order, and too fine for a double
             "source,target,time", [(*e, 17 * 10**17 + i) for i, e in enumerate(edges(size))][::-1]
         ),
+        "ratings.csv": lambda: table(
+            "item,user,time", ((t, s // 4, 17 * 10**17 + i) for i, (s, t) in enumerate(edges(size)))
+        ),
+        "citations.csv": lambda: table(
+            "citing,cited,date", ((s, t if s % 9 else "", day(s + 1)) for s, t in edges(size))
+        ),
+        "papers.csv": lambda: table("id,date,score", ((i, day(i), i % 7) for i in range(size))),
         "groups.csv": lambda: table("tree,parent,child", ((i // 3, 0, 1 + i % 3) for i in nodes)),
         "nodes.csv": lambda: table("id,score,group", ((i, i % 7, "ab"[i % 2]) for i in nodes)),
         "trees.csv": lambda: trees(size, [0, 0, 0, 0, 1, 1, 4]),

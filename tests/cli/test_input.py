@@ -86,7 +86,7 @@ def test_every_instruction_set(hubtail, simd, row_format):
 
 def test_an_unknown_header_above_words_is_not_an_edge(hubtail):
     rows = "Bacon,Footloose\nBacon,Tremors\n"
-    text = "actor,film\n" + rows
+    text = "star,show\n" + rows
     assert "line 1: the first row may be a header" in hubtail.error("degrees", "-", stdin=text)
     assert degrees(hubtail, "-", "--header", "--as", "edges", stdin=text) == {1: 2, 2: 1}
     assert degrees(hubtail, "-", "--no-header", stdin=text) == {1: 4, 2: 1}

@@ -198,7 +198,7 @@ def test_faults(hubtail, message):
         (("degrees", "--source", "1"), GML.format(""), "leave out --source"),
         (("attach",), GML.format("time 4"), "edge 2: the time in column 3 is missing"),
         (("attach", "--time", "day"), GML.format("time 4"), "--time day matches none"),
-        (("attach",), "*Vertices 2 1\n*Edges\n1 2\n", "bipartite"),
+        (("attach", "--no-bipartite"), "*Vertices 2 1\n*Edges\n1 2\n", "two kinds of node"),
         (("cascade", "fit"), GML.format(""), "where a table is needed"),
     ],
 )
