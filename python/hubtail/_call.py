@@ -58,6 +58,7 @@ FLAGS = {
     "directed": "directed=True",
     "discrete": "discrete=True",
     "header": "header=True",
+    "no_bipartite": "bipartite=False",
     "no_header": "header=False",
     "undirected": "directed=False",
 }
@@ -75,7 +76,8 @@ def in_keywords(message: str) -> str:
         word = word.strip()
         return f"{named}={word!r}" if word.islower() else f"{named}={word}"
 
-    words = "values|counts|edges|bins|trees|offspring|sizes|point|comma|none|[A-Z]{2,}|N|[0-9]+"
+    words = "values|counts|edges|bins|trees|offspring|sizes|point|comma|none|source|both"
+    words += "|[A-Z]{2,}|N|[0-9]+"
     return re.sub(rf"(?<![\w/-])--([a-z][a-z-]*[a-z])\b( (?:{words})\b)?", keyword, message)
 
 

@@ -22,7 +22,7 @@ NUMBERS = {
 }
 
 
-def _text(cell: Any) -> str:
+def cell_text(cell: Any) -> str:
     """A missing cell is empty, and 2.0 is the same label as 2."""
     if type(cell) in (int, str):
         return str(cell)
@@ -53,7 +53,7 @@ def _join(cells: Any) -> bytes:
     try:
         text = "\0".join(cells.tolist())
     except TypeError:
-        text = "\0".join(map(_text, cells.tolist()))
+        text = "\0".join(map(cell_text, cells.tolist()))
     return text.encode(errors="surrogateescape")
 
 

@@ -24,6 +24,7 @@ WORDS: dict[str, Sequence[object]] = {
     "degree": ("total", "in", "out"),
     "date_order": (None, "dmy", "mdy", "ymd"),
 }
+FIELDS = {"directed": "direction", "bipartite": "modes"}  # where they differ from the keywords
 
 
 def set_reading(
@@ -32,11 +33,11 @@ def set_reading(
     """Fills a reader's C options, whose fields have the keywords' names."""
     for name, value in options.items():
         target = struct.dialect if name in Dialect.__annotations__ else struct
-        field = "direction" if name == "directed" else name
+        field = FIELDS.get(name, name)
         kind = dict(ffi.typeof(target).fields).get(field)
-        if kind is None or name in ("dialect", "direction"):
+        if kind is None or name in ("dialect", *FIELDS.values()):
             raise TypeError(f"unexpected keyword argument {name!r}")
-        if name in ("directed", "header"):
+        if name in ("header", *FIELDS):
             value = three_way(value)
         elif kind.type.kind == "enum":
             value = keyword(name, value, WORDS.get(name, kinds))

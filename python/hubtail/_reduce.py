@@ -15,6 +15,7 @@ import dask
 from hubtail import _runs
 from hubtail._call import OptionError, Path, whole
 from hubtail._parts import each
+from hubtail._sample import implied_by_names
 
 
 def _ends(frame: Any, source: str | None, target: str | None) -> Any:
@@ -88,15 +89,24 @@ def count_degrees(
     frame: Any,
     source: str | None = None,
     target: str | None = None,
-    directed: bool = False,
+    directed: bool | None = None,
     degree: str = "total",
+    bipartite: bool | None = None,
+    side: object = None,
     nodes: int = 0,
     scratch: Path | None = None,
 ) -> tuple[Counter[int], tuple[int, ...], int]:
     nodes = whole("nodes", nodes)
+    ends = _ends(frame, source, target)
+    has_direction, has_sides = implied_by_names(*ends.columns)
+    directed = has_direction if directed is None else directed
     if degree != "total" and not directed:
         raise OptionError("in- and out-degrees need directed=True")
-    ends = _ends(frame, source, target)
+    if side is not None or (has_sides if bipartite is None else bipartite):
+        raise OptionError(
+            "a Dask data frame has one kind of node; for two, give the columns different ids, and "
+            "then bipartite=False"
+        )
     id_bytes = 4 if all(kind.kind in "iuf" for kind in ends.dtypes) else 16
     parent = os.path.abspath(scratch or tempfile.gettempdir())
     with tempfile.TemporaryDirectory("", "hubtail-", parent, ignore_cleanup_errors=True) as folder:

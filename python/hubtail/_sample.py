@@ -8,13 +8,16 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from hubtail import _inputs
-from hubtail._call import Call, Column, DataError, OptionError, is_path, three_way
+from hubtail._call import Call, Column, DataError, OptionError, is_path, keyword, three_way
 from hubtail._frame import number_kind, table_path
 from hubtail._native import ffi, lib
 from hubtail._pieces import aside, contiguous
 from hubtail._reading import Dialect, set_reading
+from hubtail._survey_inputs import oriented, sides_of
 
 KINDS = (None, "values", "counts", "edges", "bins")
+SIDES = ("both", "source", "target")
+NETWORK_OPTIONS = {"directed", "degree", "bipartite", "side"}
 
 
 class SampleOptions(Dialect, total=False):
@@ -27,6 +30,8 @@ class SampleOptions(Dialect, total=False):
     target: Column
     directed: bool | None
     degree: Literal["total", "in", "out"]
+    bipartite: bool | None
+    side: Column
 
 
 class PartitionedEdges(NamedTuple):
@@ -44,9 +49,35 @@ def _read(call: Call, data: Any, sample: Any) -> None:
     sample.histogram = call.keep(ffi.gc(made[0], lib.hubtail_histogram_free))
 
 
-def _count_degrees(call: Call, network: _inputs.Network, sample: Any) -> None:
+def _side(sample: Any) -> int:
+    if sample.options.side == ffi.NULL:
+        return 0
+    if not sample.info.bipartite_by:
+        raise DataError(
+            "side= is for two kinds of node, and this was read as one; add bipartite=True if "
+            "sources and targets are different things"
+        )
+    return keyword("side", ffi.string(sample.options.side).decode(), SIDES)
+
+
+def _count_degrees(
+    call: Call, network: _inputs.Network, sample: Any, sizes: tuple[int, int] | None = None
+) -> None:
+    """`sizes` counts the sources and the targets, of data that have two sides in themselves."""
     direction = sample.options.direction or three_way(bool(network.directed))
-    settings = (direction == lib.HUBTAIL_DIRECTED, sample.options.degree, network.nodes)
+    if sample.options.modes == lib.HUBTAIL_TWO_MODES:
+        sample.info.bipartite_by, sizes = lib.HUBTAIL_BIPARTITE_BY_OPTION, sizes or (0, 0)
+    elif sizes:
+        sample.info.bipartite_by = lib.HUBTAIL_BIPARTITE_BY_FORMAT
+    side = sample.info.side = _side(sample)
+    settings = {
+        "directed": direction == lib.HUBTAIL_DIRECTED,
+        "degree": sample.options.degree,
+        "nodes": sum(sizes) if sizes else network.nodes,
+        "bipartite": bool(sizes),
+        "side": side,
+        "side_nodes": sizes[side - 1] if sizes and side else 0,
+    }
     ends = contiguous(network.ends, np.uint64 if network.ends.dtype.kind == "u" else np.int64)
     made = ffi.new("hubtail_histogram **")
     options, summary = (
@@ -69,6 +100,13 @@ def _count_degrees(call: Call, network: _inputs.Network, sample: Any) -> None:
 def _count_labelled(call: Call, array: Any, sample: Any) -> None:
     """An edge that lacks an end is missing, but its other end is a node: a loop stands for it."""
     ids = _inputs.numbered_or_missing(array)
+    if sample.options.modes == lib.HUBTAIL_TWO_MODES:  # where a loop would be an edge
+        known = ids != _inputs.MISSING
+        sources, targets = (len(np.unique(ids[known[:, end], end])) for end in (0, 1))
+        complete = ids[known.all(axis=1)]
+        _count_degrees(call, _inputs.Network(complete), sample, (sources, targets))
+        sample.histogram.missing = len(ids) - len(complete)
+        return
 
     def completed() -> tuple[Any, Any]:
         rows = np.flatnonzero(np.minimum(*ids.T) == _inputs.MISSING)
@@ -82,14 +120,31 @@ def _count_labelled(call: Call, array: Any, sample: Any) -> None:
     sample.histogram.missing = len(lacking)
 
 
+def _count_graph(call: Call, data: Any, network: _inputs.Network, sample: Any) -> None:
+    """A graph's attributes change no degree, so they are read only if the sides are asked about."""
+    asked, sizes = (None, True, False)[sample.options.modes], None
+    if hasattr(data, "nnz"):
+        if asked or (asked is None and data.shape[0] != data.shape[1]):
+            network, sizes = network._replace(directed=False), data.shape
+    elif asked or sample.options.side != ffi.NULL:
+        sides = sides_of(data, network.ends, asked)
+        if sides is not None:
+            targets = int(sides.sum())
+            network = network._replace(ends=oriented(network.ends, sides))
+            sizes = len(sides) - targets, targets
+    _count_degrees(call, network, sample, sizes)
+
+
 def _count_values(call: Call, values: Any, counts: Any, sample: Any) -> None:
     if (
         sample.options.direction
         or sample.options.degree
+        or sample.options.modes
+        or sample.options.side != ffi.NULL
         or sample.options.kind == lib.HUBTAIL_SAMPLE_EDGES
     ):
         raise OptionError(
-            "directed, degree and kind='edges' are for networks, and these are values"
+            "directed, degree, bipartite, side and kind='edges' are for networks, not values"
         )
     array: Any = _inputs.integers(values)
     count, kind = lib.hubtail_histogram_count_integers, "int64_t[]"
@@ -133,13 +188,21 @@ def _count_pairs(call: Call, data: Any, sample: Any) -> None:
     _count_values(call, pairs[:, 0], pairs[:, 1], sample)
 
 
+def implied_by_names(source: object, target: object) -> tuple[bool, bool]:
+    """Whether two columns' names imply a direction, and whether they imply two kinds of node."""
+    names = [str(name).encode(errors="replace") for name in (source, target)]
+    return lib.hubtail_names_imply_direction(*names), lib.hubtail_names_imply_two_modes(*names)
+
+
 def _direct_columns(frame: Any, options: SampleOptions) -> list[str]:
     """The one column of values, or the two of integer ids, where no guess is needed; or none."""
     names, given = list(frame.columns), {k for k, value in options.items() if value is not None}
     roles, kind = given & {"column", "count", "source", "target"}, options.get("kind")
     if roles == {"source", "target"} and kind in (None, "edges"):
         used, kinds = [options["source"], options["target"]], "i"
-    elif roles <= {"column"} and kind in (None, "values") and not given & {"directed", "degree"}:
+        if "side" in given or any(implied_by_names(*used)):
+            return []
+    elif roles <= {"column"} and kind in (None, "values") and not given & NETWORK_OPTIONS:
         used, kinds = [options["column"]] if roles else names[: len(names) == 1], "iuf"
     else:
         return []
@@ -165,12 +228,13 @@ def _take_frame(call: Call, frame: Any, options: SampleOptions, sample: Any) -> 
 
 def _refuse_file_options(options: SampleOptions) -> None:
     for name, value in options.items():
-        if value is not None and name not in ("kind", "directed", "degree"):
+        if value is not None and name not in ("kind", *NETWORK_OPTIONS):
             raise OptionError(f"{name} is for a file or a data frame")
 
 
 def _take_object(call: Call, data: Any, sample: Any) -> None:
     kind, directed = sample.options.kind, sample.options.direction == lib.HUBTAIL_DIRECTED
+    two_modes = sample.options.modes == lib.HUBTAIL_TWO_MODES
     if directed and hasattr(data, "is_directed") and not data.is_directed():
         raise OptionError("directed=True, but the graph keeps no direction for its edges")
     if isinstance(data, Iterator | Set):  # such as zip() and networkx's view of the edges
@@ -186,8 +250,8 @@ def _take_object(call: Call, data: Any, sample: Any) -> None:
             _count_degrees(call, _inputs.array_network(data, array), sample)
         else:
             _count_labelled(call, array, sample)
-    elif network := _inputs.graph_of(data, directed):
-        _count_degrees(call, network, sample)
+    elif network := _inputs.graph_of(data, directed or two_modes):
+        _count_graph(call, data, network, sample)
     else:
         _count_values(call, data, None, sample)
 

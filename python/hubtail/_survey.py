@@ -37,7 +37,7 @@ class NetworkOptions(Dialect, total=False):
     target: Column
     weight: Column
     layer: Column
-    bipartite: bool
+    bipartite: bool | None
     directed: bool | None
 
 

@@ -22,13 +22,16 @@ def _of_dicts(dicts: list[dict[Any, Any]]) -> Attributes:
     return names, lambda name: [each.get(name) for each in dicts]
 
 
-def _attributes(graph: Any) -> tuple[Attributes, Attributes]:
-    """Those of the edges and those of the nodes."""
+def _node_attributes(graph: Any) -> Attributes:
     if "igraph" in _inputs.package_of(graph):
-        edges, nodes = graph.es, graph.vs
-        return (edges.attributes(), edges.__getitem__), (nodes.attributes(), nodes.__getitem__)
-    of_edges = [each for _, _, each in graph.edges(data=True)]
-    return _of_dicts(of_edges), _of_dicts(list(graph.nodes.values()))
+        return graph.vs.attributes(), graph.vs.__getitem__
+    return _of_dicts(list(graph.nodes.values()))
+
+
+def _edge_attributes(graph: Any) -> Attributes:
+    if "igraph" in _inputs.package_of(graph):
+        return graph.es.attributes(), graph.es.__getitem__
+    return _of_dicts([each for _, _, each in graph.edges(data=True)])
 
 
 def _values(attributes: Attributes, role: str, asked: object = None) -> Any:
@@ -45,15 +48,29 @@ def _values(attributes: Attributes, role: str, asked: object = None) -> Any:
     return get(wanted if wanted in found else found[0]) if found else None
 
 
-def _sides(attributes: Attributes, ends: Any) -> Any:
-    """The first of these attributes that is 0 at one end of each edge and 1 at the other."""
+def sides_of(graph: Any, ends: Any, bipartite: bool | None) -> Any:
+    """The first of these attributes that is 0 at one end of each edge and 1 at the other; or None.
+
+    `bipartite` is the user's word.
+    """
+    attributes = NO_ATTRIBUTES if bipartite is False else _node_attributes(graph)
     for name in ("bipartite", "type"):
         values = _values(attributes, name)
         if values and len(ends) and all(value in (0, 1) for value in values):
             sides = np.array(values, np.uint8)
             if (sides[ends[:, 0]] != sides[ends[:, 1]]).all():
                 return sides
+    if bipartite:
+        raise DataError(
+            "bipartite=True needs an attribute 'bipartite' or 'type' of the nodes, which is 0 at "
+            "one end of each edge and 1 at the other"
+        )
     return None
+
+
+def oriented(ends: Any, sides: Any) -> Any:
+    """The edges, each from the first side to the second."""
+    return np.where(sides[ends[:, :1]], ends[:, ::-1], ends)
 
 
 def _set_details(call: Call, network: Any, edges: Attributes, options: Mapping[str, Any]) -> None:
@@ -107,16 +124,13 @@ def _of_matrix(call: Call, matrix: Any, options: Mapping[str, Any]) -> Any:
 def _of_graph(call: Call, graph: Any, found: _inputs.Network, options: Mapping[str, Any]) -> Any:
     if options.get("directed") and not found.directed:
         raise OptionError("directed=True, but the graph keeps no direction for its edges")
-    arrays, (edges, nodes) = _borrowed(call, found.ends.T), _attributes(graph)
-    sides = _sides(nodes, found.ends)
-    if options.get("bipartite") and sides is None:
-        raise DataError(
-            "bipartite=True needs an attribute 'bipartite' or 'type' of the nodes, which is 0 at "
-            "one end of each edge and 1 at the other"
-        )
+    arrays, sides = (
+        _borrowed(call, found.ends.T),
+        sides_of(graph, found.ends, options.get("bipartite")),
+    )
     arrays.network.nodes, arrays.network.directed = found.nodes, bool(found.directed)
     arrays.network.sides = call.array("uint8_t", sides)
-    _set_details(call, arrays.network, edges, options)
+    _set_details(call, arrays.network, _edge_attributes(graph), options)
     return arrays
 
 

@@ -57,7 +57,8 @@ def fit(
     array, a graph, a sparse matrix, a data frame or a path. A network gives its degrees. `xmin` is
     a number or a (low, high) range to search. 0 `replicates` skips the p-value, 0 `resamples` the
     intervals, and `compare=None` the alternatives. With `kind="bins"`, `data` is a file or frame of
-    intervals, or the edges of bins that hold `counts`.
+    intervals, or the edges of bins that hold `counts`. With `bipartite=True`, sources and targets
+    are two kinds of node, and `side` takes the degrees of one: "source", "target" or its column.
     """
     call = Call(threads, progress)
     options = call.keep(ffi.new("hubtail_fit_options *"))

@@ -39,7 +39,7 @@ __all__ = ["degrees", "fit", "grow", "local_client", "simulate", "survey", "to_p
 
 PARTITION_EDGES = 1 << 22
 PARTS_A_THREAD = 4
-EDGE_OPTIONS = ("source", "target", "directed", "degree")
+EDGE_OPTIONS = ("source", "target", "directed", "degree", "bipartite", "side")
 
 
 def local_client(workers: int | None = None, memory_limit: str | int = "auto") -> Any:

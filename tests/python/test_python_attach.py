@@ -94,6 +94,65 @@ def test_a_grown_network_keeps_its_direction():
     assert attach(np.asarray(edges)).models != expected
 
 
+def test_entries_and_history(hubtail, frame):
+    born = {node: 6 * (node % 150) - 9 for node in range(160)}
+    nodes = {"node": list(born), "born": list(born.values())}
+    hubtail.write("born.csv", pd.DataFrame(nodes).to_csv(index=False))
+    flags = ["--node-table", "born.csv", "--entry", "born", "--history", 90, "--directed"]
+    expected = hubtail.json("attach", "edges.csv", *flags)
+    graph = networkx.DiGraph()
+    graph.add_nodes_from((node, {"born": time}) for node, time in born.items())
+    graph.add_edges_from((s, t, {"when": time}) for s, t, time in frame.values.tolist())
+    for data, time, table in (frame, None, nodes), (EDGES, TIMES, nodes), (graph, "when", None):
+        result = attach(data, time, directed=True, node_table=table, entry="born", history=90)
+        assert (result.input.added_nodes, result.input.history_end) == (10, 90)
+        assert numbers(result.to_dict()) == numbers(expected)
+
+
+def test_a_pair_may_lack_its_target():
+    pairs = [*EDGES.tolist()[:50], ["late", None], *EDGES.tolist()[50:], [None, 3]]
+    read = attach(pairs).input
+    assert (read.entry_rows, read.missing) == (1, 1)
+
+
+def test_an_undirected_graph(frame):
+    graph = networkx.from_pandas_edgelist(frame, edge_attr="time")
+    expected = attach(frame, models="power").models.power.beta
+    assert attach(graph, "time", models="power").models.power.beta == pytest.approx(expected)
+
+
+def test_two_modes():
+    pairs = np.unique(np.column_stack((EDGES[:, 0] // 3, EDGES[:, 1])), axis=0)
+    apart = pairs + np.array([0, 100])
+    graph = igraph.Graph(apart.tolist())
+    graph.vs["bipartite"] = [node >= 100 for node in range(graph.vcount())]
+    results = {
+        "option": attach(pairs, bipartite=True),
+        "names": attach({"item": pairs[:, 1], "user": pairs[:, 0]}),
+        "ids": attach(apart),
+        "format": attach(graph, ends="source"),
+    }
+    for by, result in results.items():
+        assert result.input.bipartite_by == by
+        assert result.models.power.beta == pytest.approx(results["option"].models.power.beta)
+    assert not attach(apart, bipartite=False).input.bipartite
+
+
+def test_nodes_are_written_with_their_labels(hubtail, frame, tmp_path):
+    hubtail.run("attach", "edges.csv", "--directed", "--write-nodes", "expected.csv")
+    expected = pd.read_csv(tmp_path / "expected.csv", index_col="node").sort_index()
+    named = [(f"é,{source}", f"é,{target}") for source, target in EDGES]
+    graph = networkx.DiGraph((*pair, {"t": time}) for pair, time in zip(named, TIMES, strict=True))
+    dates = TIMES.astype("datetime64[D]").astype(str)
+    for data, time in (frame, None), (EDGES, TIMES), (named, TIMES), (named, dates), (graph, "t"):
+        attach(data, time, directed=True, write_nodes=tmp_path / "made.csv")
+        made = pd.read_csv(tmp_path / "made.csv", index_col="node")
+        made.index = [int(str(label).removeprefix("é,")) for label in made.index]
+        assert made.sort_index().to_numpy() == pytest.approx(expected.to_numpy(), rel=1e-5)
+    with pytest.raises(OptionError, match="input"):
+        attach(tmp_path / "edges.csv", write_nodes=tmp_path / "edges.csv")
+
+
 def test_figures_do_not_read_the_arrays_again():
     edges, times = EDGES.astype(np.uint32), TIMES.astype(float)
     expected, late = attach(edges, times)._figures, attach(edges, times)
@@ -128,7 +187,14 @@ def test_pickling_and_figures():
             'node "1"',
         ),
         (EDGES, {"window": 2}, TypeError, "window"),
-        (networkx.path_graph(5), {}, OptionError, "which end chose"),
+        (EDGES, {"models": "power", "fitness": "gamma"}, OptionError, "fitness= needs 'joint'"),
+        (EDGES, {"models": "power", "aging": "auto"}, OptionError, "aging= needs 'joint'"),
+        (EDGES, {"models": "power", "write_nodes": "a.csv"}, OptionError, "needs 'joint'"),
+        (EDGES, {"entry": "born"}, OptionError, "node_table="),
+        (EDGES, {"history": "soon"}, OptionError, "history="),
+        (igraph.Graph.Ring(5), {"entry": "born"}, DataError, "no attribute 'born'"),
+        (igraph.Graph.Ring(5), {"bipartite": True}, DataError, "needs an attribute"),
+        (networkx.path_graph(5), {"ends": "source"}, OptionError, "which end chose"),
         (networkx.gn_graph(5, seed=1), {}, OptionError, "order of edges"),
         (networkx.gn_graph(5, seed=1), {"time": "when"}, DataError, "when"),
         (grow(5).to_scipy(), {}, OptionError, "in order"),
