@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import hubtail
 import numpy as np
@@ -74,6 +75,16 @@ class Finds(Measure):
 
 
 @dataclass(frozen=True)
+class Stays(Measure):
+    """True where a wrong answer was given; fewer than the share `under` should be."""
+
+    under: float
+
+    def judge(self, values: list[float], largest_size: bool) -> Cell:
+        return share(values, 0, math.nextafter(self.under, 0))
+
+
+@dataclass(frozen=True)
 class Bias(Measure):
     """The estimate less the truth. Its mean must be `within` of 0 at the largest size."""
 
@@ -87,7 +98,7 @@ class Bias(Measure):
 
 @dataclass(frozen=True)
 class Study:
-    """Data sets from one truth, at a small, a medium and a large size.
+    """Data sets from one truth, at a small, a medium and a large size, or in named versions.
 
     `trial` draws one data set of the given size and analyses it on one thread. It must pickle: a
     function of a module, or a `functools.partial` of one. Its `DataError` counts as no answer.
@@ -95,19 +106,21 @@ class Study:
 
     command: str  # such as "cascade fit"
     truth: str  # such as "Poisson, R = 0.8"; with the command, it seeds the data
-    unit: str  # what the sizes count, such as "cascades"
-    sizes: tuple[int, int, int]
-    trial: Callable[[np.random.Generator, int], Seen]
+    unit: str  # what the sizes count, such as "cascades"; empty for versions
+    sizes: tuple[int, int, int] | tuple[str, ...]
+    trial: Callable[[np.random.Generator, Any], Seen]
     measures: Sequence[Measure]
     quick: bool = False  # the test suite runs it too, on 200 data sets of the medium size
+    sets: int = FULL_SETS  # fewer, where each is costly
 
 
-def run_trial(study: Study, size: int, index: int) -> Seen:
+def run_trial(study: Study, size: int | str, index: int) -> Seen:
     name = zlib.crc32(f"{study.command} {study.truth}".encode())
+    case = size if isinstance(size, int) else zlib.crc32(size.encode())
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", hubtail.HubtailWarning)
         try:
-            return study.trial(np.random.default_rng([name, size, index]), size)
+            return study.trial(np.random.default_rng([name, case, index]), size)
         except hubtail.DataError:
             return {}
 
@@ -122,7 +135,7 @@ def judged(measure: Measure, seen: list[Seen], largest_size: bool) -> Cell:
     return Cell(f"{cell.text} of {len(values)}", cell.sound)
 
 
-def run(study: Study, size: int, sets: int, processes: int | None = None) -> list[Cell]:
+def run(study: Study, size: int | str, sets: int, processes: int | None = None) -> list[Cell]:
     """A cell for each measure, the same for any number of processes. The default is one a core."""
     trial = partial(run_trial, study, size)
     if processes == 1:
@@ -130,4 +143,5 @@ def run(study: Study, size: int, sets: int, processes: int | None = None) -> lis
     else:
         with multiprocessing.Pool(processes) as pool:
             seen = pool.map(trial, range(sets))
-    return [judged(measure, seen, size == study.sizes[-1]) for measure in study.measures]
+    largest = isinstance(size, str) or size == study.sizes[-1]
+    return [judged(measure, seen, largest) for measure in study.measures]

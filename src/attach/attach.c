@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "attach/both_ends.h"
 #include "attach/change.h"
 #include "attach/choice_sets.h"
+#include "attach/joint/joint.h"
 #include "attach/rule.h"
 #include "core/memory.h"
 
@@ -13,10 +15,11 @@ enum {
     LEAST_FOR_THREADS = 1000,
     LEAST_FOR_PILOT = 1 << 15,
     PILOT_PARTS = 16,
-    NUM_MODELS = HUBTAIL_NUM_ATTACH_MODELS
+    NUM_MODELS = HUBTAIL_ATTACH_JOINT
 };
 static const double TRAINING_SHARE = 0.8;
 
+/* The joint model comes after the others, as it builds on their fits. */
 static const hubtail_model_class *const MODELS[NUM_MODELS] = {
     &HUBTAIL_UNIFORM_MODEL, &HUBTAIL_MIXTURE_MODEL, &HUBTAIL_POWER_MODEL,
     &HUBTAIL_KERNEL_MODEL,  &HUBTAIL_LOGIT_MODEL,   &HUBTAIL_LATENT_MODEL,
@@ -24,31 +27,43 @@ static const hubtail_model_class *const MODELS[NUM_MODELS] = {
 
 const char *hubtail_attach_model_name(hubtail_attach_model model)
 {
-    return (unsigned)model < NUM_MODELS ? MODELS[model]->name : NULL;
+    return (unsigned)model < NUM_MODELS  ? MODELS[model]->name
+           : model == HUBTAIL_ATTACH_JOINT ? "joint" : NULL;
 }
 
 void hubtail_attach_options_init(hubtail_attach_options *options)
 {
     *options = (hubtail_attach_options){
-        .models = {true, true, true, true}, .offset = NAN, .hold_out = true};
+        .models = {true, true, true, true, [HUBTAIL_ATTACH_JOINT] = true}, .offset = NAN, .hold_out = true};
 }
 
-static hubtail_status settle_options(hubtail_attach_options *options, bool directed,
-                                     hubtail_error *err)
+static hubtail_status check_options(const hubtail_attach_options *options, hubtail_error *err)
 {
-    options->models[HUBTAIL_ATTACH_UNIFORM] = true;
-    options->offset = isnan(options->offset) ? directed : options->offset;
-    double least = directed ? 0 : -1;
-    if (!(options->offset > least && options->offset <= 1e9))
-        return hubtail_fail(
-            err, HUBTAIL_EINVAL,
-            "the offset must be above %g, for every candidate to have some weight, and "
-            "at most 1e9, not %.15g",
-            least, options->offset);
+    if (options->offset > 1e9)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the offset may be at most 1e9, not %.15g",
+                            options->offset);
     if (options->windows > MAX_WINDOWS)
         return hubtail_fail(err, HUBTAIL_EINVAL, "there may be up to %d windows", MAX_WINDOWS);
-    if ((unsigned)options->ties > HUBTAIL_TIES_ORDER)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "unknown rule for ties");
+    if ((unsigned)options->ties > HUBTAIL_TIES_ORDER || (unsigned)options->ends > HUBTAIL_ENDS_SOURCE ||
+        (unsigned)options->fitness > HUBTAIL_FITNESS_LAW_NONE ||
+        (unsigned)options->aging > HUBTAIL_AGING_NONE)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "unknown rule for ties, ends, fitness or aging");
+    return HUBTAIL_OK;
+}
+
+/* An offset that only a starting clique forbids is for the joint model, and the others keep theirs. */
+static hubtail_status settle_offset(hubtail_study *study, bool directed, hubtail_error *err)
+{
+    hubtail_attach_options *options = &study->options;
+    double given = study->given_offset = options->offset;
+    double least = options->models[HUBTAIL_ATTACH_JOINT] ? study->least.after_clique : study->least.overall;
+    if (given + least <= 0)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the offset must be above %g, for every candidate to have some weight, "
+                            "not %.15g",
+                            0 - least, given);
+    if (!(given + study->least.overall > 0))
+        options->offset = directed || study->least.overall == 0;
     return HUBTAIL_OK;
 }
 
@@ -60,8 +75,10 @@ typedef struct {
     hubtail_cursor *cursors; /* by worker */
     unsigned workers;
     hubtail_span training, windows[MAX_WINDOWS];
-    bool in_windows[NUM_MODELS];
+    bool in_windows[HUBTAIL_NUM_ATTACH_MODELS];
     double held_out_loglik[NUM_MODELS];
+    bool needs_joint; /* for itself, or for the logit */
+    hubtail_joint_job joint;
     hubtail_attach_result *result;
 } attach_job;
 
@@ -98,12 +115,15 @@ static hubtail_status fit_model(void *context, unsigned worker, uint64_t item, h
 {
     attach_job *job = context;
     size_t model = NUM_MODELS - 1 - item / 2;
-    uint32_t edges = job->study.history.edges;
-    if (!job->study.options.models[model])
+    uint32_t edges = job->study.history.steps;
+    bool wanted = job->study.options.models[model];
+    if (!wanted && !(model == HUBTAIL_ATTACH_POWER && job->needs_joint))
         return HUBTAIL_OK;
-    if (item % 2 == 0)
-        return fit_span(job, model, worker, (hubtail_fit_task){.span = {0, edges}},
-                        &job->result->fits[model], err);
+    if (item % 2 == 0) {
+        hubtail_status status = fit_span(job, model, worker, (hubtail_fit_task){.span = {0, edges}},
+                                         &job->result->fits[model], err);
+        return !wanted && status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
+    }
     hubtail_attach_fit fit = {0};
     hubtail_fit_task task = {.span = job->training, .held_out = {job->training.end, edges}};
     hubtail_status status =
@@ -112,14 +132,30 @@ static hubtail_status fit_model(void *context, unsigned worker, uint64_t item, h
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status; /* the other fits still stand */
 }
 
+static hubtail_status fit_joint(void *context, unsigned worker, uint64_t item, hubtail_error *err)
+{
+    (void)worker, (void)item;
+    attach_job *job = context;
+    job->joint = (hubtail_joint_job){&job->study, job->run, job->workers, .training = job->training};
+    hubtail_status status = hubtail_fit_joint(&job->joint, job->result, err);
+    return status == HUBTAIL_OK && job->prepared[HUBTAIL_ATTACH_LOGIT]
+               ? hubtail_protect_logit(&job->joint, job->prepared[HUBTAIL_ATTACH_LOGIT], job->result, err)
+               : status;
+}
+
 /* A thread's windows of one model come in order, so its cursor only moves on. */
 static hubtail_status fit_window(void *context, unsigned worker, uint64_t item, hubtail_error *err)
 {
     attach_job *job = context;
     hubtail_attach_result *result = job->result;
-    size_t model = NUM_MODELS - 1 - item / result->num_windows, window = item % result->num_windows;
+    size_t model = HUBTAIL_ATTACH_JOINT - item / result->num_windows, window = item % result->num_windows;
     if (!job->in_windows[model])
         return HUBTAIL_OK;
+    /* With fitness, each window builds on those before it. */
+    if (model == HUBTAIL_ATTACH_JOINT)
+        return window ? HUBTAIL_OK : hubtail_fit_joint_windows(&job->joint, job->windows, result, err);
+    if (hubtail_allows_for_nodes(result, model))
+        return window ? HUBTAIL_OK : hubtail_fit_logit_windows(&job->joint, job->windows, result, err);
     hubtail_attach_fit *fit = &result->windows[window].fits[model];
     hubtail_fit_task task = {.span = job->windows[window], .guess = &result->fits[model]};
     hubtail_status status = fit_span(job, model, worker, task, fit, err);
@@ -135,21 +171,23 @@ static hubtail_status run_stage(attach_job *job, const char *stage, uint64_t ite
     return hubtail_parallel_for(job->run, stage, items, workers, task, job, err);
 }
 
-/* Unasked, only the best model whose estimates can be compared, as a check on their errors. */
+/* Unasked, only the models that may speak, as a check on their errors: those that allow for fitness
+ * or aging, and the best of the others whose estimates can be compared. */
 static size_t plan_windows(attach_job *job)
 {
     const hubtail_attach_result *result = job->result;
-    if (job->study.options.windows) {
-        memcpy(job->in_windows, job->study.options.models, sizeof job->in_windows);
-        return job->study.options.windows;
+    uint64_t asked = job->study.options.windows, most = result->choices / EVENTS_A_WINDOW;
+    bool any = false, simple = false;
+    for (size_t place = 0; place < result->num_ranked; place++) {
+        hubtail_attach_model model = result->ranking[place];
+        bool is_simple = !hubtail_allows_for_nodes(result, model);
+        bool first_simple = is_simple && !simple && hubtail_has_coefficients(result, model) &&
+                            model != HUBTAIL_ATTACH_JOINT;
+        simple |= first_simple;
+        any |= job->in_windows[model] = asked || !is_simple || first_simple ||
+                                        (model == HUBTAIL_ATTACH_JOINT && !simple);
     }
-    uint64_t most = result->scored / EVENTS_A_WINDOW;
-    for (size_t place = 0; most > 1 && place < result->num_ranked; place++)
-        if (hubtail_has_coefficients(result, result->ranking[place])) {
-            job->in_windows[result->ranking[place]] = true;
-            return most < OWN_WINDOWS ? most : OWN_WINDOWS;
-        }
-    return 0;
+    return asked ? asked : !any || most < 2 ? 0 : most < OWN_WINDOWS ? most : OWN_WINDOWS;
 }
 
 static hubtail_status cut_windows(void *context, unsigned worker, uint64_t item, hubtail_error *err)
@@ -161,7 +199,6 @@ static hubtail_status cut_windows(void *context, unsigned worker, uint64_t item,
         !(job->result->windows = hubtail_allocate_zeros(wanted, sizeof *job->result->windows)))
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for %zu windows", wanted);
     const hubtail_history *history = &job->study.history;
-    const double *times = job->network->times;
     uint64_t left = history->scored;
     uint32_t first = 0;
     for (size_t i = 0; i < wanted && left > 0; i++) {
@@ -170,9 +207,7 @@ static hubtail_status cut_windows(void *context, unsigned worker, uint64_t item,
             history, first, (double)left / (double)(wanted - i), &window->events);
         if (hubtail_task_cancelled())
             break;
-        uint32_t from = history->rows[span.first], to = history->rows[span.end - 1];
-        window->time = times ? (hubtail_interval){times[from], times[to]}
-                             : (hubtail_interval){from + 1.0, to + 1.0};
+        window->time = (hubtail_interval){history->times[span.first], history->times[span.end - 1]};
         left -= window->events;
         first = span.end;
     }
@@ -182,25 +217,29 @@ static hubtail_status cut_windows(void *context, unsigned worker, uint64_t item,
 static bool start_result(attach_job *job)
 {
     const hubtail_history *history = &job->study.history;
+    const hubtail_node_effects none = {HUBTAIL_FITNESS_LAW_NONE, .fitness_p = NAN, .aging_p = NAN, .offset_p = NAN};
     uint64_t trained = history->scored;
     if (job->study.options.hold_out)
         job->training = hubtail_take_events(history, 0, TRAINING_SHARE * (double)trained, &trained);
-    job->workers = history->edges < LEAST_FOR_THREADS ? 1 : hubtail_num_threads(job->run);
+    job->workers = history->steps < LEAST_FOR_THREADS ? 1 : hubtail_num_threads(job->run);
     job->cursors = hubtail_allocate(job->workers, sizeof *job->cursors);
     for (size_t i = 0; job->cursors && i < job->workers; i++)
         job->cursors[i] = (hubtail_cursor){history, .record = &job->study.degrees};
     if (!job->cursors || !(job->result = malloc(sizeof *job->result)))
         return false;
+    uint64_t scored_rows = history->scored - history->both_ends;
     *job->result = (hubtail_attach_result){.nodes = history->nodes,
                                            .edges = history->edges,
                                            .loops = history->loops,
                                            .repeats = history->repeats,
-                                           .unseen_target = history->edges - history->scored,
-                                           .scored = history->scored,
+                                           .unseen_target = history->edges - history->past - scored_rows,
+                                           .scored = scored_rows,
                                            .reversed = history->reversed,
-                                           .times = history->times,
+                                           .times = history->distinct_times,
                                            .held_out = history->scored - trained,
-                                           .offset = job->study.options.offset};
+                                           .offset = job->study.options.offset,
+ .history = history->past, .no_target = history->no_target, .choices = history->scored,
+ .joint.effects = none, .logit_effects = none};
     return true;
 }
 
@@ -210,7 +249,11 @@ static hubtail_status prepare(void *context, unsigned worker, uint64_t item, hub
     attach_job *job = context;
     hubtail_study *study = &job->study;
     hubtail_status status =
-        hubtail_history_init(&study->history, job->network, study->options.ties, err);
+        hubtail_history_init(&study->history, job->network, &study->options, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_find_least_degree(&study->history, &study->least, err);
+    if (status == HUBTAIL_OK)
+        status = settle_offset(study, job->network->directed, err);
     if (status == HUBTAIL_OK)
         status = hubtail_degree_record_init(&study->degrees, &study->history, err);
     if (status == HUBTAIL_OK)
@@ -230,14 +273,20 @@ static hubtail_status run_study(attach_job *job, hubtail_error *err)
         status = run_stage(job, "fitting", 2 * (uint64_t)NUM_MODELS, fit_model, err);
     if (status != HUBTAIL_OK)
         return status;
-    job->result->candidate_degree = job->study.baseline.mean_degrees / (double)job->result->scored;
+    job->result->candidate_degree = job->study.baseline.mean_degrees / (double)job->result->choices;
     for (size_t model = 0; model < NUM_MODELS; model++)
         job->result->fits[model].held_out_loglik = job->held_out_loglik[model];
+    if (job->needs_joint && (status = run_stage(job, "fitness and aging", 1, fit_joint, err)))
+        return status;
+    for (size_t model = 0; model < HUBTAIL_NUM_ATTACH_MODELS; model++)
+        job->result->fits[model].fitted &= job->study.options.models[model];
     hubtail_rank_models(job->result);
     status = run_stage(job, "fitting windows", 1, cut_windows, err);
-    uint64_t items = NUM_MODELS * job->result->num_windows;
-    return status == HUBTAIL_OK && items ? run_stage(job, "fitting windows", items, fit_window, err)
-                                         : status;
+    uint64_t items = HUBTAIL_NUM_ATTACH_MODELS * job->result->num_windows;
+    if (status == HUBTAIL_OK && items)
+        status = run_stage(job, "fitting windows", items, fit_window, err);
+    hubtail_allow_for_both_ends(job->result, &job->study.options);
+    return status;
 }
 
 hubtail_status hubtail_attach(const hubtail_timed_edges *network,
@@ -250,7 +299,12 @@ hubtail_status hubtail_attach(const hubtail_timed_edges *network,
         study->options = *options;
     else
         hubtail_attach_options_init(&study->options);
-    hubtail_status status = settle_options(&study->options, network->directed, err);
+    const hubtail_attach_options *settled = &study->options;
+    study->options.models[HUBTAIL_ATTACH_UNIFORM] = true;
+    job.needs_joint = settled->models[HUBTAIL_ATTACH_JOINT] ||
+                      (settled->models[HUBTAIL_ATTACH_LOGIT] &&
+                       (settled->fitness != HUBTAIL_FITNESS_LAW_NONE || settled->aging != HUBTAIL_AGING_NONE));
+    hubtail_status status = check_options(settled, err);
     if (status == HUBTAIL_OK)
         status = run_study(&job, err);
     if (status == HUBTAIL_OK)
@@ -258,6 +312,7 @@ hubtail_status hubtail_attach(const hubtail_timed_edges *network,
     else
         hubtail_attach_result_free(job.result);
 
+    hubtail_joint_job_release(&job.joint);
     for (size_t model = 0; model < NUM_MODELS; model++)
         if (job.prepared[model])
             MODELS[model]->release(job.prepared[model]);
@@ -273,7 +328,9 @@ hubtail_status hubtail_attach(const hubtail_timed_edges *network,
 
 void hubtail_attach_result_free(hubtail_attach_result *result)
 {
-    if (result)
-        free(result->windows);
+    if (!result)
+        return;
+    free(result->windows);
+    free(result->candidates);
     free(result);
 }

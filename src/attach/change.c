@@ -4,6 +4,8 @@
 
 #include <gsl/gsl_cdf.h>
 
+#include "attach/both_ends.h"
+
 static const hubtail_rule_change NO_TEST = {NAN, NAN, 0};
 
 static hubtail_rule_change chi_squared(double statistic, int df)
@@ -27,7 +29,8 @@ static hubtail_rule_change likelihood_ratio(const hubtail_attach_result *result,
         gain += result->windows[i].fits[model].loglik;
         df += (int)result->windows[i].fits[model].parameters;
     }
-    double events = (double)result->scored / (double)result->num_windows;
+    double events = (double)result->choices / (double)result->num_windows;
+    gain /= model >= HUBTAIL_ATTACH_LOGIT ? hubtail_double_counting(result) : 1;
     return chi_squared(2 * gain / (1 + (result->fits[model].parameters / 2.0 + 1) / events), df);
 }
 
@@ -56,7 +59,7 @@ hubtail_rule_change hubtail_test_rule_change(const hubtail_attach_result *result
     const hubtail_attach_fit *fit = &result->fits[model];
     if (model == HUBTAIL_ATTACH_KERNEL)
         return NO_TEST;
-    if (!fit->negatives)
+    if (!fit->negatives && model != HUBTAIL_ATTACH_JOINT)
         return likelihood_ratio(result, model);
     hubtail_rule_change most = NO_TEST;
     unsigned tests = 0;

@@ -85,8 +85,12 @@ HUBTAIL_INLINE void add_edge(size_t width, replay *state)
 {
     hubtail_cursor *graph = &state->graph;
     hubtail_choice edge = graph->history->choices[graph->added];
-    for (; graph->seen <= edge.chooser || graph->seen <= edge.target; graph->seen++)
+    for (uint32_t n = hubtail_entering(graph->history, graph->added); n > 0; n--, graph->seen++)
         add_terms(width, state, 0, 1, state->all);
+    if (!hubtail_links(graph->history, graph->added)) {
+        graph->added++;
+        return;
+    }
     bool directed = graph->history->directed;
     gain_edge(width, state, edge.target);
     if (!directed)
@@ -123,14 +127,15 @@ HUBTAIL_INLINE void sum_choice_set(size_t width, replay *state, uint32_t chooser
     const hubtail_cursor *graph = &state->graph;
     for (size_t i = 0; i < state->batch.row_size; i += HUBTAIL_LANES)
         memcpy(row + i, state->all + i, HUBTAIL_LANES * sizeof *row);
-    if (chooser >= graph->seen)
+    if (chooser >= graph->seen && !graph->links[chooser])
         return;
     if (graph->num_watching && graph->record->watcher[chooser])
         exclude_for_watcher(width, state, graph->record->watcher[chooser] - 1, row);
     else
         add_listed(width, state, hubtail_list_of(&graph->history->neighbours, chooser),
                    graph->links[chooser], -1, row);
-    add_terms(width, state, graph->degree[chooser], -1, row);
+    if (chooser < graph->seen)
+        add_terms(width, state, graph->degree[chooser], -1, row);
 }
 
 static void flush(replay *state)

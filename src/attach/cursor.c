@@ -32,11 +32,12 @@ static void count_gain(hubtail_cursor *cursor, uint32_t node)
 static void move_mark(hubtail_cursor *cursor)
 {
     hubtail_choice choice = cursor->history->choices[cursor->mark];
-    for (; cursor->seen_at_mark <= choice.chooser || cursor->seen_at_mark <= choice.target;
-         cursor->seen_at_mark++)
-        cursor->census[0]++;
-    count_gain(cursor, choice.target);
-    if (!cursor->history->directed)
+    cursor->seen_at_mark += hubtail_entering(cursor->history, cursor->mark);
+    cursor->census[0] += hubtail_entering(cursor->history, cursor->mark);
+    bool links = hubtail_links(cursor->history, cursor->mark);
+    if (links)
+        count_gain(cursor, choice.target);
+    if (links && !cursor->history->directed)
         count_gain(cursor, choice.chooser);
     hubtail_cursor_count(cursor, cursor->mark++, 1);
 }

@@ -11,7 +11,7 @@ enum { LEAST_WATCHER_DEGREE = 128, LEAST_WATCHER_CHOICES = 32 };
 static void number_watchers(hubtail_degree_record *record, const hubtail_history *history,
                             uint32_t *choices)
 {
-    for (size_t edge = 0; edge < history->edges && hubtail_goes_on(edge); edge++)
+    for (size_t edge = 0; edge < history->steps && hubtail_goes_on(edge); edge++)
         choices[history->choices[edge].chooser] += history->flags[edge] & HUBTAIL_SCORED;
     for (uint32_t node = 0; node < history->nodes && hubtail_goes_on(node); node++)
         if (choices[node] >= LEAST_WATCHER_CHOICES &&
@@ -31,21 +31,23 @@ static void follow_degrees(hubtail_degree_record *record, const hubtail_history 
 {
     const uint32_t *final = history->final_degree;
     size_t added = 0;
-    for (size_t edge = 0; edge < history->edges && hubtail_goes_on(edge); edge++) {
+    for (size_t edge = 0; edge < history->steps && hubtail_goes_on(edge); edge++) {
         uint32_t chooser = history->choices[edge].chooser, target = history->choices[edge].target;
         record->chosen[edge] = degree[target];
         if (record->num_watchers) {
             choices_left[chooser] -= history->flags[edge] & HUBTAIL_SCORED;
+            bool links = hubtail_links(history, edge);
             record->sides[edge] =
-                side_of(record->watcher[chooser], choices_left[chooser],
+                side_of(links && record->watcher[chooser], choices_left[chooser],
                         final[target] - degree[target]) +
-                HUBTAIL_SIDES * side_of(!history->directed && record->watcher[target],
+                HUBTAIL_SIDES * side_of(links && !history->directed && record->watcher[target],
                                         choices_left[target], final[chooser] - degree[chooser]);
         }
         for (; history->flags[edge] & HUBTAIL_ENDS_BATCH && added <= edge && hubtail_goes_on(added);
              added++) {
-            degree[history->choices[added].chooser] += !history->directed;
-            degree[history->choices[added].target]++;
+            bool links = hubtail_links(history, added);
+            degree[history->choices[added].chooser] += links && !history->directed;
+            degree[history->choices[added].target] += links;
         }
     }
 }
@@ -68,7 +70,7 @@ static void list_side(hubtail_degree_record *record, uint32_t node, uint32_t oth
 
 static void list_sides(hubtail_degree_record *record, const hubtail_history *history, bool open)
 {
-    for (size_t edge = 0; edge < history->edges && hubtail_goes_on(edge); edge++) {
+    for (size_t edge = 0; edge < history->steps && hubtail_goes_on(edge); edge++) {
         hubtail_choice choice = history->choices[edge];
         list_side(record, choice.chooser, choice.target, record->sides[edge] % HUBTAIL_SIDES, open);
         list_side(record, choice.target, choice.chooser, record->sides[edge] / HUBTAIL_SIDES, open);
@@ -92,8 +94,8 @@ static bool list_watched(hubtail_degree_record *record, const hubtail_history *h
 hubtail_status hubtail_degree_record_init(hubtail_degree_record *record,
                                           const hubtail_history *history, hubtail_error *err)
 {
-    record->chosen = hubtail_allocate(history->edges, sizeof *record->chosen);
-    record->sides = hubtail_allocate(history->edges, sizeof *record->sides);
+    record->chosen = hubtail_allocate(history->steps, sizeof *record->chosen);
+    record->sides = hubtail_allocate(history->steps, sizeof *record->sides);
     record->watcher = hubtail_allocate_zeros(history->nodes, sizeof *record->watcher);
     uint32_t *degree = hubtail_allocate_zeros(history->nodes, 2 * sizeof *degree);
     bool done = record->chosen && record->sides && record->watcher && degree;

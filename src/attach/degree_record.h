@@ -26,12 +26,12 @@ hubtail_status hubtail_degree_record_init(hubtail_degree_record *record,
                                           const hubtail_history *history, hubtail_error *err);
 void hubtail_degree_record_release(hubtail_degree_record *record);
 
-/* The graph after its first `added` edges. One thread takes it through a span many times, and then
+/* The graph after its first `added` steps. One thread takes it through a span many times, and then
  * through later spans, at a cost that follows their length and not where they lie. */
 typedef struct {
     const hubtail_history *history;
     const hubtail_degree_record *record;
-    uint32_t added, seen;     /* how many edges and nodes it has */
+    uint32_t added, seen;     /* how many steps and candidates it has */
     uint32_t *degree, *links; /* links counts the (out-)neighbours; the same array if undirected */
     uint32_t *num_watching, *num_parted; /* how much of each of the record's lists is in */
 
@@ -56,6 +56,8 @@ static inline void hubtail_cursor_count_side(hubtail_cursor *cursor, uint32_t no
  */
 static inline void hubtail_cursor_count(hubtail_cursor *cursor, uint32_t edge, uint32_t step)
 {
+    if (!hubtail_links(cursor->history, edge))
+        return;
     hubtail_choice choice = cursor->history->choices[edge];
     cursor->degree[choice.target] += step;
     cursor->links[choice.chooser] += step;

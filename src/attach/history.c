@@ -3,138 +3,145 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "attach/timeline.h"
 #include "core/memory.h"
-#include "core/sort.h"
 
 #define NONE UINT32_MAX
 
-static hubtail_status check_network(const hubtail_timed_edges *network, hubtail_error *err)
+typedef struct {
+    hubtail_history *history;
+    const hubtail_timed_edges *network;
+    const hubtail_attach_options *options;
+    hubtail_timeline line;
+    uint32_t *numbers; /* by the input's node: its number + 1, or 0 */
+    uint32_t *last;    /* likewise: the last item that has it, + 1; in two-mode data, as a source */
+    uint8_t *entering; /* by item: how many nodes enter with it */
+
+    uint32_t seen;       /* the candidates of the batch in hand */
+    uint32_t running[2]; /* the nodes whose first run of rows is still unbroken, or NONE */
+} builder;
+
+static bool number_node(builder *b, uint32_t node)
 {
-    if (network->edges > HUBTAIL_MAX_TIMED_EDGES ||
-        network->nodes > 2 * (uint64_t)HUBTAIL_MAX_TIMED_EDGES)
-        return hubtail_fail(err, HUBTAIL_ELIMIT,
-                            "a history may have up to 1e9 edges and 2e9 nodes");
-    for (size_t row = 0; row < network->edges && hubtail_goes_on(row); row++) {
-        if (network->ends[2 * row] >= network->nodes ||
-            network->ends[2 * row + 1] >= network->nodes)
-            return hubtail_fail(err, HUBTAIL_EINVAL, "edge %zu has an end that is no node",
-                                row + 1);
-        if (network->times && !isfinite(network->times[row]))
-            return hubtail_fail(err, HUBTAIL_EDATA, "edge %zu has the time %g", row + 1,
-                                network->times[row]);
-    }
-    return hubtail_check_memory(45.0 * (double)network->edges + 30.0 * (double)network->nodes,
-                                "the network's history", err);
+    if (b->numbers[node])
+        return false;
+    b->history->original[b->history->nodes] = node;
+    b->numbers[node] = ++b->history->nodes;
+    return true;
 }
 
-static bool sort_rows(const hubtail_timed_edges *network, uint32_t *rows)
+static bool enter(builder *b, size_t item, uint32_t node)
 {
-    size_t n = network->edges;
-    bool sorted = true;
-    for (size_t row = 0; row < n && hubtail_goes_on(row); row++) {
-        rows[row] = (uint32_t)row;
-        sorted &= !network->times || row == 0 || network->times[row - 1] <= network->times[row];
-    }
-    if (sorted)
-        return true;
-    uint64_t *keys = hubtail_allocate(n, 2 * sizeof *keys);
-    for (size_t row = 0; keys && row < n && hubtail_goes_on(row); row++) {
-        keys[row] = hubtail_key_of_double(network->times[row]);
-        keys[n + row] = row;
-    }
-    sorted = keys && hubtail_sort(keys, keys + n, n);
-    for (size_t i = 0; sorted && i < n && hubtail_goes_on(i); i++)
-        rows[i] = (uint32_t)keys[n + i];
-    free(keys);
-    return sorted;
+    bool due = b->line.kinds[item] == HUBTAIL_ENTRY || isnan(hubtail_given_entry(b->network, node));
+    if (!due || (b->network->bipartite && b->last[node]) || !number_node(b, node))
+        return false;
+    b->history->entered[b->history->candidates++] = b->line.times[item];
+    return true;
 }
 
-static uint32_t higher_end(hubtail_choice edge)
+/* Of two nodes that enter together in an undirected network, the one that is seen last comes second,
+ * so that the order of the columns leaves no trace. */
+static void number_nodes(builder *b)
 {
-    return edge.chooser > edge.target ? edge.chooser : edge.target;
+    const hubtail_timeline *line = &b->line;
+    bool mutual = !b->history->directed;
+    for (uint32_t i = 0; (mutual || b->network->bipartite) && i < line->size && hubtail_goes_on(i);
+         i++)
+        if (line->kinds[i] != HUBTAIL_ENTRY) {
+            b->last[line->ends[i].chooser] = i + 1;
+            b->last[mutual ? line->ends[i].target : line->ends[i].chooser] = i + 1;
+        }
+    for (size_t i = 0; i < line->size && hubtail_goes_on(i); i++) {
+        uint32_t first = line->ends[i].target, second = line->ends[i].chooser;
+        bool swap = mutual && !b->numbers[first] && b->last[first] > b->last[second];
+        b->entering[i] = enter(b, i, swap ? second : first);
+        b->entering[i] += enter(b, i, swap ? first : second);
+    }
+    for (size_t i = 0; b->network->bipartite && i < line->size && hubtail_goes_on(i); i++)
+        number_node(b, line->ends[i].chooser);
 }
 
-/* Turns an edge that repeats an earlier one into a loop at NONE. The edges come by their higher
- * end, and the other end remembers, for each direction, who named it last. */
-static void check_repeat(hubtail_history *history, hubtail_choice *edge, uint32_t *named_by)
+static void add_step(hubtail_history *history, hubtail_choice choice, double time, unsigned flags)
 {
-    uint32_t high = higher_end(*edge), low = edge->chooser ^ edge->target ^ high;
-    uint32_t *last = named_by + 2 * (size_t)low;
-    bool down = edge->chooser == high, same = last[down] == high, reverse = last[!down] == high;
-    if (low == high)
+    history->choices[history->steps] = choice;
+    history->times[history->steps] = time;
+    history->flags[history->steps++] = (uint8_t)flags;
+    history->scored += flags & HUBTAIL_SCORED;
+}
+
+/* Whether the node is at its first time, or in its first run of rows. */
+static bool is_new(const builder *b, uint32_t node, double time)
+{
+    return node >= b->seen || node == b->running[0] || node == b->running[1] ||
+           (b->options->ties == HUBTAIL_TIES_ORDER && b->history->entered[node] == time);
+}
+
+/* Puts the chooser of an undirected edge first, and returns whether its target chose too. */
+static bool orient(builder *b, hubtail_choice *edge, double time, bool starts_runs)
+{
+    hubtail_choice turned = {edge->target, edge->chooser};
+    if (b->options->ends == HUBTAIL_ENDS_SOURCE) {
+        *edge = edge->target >= b->seen && edge->chooser < b->seen ? turned : *edge;
+        return false;
+    }
+    bool fresh[2] = {is_new(b, edge->chooser, time), is_new(b, edge->target, time)};
+    b->running[0] = starts_runs && fresh[0] ? edge->chooser : NONE;
+    b->running[1] = starts_runs && fresh[1] ? edge->target : NONE;
+    if (fresh[0] == fresh[1] ? edge->target > edge->chooser : fresh[1])
+        *edge = turned;
+    return !fresh[0] && !fresh[1];
+}
+
+/* Rows that tie have no order, and so make no runs. */
+static void add_item(builder *b, size_t item, bool tied)
+{
+    hubtail_history *history = b->history;
+    hubtail_choice edge = {b->numbers[b->line.ends[item].chooser] - 1,
+                           b->numbers[b->line.ends[item].target] - 1};
+    double time = b->line.times[item];
+    unsigned flags = HUBTAIL_ENTERS * b->entering[item];
+    if (tied)
+        b->running[0] = b->running[1] = NONE;
+    bool both = !history->directed && b->line.kinds[item] != HUBTAIL_ENTRY &&
+                orient(b, &edge, time, !tied);
+    if (b->line.kinds[item] != HUBTAIL_EDGE_ROW) {
+        if (flags)
+            add_step(history, edge, time, flags);
         return;
-    last[down] = high;
-    history->reversed += reverse && !same;
-    if (same || (reverse && !history->directed))
-        *edge = (hubtail_choice){NONE, NONE};
+    }
+    bool past = b->network->has_history && time <= b->network->history_end;
+    bool scored = !past && edge.target < b->seen;
+    add_step(history, edge, time, flags | HUBTAIL_LINKS | (scored ? HUBTAIL_SCORED : 0));
+    if (scored && both)
+        add_step(history, (hubtail_choice){edge.target, edge.chooser}, time, HUBTAIL_SCORED);
+    history->edges++;
+    history->past += past;
+    history->both_ends += scored && both;
 }
 
-static bool mark_repeats(hubtail_history *history, size_t nodes, size_t edges)
+static void list_steps(builder *b)
 {
-    hubtail_lists by_node = {0};
-    uint32_t *named_by = hubtail_allocate_zeros(nodes, 2 * sizeof *named_by);
-    hubtail_choice *choices = history->choices;
-    bool done = named_by && hubtail_lists_begin(&by_node, nodes);
-    for (size_t edge = 0; done && edge < edges && hubtail_goes_on(edge); edge++)
-        hubtail_lists_count(&by_node, higher_end(choices[edge]), 1);
-    done = done && hubtail_lists_open(&by_node, nodes);
-    for (size_t edge = 0; done && edge < edges && hubtail_goes_on(edge); edge++)
-        hubtail_lists_append(&by_node, higher_end(choices[edge]), (uint32_t)edge);
-    for (size_t i = 0; done && i < edges && hubtail_goes_on(i); i++)
-        check_repeat(history, &choices[by_node.items[i]], named_by);
-    hubtail_lists_release(&by_node);
-    free(named_by);
-    return done;
-}
-
-static void drop_loops(hubtail_history *history, size_t edges)
-{
-    for (size_t edge = 0; edge < edges && hubtail_goes_on(edge); edge++) {
-        hubtail_choice choice = history->choices[edge];
-        if (choice.chooser == choice.target) {
-            ++*(choice.chooser == NONE ? &history->repeats : &history->loops);
-        } else {
-            history->choices[history->edges] = choice;
-            history->rows[history->edges++] = history->rows[edge];
+    hubtail_history *history = b->history;
+    const hubtail_timeline *line = &b->line;
+    bool in_order = b->options->ties == HUBTAIL_TIES_ORDER;
+    double last_row = NAN, last_edge = NAN;
+    b->running[0] = b->running[1] = NONE;
+    for (uint32_t i = 0, entered = 0; i < line->size && hubtail_goes_on(i); i++) {
+        double time = line->times[i];
+        bool more = i + 1 < line->size && line->times[i + 1] == time;
+        bool is_row = line->kinds[i] != HUBTAIL_ENTRY;
+        add_item(b, i, is_row && !in_order && (more || time == last_row));
+        last_row = is_row ? time : last_row;
+        if (line->kinds[i] == HUBTAIL_EDGE_ROW) {
+            history->distinct_times += time != last_edge;
+            last_edge = time;
+        }
+        entered += b->entering[i];
+        if ((in_order || !more) && history->steps) {
+            history->flags[history->steps - 1] |= HUBTAIL_ENDS_BATCH;
+            b->seen = entered;
         }
     }
-}
-
-/* `numbers` holds each node's number + 1, or 0. */
-static uint32_t number_node(hubtail_history *history, uint32_t *numbers, uint32_t node)
-{
-    if (!numbers[node]) {
-        history->original[history->nodes] = node;
-        numbers[node] = ++history->nodes;
-    }
-    return numbers[node] - 1;
-}
-
-/* Numbers the nodes, and settles who chooses and whether the edge is scored. In an undirected
- * network, a new node that meets a seen one is the chooser. */
-static bool orient(hubtail_history *history, const hubtail_timed_edges *network, hubtail_ties ties)
-{
-    uint32_t *numbers = hubtail_allocate_zeros(network->nodes, sizeof *numbers), seen = 0;
-    if (!numbers)
-        return false;
-    const double *times = network->times;
-    for (size_t edge = 0; edge < history->edges && hubtail_goes_on(edge); edge++) {
-        uint32_t target = number_node(history, numbers, history->choices[edge].target);
-        uint32_t chooser = number_node(history, numbers, history->choices[edge].chooser);
-        bool swap = !history->directed && target >= seen && chooser < seen;
-        history->choices[edge] = (hubtail_choice){swap ? target : chooser, swap ? chooser : target};
-        bool scored = swap || target < seen;
-        bool last_of_time = !times || edge + 1 == history->edges ||
-                            times[history->rows[edge]] != times[history->rows[edge + 1]];
-        bool ends_batch = last_of_time || ties == HUBTAIL_TIES_ORDER;
-        history->flags[edge] =
-            (scored ? HUBTAIL_SCORED : 0) | (ends_batch ? HUBTAIL_ENDS_BATCH : 0);
-        history->scored += scored;
-        history->times += last_of_time;
-        seen = ends_batch ? history->nodes : seen;
-    }
-    free(numbers);
-    return true;
 }
 
 static bool list_neighbours(hubtail_history *history)
@@ -144,10 +151,10 @@ static bool list_neighbours(hubtail_history *history)
         hubtail_allocate_zeros(history->nodes, sizeof *degree);
     if (!degree || !hubtail_lists_begin(lists, history->nodes))
         return false;
-    for (size_t edge = 0; edge < history->edges && hubtail_goes_on(edge); edge++) {
-        hubtail_choice choice = history->choices[edge];
-        hubtail_lists_count(lists, choice.chooser, 1);
-        degree[choice.target]++;
+    for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++) {
+        hubtail_choice choice = history->choices[step];
+        hubtail_lists_count(lists, choice.chooser, hubtail_links(history, step));
+        degree[choice.target] += hubtail_links(history, step);
     }
     for (uint32_t node = 0; node < history->nodes && hubtail_goes_on(node); node++) {
         if (!history->directed)
@@ -157,8 +164,10 @@ static bool list_neighbours(hubtail_history *history)
     }
     if (!hubtail_lists_open(lists, history->nodes))
         return false;
-    for (size_t edge = 0; edge < history->edges && hubtail_goes_on(edge); edge++) {
-        hubtail_choice choice = history->choices[edge];
+    for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++) {
+        hubtail_choice choice = history->choices[step];
+        if (!hubtail_links(history, step))
+            continue;
         hubtail_lists_append(lists, choice.chooser, choice.target);
         if (!history->directed)
             hubtail_lists_append(lists, choice.target, choice.chooser);
@@ -166,53 +175,88 @@ static bool list_neighbours(hubtail_history *history)
     return true;
 }
 
-static bool list_choices(hubtail_history *history, const hubtail_timed_edges *network)
+static bool allocate_steps(builder *b)
 {
-    size_t rows = network->edges;
-    history->rows = hubtail_allocate(rows, sizeof *history->rows);
-    if (!history->rows || !sort_rows(network, history->rows))
-        return false;
-    history->choices = hubtail_allocate(rows, sizeof *history->choices);
-    history->flags = hubtail_allocate(rows, sizeof *history->flags);
-    history->original = hubtail_allocate(network->nodes, sizeof *history->original);
-    if (!history->choices || !history->flags || !history->original)
-        return false;
-    for (size_t edge = 0; edge < rows && hubtail_goes_on(edge); edge++) {
-        const uint32_t *ends = network->ends + 2 * (size_t)history->rows[edge];
-        history->choices[edge] = (hubtail_choice){ends[0], ends[1]};
-    }
-    return true;
+    hubtail_history *history = b->history;
+    size_t nodes = b->network->nodes, room = (history->directed ? 1 : 2) * b->line.size;
+    history->choices = hubtail_allocate(room, sizeof *history->choices);
+    history->times = hubtail_allocate(room, sizeof *history->times);
+    history->flags = hubtail_allocate(room, sizeof *history->flags);
+    history->original = hubtail_allocate(nodes, sizeof *history->original);
+    history->entered = hubtail_allocate(nodes, sizeof *history->entered);
+    b->numbers = hubtail_allocate_zeros(nodes, sizeof *b->numbers);
+    b->last = hubtail_allocate_zeros(nodes, sizeof *b->last);
+    b->entering = hubtail_allocate(b->line.size, sizeof *b->entering);
+    return history->choices && history->times && history->flags && history->original &&
+           history->entered && b->numbers && b->last && b->entering;
 }
 
-static bool build(hubtail_history *history, const hubtail_timed_edges *network, hubtail_ties ties)
+static hubtail_status check_sides(const builder *b, hubtail_error *err)
 {
-    if (!list_choices(history, network) || !mark_repeats(history, network->nodes, network->edges))
-        return false;
-    drop_loops(history, network->edges);
-    return orient(history, network, ties) && list_neighbours(history);
+    for (size_t i = 0; b->network->bipartite && i < b->line.size && hubtail_goes_on(i); i++)
+        if (b->line.kinds[i] == HUBTAIL_EDGE_ROW && b->last[b->line.ends[i].target])
+            return hubtail_fail(err, HUBTAIL_EINVAL,
+                                "the network is bipartite, but node %u is a source and a target",
+                                b->line.ends[i].target);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status build(builder *b, hubtail_error *err)
+{
+    hubtail_status status = hubtail_timeline_init(&b->line, b->network, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_outcome(allocate_steps(b), "the network's history", err);
+    if (status == HUBTAIL_OK) {
+        number_nodes(b);
+        status = check_sides(b, err);
+    }
+    if (status == HUBTAIL_OK)
+        list_steps(b);
+    hubtail_timeline_release(&b->line);
+    free(b->numbers);
+    free(b->last);
+    free(b->entering);
+    return status == HUBTAIL_OK
+               ? hubtail_outcome(list_neighbours(b->history), "the network's history", err)
+               : status;
 }
 
 hubtail_status hubtail_history_init(hubtail_history *history, const hubtail_timed_edges *network,
-                                    hubtail_ties ties, hubtail_error *err)
+                                    const hubtail_attach_options *options, hubtail_error *err)
 {
-    *history = (hubtail_history){.directed = network->directed};
-    hubtail_status status = check_network(network, err);
-    if (status == HUBTAIL_OK)
-        status = hubtail_outcome(build(history, network, ties), "the network's history", err);
+    *history = (hubtail_history){.directed = network->directed || network->bipartite,
+                                 .bipartite = network->bipartite,
+                                 .time_of_rank = network->time_of_rank};
+    builder b = {history, network, options, .seen = 0};
+    hubtail_status status = build(&b, err);
     if (status != HUBTAIL_OK)
         return status;
+    history->loops = b.line.loops;
+    history->repeats = b.line.repeats;
+    history->reversed = b.line.reversed;
+    history->no_target = b.line.no_target;
+    if (history->scored)
+        return HUBTAIL_OK;
     if (history->edges == 0)
         return hubtail_fail(err, HUBTAIL_EDATA, "there are no edges between two different nodes");
-    if (history->times == 1 && history->edges > 1 && ties == HUBTAIL_TIES_BATCH)
+    if (history->past == history->edges)
+        return hubtail_fail(err, HUBTAIL_EDATA,
+                            "there is nothing to score: --history takes in every edge");
+    if (history->distinct_times == 1 && history->edges > 1 && options->ties == HUBTAIL_TIES_BATCH)
         return hubtail_fail(err, HUBTAIL_EDATA,
                             "all edges have the same time, so none has an earlier graph to be "
                             "scored against; if the rows are in order, use --ties order");
-    if (history->scored == 0)
-        return hubtail_fail(
-            err, HUBTAIL_EDATA,
-            "there is nothing to score: no edge goes to a node that was seen earlier%s",
-            history->directed ? "; are the source and target the right way round?" : "");
-    return HUBTAIL_OK;
+    return hubtail_fail(
+        err, HUBTAIL_EDATA, "there is nothing to score: no edge goes to a node that was seen earlier%s",
+        history->directed ? "; are the source and target the right way round?" : "");
+}
+
+uint32_t hubtail_candidates_before(const hubtail_history *history, uint32_t step)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < step; i++)
+        count += hubtail_entering(history, i);
+    return count;
 }
 
 hubtail_span hubtail_take_events(const hubtail_history *history, uint32_t first, double wanted,
@@ -220,7 +264,7 @@ hubtail_span hubtail_take_events(const hubtail_history *history, uint32_t first,
 {
     hubtail_span span = {first, first};
     *events = 0;
-    for (uint32_t edge = first, count = 0; edge < history->edges && hubtail_goes_on(edge); edge++) {
+    for (uint32_t edge = first, count = 0; edge < history->steps && hubtail_goes_on(edge); edge++) {
         count += history->flags[edge] & HUBTAIL_SCORED;
         if (!(history->flags[edge] & HUBTAIL_ENDS_BATCH))
             continue;
@@ -236,7 +280,8 @@ void hubtail_history_release(hubtail_history *history)
 {
     free(history->choices);
     free(history->flags);
-    free(history->rows);
+    free(history->times);
+    free(history->entered);
     free(history->original);
     free(history->final_degree);
     hubtail_lists_release(&history->neighbours);

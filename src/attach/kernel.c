@@ -65,7 +65,7 @@ static void choose_bins(kernel_pass *pass)
     pass->num_bins = merged ? merged : 1;
     pass->edges[pass->num_bins] = history->max_degree + 1;
     count_choices(pass);
-    pass->bins[0].low = history->directed ? 0 : 1;
+    pass->bins[0].low = !history->directed && pass->task->study->least.overall > 0;
     for (size_t bin = 0; bin < pass->num_bins; bin++) {
         pass->bins[bin].mean_degree /= (double)pass->bins[bin].choices;
         if (pass->bins[bin].choices > pass->bins[pass->reference].choices)

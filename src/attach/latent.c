@@ -39,6 +39,9 @@ static hubtail_status record_friends(void *context, hubtail_snapshot *graph, uin
 static hubtail_status prepare_latent(const hubtail_study *study, const hubtail_run *run,
                                      void **prepared, hubtail_error *err)
 {
+    if (study->history.bipartite)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "the latent model needs one kind of node, and this network has two");
     double work;
     hubtail_status status = hubtail_explore_work(&study->history, true, false, &work, err);
     if (status != HUBTAIL_OK)
@@ -51,10 +54,10 @@ static hubtail_status prepare_latent(const hubtail_study *study, const hubtail_r
             "sample them",
             work);
     friend_record record = {
-        study, *prepared = hubtail_allocate(study->history.edges, sizeof *record.lifts)};
+        study, *prepared = hubtail_allocate(study->history.steps, sizeof *record.lifts)};
     if (!record.lifts)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the latent model");
-    for (size_t edge = 0; edge < study->history.edges && hubtail_goes_on(edge); edge++)
+    for (size_t edge = 0; edge < study->history.steps && hubtail_goes_on(edge); edge++)
         record.lifts[edge] = NO_FRIENDS;
     return hubtail_replay(&study->history, run, "friends of friends", record_friends, &record, err);
 }

@@ -41,7 +41,7 @@ static double standardise(double *values, size_t nodes)
 static hubtail_status read_attribute(const hubtail_history *history, const hubtail_feature *given,
                                      hubtail_logit_feature *feature, hubtail_error *err)
 {
-    size_t nodes = history->nodes;
+    size_t nodes = history->candidates;
     double *values = feature->values = hubtail_allocate(nodes, sizeof *values);
     for (size_t node = 0; values && node < nodes && hubtail_goes_on(node); node++)
         if (!(fabs(values[node] = given->values[history->original[node]]) <= 1e300))
@@ -83,6 +83,11 @@ static hubtail_status read_feature(const hubtail_history *history, const hubtail
         (given->kind >= HUBTAIL_FEATURE_ATTRIBUTE && !given->values))
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "a feature is of no known kind, or lacks its values");
+    if (history->bipartite && given->kind >= HUBTAIL_FEATURE_FOF &&
+        given->kind <= HUBTAIL_FEATURE_RECIPROCITY)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "fof, common and reciprocity need one kind of node, and this network "
+                            "has two");
     if (given->kind == HUBTAIL_FEATURE_RECIPROCITY && !history->directed)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "reciprocity needs a directed network; add --directed");
@@ -117,7 +122,7 @@ static hubtail_status prepare_logit(const hubtail_study *study, const hubtail_ru
     hubtail_status status =
         options->negatives ? HUBTAIL_OK : hubtail_exact_logit_prepare(logit, run, err);
     return status != HUBTAIL_OK || logit->exact ? status
-                                                : hubtail_sampled_logit_prepare(logit, run, err);
+                                                : hubtail_sampled_logit_prepare(logit, false, run, err);
 }
 
 static void release_logit(void *prepared)
@@ -145,14 +150,8 @@ static hubtail_status fit_logit(const hubtail_fit_task *task, hubtail_attach_fit
         guess[i] = task->guess ? task->guess->estimates[i].estimate * logit->features[i].unit : NAN;
     hubtail_status status =
         hubtail_maximise(likelihood, &pass, logit->size, theta, guess, fit, err);
-    for (size_t i = 0; status == HUBTAIL_OK && i < logit->size; i++) {
-        hubtail_estimate *at = &fit->estimates[i];
-        double unit = logit->features[i].unit;
-        *at = (hubtail_estimate){at->kind,
-                                 at->estimate / unit,
-                                 at->se / unit,
-                                 {at->interval.low / unit, at->interval.high / unit}};
-    }
+    for (size_t i = 0; status == HUBTAIL_OK && i < logit->size; i++)
+        fit->estimates[i] = hubtail_estimate_in_unit(fit->estimates[i], logit->features[i].unit);
     if (status == HUBTAIL_OK && logit->sampled) {
         status = likelihood(&pass, theta, &(hubtail_curvature){0}, err);
         fit->negatives = logit->sampled->negatives;

@@ -64,10 +64,15 @@ hubtail_status hubtail_exact_logit_prepare(hubtail_logit *logit, const hubtail_r
 void hubtail_exact_logit_free(hubtail_exact_logit *exact);
 hubtail_likelihood_fn hubtail_exact_likelihood;
 
-hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, const hubtail_run *run,
+hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, bool keep_nodes, const hubtail_run *run,
                                              hubtail_error *err);
 void hubtail_sampled_logit_free(hubtail_sampled_logit *sampled);
 hubtail_likelihood_fn hubtail_sampled_likelihood;
+
+/* Adds an event to the pass's estimate. It is given the log of the choice's weight and of its chance
+ * of being proposed, and the sum of the rows' weights and of their squares. */
+void hubtail_estimate_whole(hubtail_logit_pass *pass, double log_chosen, double log_chance,
+                            double sum, double squares, double hits);
 
 /* For each event, its choice and then the negatives, padded to whole vectors. */
 struct hubtail_sampled_logit {
@@ -76,6 +81,7 @@ struct hubtail_sampled_logit {
      * proposing the row, or -infinity for none. */
     float *columns;
     uint32_t *hits; /* by edge: how many negatives are the choice itself */
+    uint32_t *nodes; /* by edge and row, if they are kept; 0 for none */
 };
 
 /* Candidates that stand alike to the chooser. The code is their relation, with the paths at most 1

@@ -58,8 +58,12 @@ HUBTAIL_INLINE void add_edge(running_sums *sums)
 {
     hubtail_cursor *graph = sums->graph;
     hubtail_choice edge = graph->history->choices[graph->added];
-    for (; graph->seen <= edge.chooser || graph->seen <= edge.target; graph->seen++)
-        count_node(sums, graph->seen, 1);
+    for (uint32_t n = hubtail_entering(graph->history, graph->added); n > 0; n--)
+        count_node(sums, graph->seen++, 1);
+    if (!hubtail_links(graph->history, graph->added)) {
+        graph->added++;
+        return;
+    }
     count_ends(sums, edge, -1);
     hubtail_cursor_count(graph, graph->added++, 1);
     count_ends(sums, edge, 1);

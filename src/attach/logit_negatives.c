@@ -1,12 +1,14 @@
 /* Samples each event's negatives. Uniform ones would rarely be hubs, friends or newcomers, and so
  * say little about those features; each feature therefore has a way of proposing the nodes that it
  * marks out. A proposal that is no candidate leaves its row empty. */
+#include <float.h>
 #include <stdlib.h>
 
 #include "attach/logit.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/random.h"
+#include "core/special.h"
 #include "data/hash.h"
 
 enum { MAX_NEGATIVES = 10000, SHORT_LIST = 32, MOST = HUBTAIL_MAX_FEATURES };
@@ -16,11 +18,13 @@ typedef struct {
     const hubtail_logit *logit;
     uint32_t *slots; /* a hash table of the edges' numbers + 1 */
     size_t num_slots;
+    double least_age;       /* for a candidate that ties with the choice; halved, like all ages */
     hubtail_lists *members; /* by feature and group, in order of arrival */
 
     /* Of the event in hand, in a copy of its own. */
     const hubtail_snapshot *graph;
     uint32_t chooser;
+    double now;
     uint32_t choices[MOST];      /* among how many things each feature's proposal first picks */
     size_t ways[MOST], num_ways; /* the features that have any */
 } sampler;
@@ -59,9 +63,11 @@ static bool is_linked(const sampler *job, uint32_t from, uint32_t to)
 static bool index_graph(sampler *job)
 {
     const hubtail_history *history = &job->logit->study->history;
-    job->num_slots = 3 * (size_t)history->edges;
+    job->num_slots = 3 * (size_t)history->steps;
     job->slots = hubtail_allocate_zeros(job->num_slots, sizeof *job->slots);
-    for (uint32_t edge = 0; job->slots && edge < history->edges && hubtail_goes_on(edge); edge++) {
+    for (uint32_t edge = 0; job->slots && edge < history->steps && hubtail_goes_on(edge); edge++) {
+        if (!hubtail_links(history, edge))
+            continue;
         size_t slot =
             first_slot(job, history->choices[edge].chooser, history->choices[edge].target);
         while (job->slots[slot])
@@ -132,7 +138,8 @@ static uint32_t propose(const sampler *job, size_t feature, hubtail_rng *rng)
     uint32_t pick = (uint32_t)hubtail_rng_below(rng, job->choices[feature]), friend;
     switch (job->logit->features[feature].kind) {
     case HUBTAIL_FEATURE_DEGREE:
-        return pick < graph->added ? graph->history->choices[pick].target
+        return !hubtail_links(graph->history, pick % graph->added) ? NONE
+               : pick < graph->added ? graph->history->choices[pick].target
                                    : graph->history->choices[pick - graph->added].chooser;
     case HUBTAIL_FEATURE_RECIPROCITY:
         return hubtail_list_of(&graph->followers, job->chooser)[pick];
@@ -174,14 +181,15 @@ static double describe(const sampler *job, size_t index, uint32_t node, uint32_t
 {
     const hubtail_snapshot *graph = job->graph;
     const hubtail_logit_feature *feature = &job->logit->features[index];
-    bool chooser_is_newer =
-        job->chooser < graph->seen && graph->arrival[job->chooser] > graph->arrival[node];
     switch (feature->kind) {
     case HUBTAIL_FEATURE_DEGREE:
         *x = (float)job->logit->log_degree[graph->degree[node]];
         return graph->degree[node];
     case HUBTAIL_FEATURE_AGE:
-        *x = (float)log(1.0 + graph->seen - graph->arrival[node] - chooser_is_newer);
+        *x = (float)hubtail_log_ratio(
+            fmax(hubtail_half_gap(graph->history, graph->history->entered[node], job->now),
+                 job->least_age),
+            job->least_age);
         return graph->seen * log1p(1.0 / (graph->seen - node)) / log1p(graph->seen);
     case HUBTAIL_FEATURE_ATTRIBUTE:
         *x = (float)feature->values[node];
@@ -219,6 +227,7 @@ static hubtail_status sample_event(void *context, hubtail_snapshot *graph, uint3
     hubtail_choice choice = graph->history->choices[edge];
     job->graph = graph;
     job->chooser = choice.chooser;
+    job->now = graph->history->times[edge];
     job->num_ways = 0;
     for (size_t i = 0; i < logit->size; i++)
         if ((job->choices[i] = count_choices(job, i)) > 0)
@@ -227,22 +236,39 @@ static hubtail_status sample_event(void *context, hubtail_snapshot *graph, uint3
     hubtail_rng rng;
     hubtail_rng_init(&rng, logit->study->options.seed, HUBTAIL_STREAM_NEGATIVES, edge);
     float *columns = sampled->columns + (size_t)edge * (logit->size + 1) * sampled->rows;
+    uint32_t *nodes = sampled->nodes ? sampled->nodes + (size_t)edge * sampled->rows : NULL;
     fill_row(job, choice.target, columns, sampled->rows);
+    if (nodes)
+        nodes[0] = choice.target;
     for (size_t row = 1; row < sampled->rows; row++) {
         size_t way = hubtail_rng_below(&rng, job->num_ways + 1);
         uint32_t node = row > sampled->negatives ? NONE
                         : way < job->num_ways    ? propose(job, job->ways[way], &rng)
                                                  : (uint32_t)hubtail_rng_below(&rng, graph->seen);
         sampled->hits[edge] += node == choice.target;
-        if (node == NONE || node == choice.chooser || is_linked(job, choice.chooser, node))
+        if (node >= graph->seen || node == choice.chooser || is_linked(job, choice.chooser, node)) {
             columns[logit->size * sampled->rows + row] = -INFINITY;
-        else
-            fill_row(job, node, columns + row, sampled->rows);
+            continue;
+        }
+        fill_row(job, node, columns + row, sampled->rows);
+        if (nodes)
+            nodes[row] = node;
     }
     return HUBTAIL_OK;
 }
 
-static bool start_sampler(hubtail_logit *logit, size_t negatives, size_t rows, sampler *job)
+/* Half of the least gap between two times. */
+static double least_age(const hubtail_history *history)
+{
+    double least = DBL_MAX;
+    for (size_t step = 0; step + 1 < history->steps && hubtail_goes_on(step); step++) {
+        double gap = hubtail_half_gap(history, history->times[step], history->times[step + 1]) / 2;
+        least = gap > 0 && gap < least ? gap : least;
+    }
+    return least;
+}
+
+static bool start_sampler(hubtail_logit *logit, size_t negatives, size_t rows, bool keep_nodes, sampler *job)
 {
     const hubtail_history *history = &logit->study->history;
     hubtail_sampled_logit *sampled = logit->sampled = malloc(sizeof *sampled);
@@ -250,16 +276,17 @@ static bool start_sampler(hubtail_logit *logit, size_t negatives, size_t rows, s
         return false;
     *sampled = (hubtail_sampled_logit){
         negatives, rows,
-        hubtail_allocate_zeros(history->edges, (logit->size + 1) * rows * sizeof(float)),
-        hubtail_allocate_zeros(history->edges, sizeof *sampled->hits)};
+        hubtail_allocate_zeros(history->steps, (logit->size + 1) * rows * sizeof(float)),
+        hubtail_allocate_zeros(history->steps, sizeof *sampled->hits),
+        keep_nodes ? hubtail_allocate_zeros(history->steps, rows * sizeof *sampled->nodes) : NULL};
     for (size_t i = 0; i < logit->size; i++)
         if (logit->features[i].groups &&
             !list_members(&logit->features[i], history->nodes, &job->members[i]))
             return false;
-    return sampled->columns && sampled->hits && index_graph(job);
+    return sampled->columns && sampled->hits && (sampled->nodes || !keep_nodes) && index_graph(job);
 }
 
-hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, const hubtail_run *run,
+hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, bool keep_nodes, const hubtail_run *run,
                                              hubtail_error *err)
 {
     const hubtail_history *history = &logit->study->history;
@@ -271,12 +298,12 @@ hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, const hubtail
                             MAX_NEGATIVES);
     size_t rows = (negatives / HUBTAIL_LANES + 1) * HUBTAIL_LANES;
     hubtail_status status = hubtail_check_memory(
-        4.0 * history->edges * (double)((logit->size + 1) * rows), "sampling the negatives", err);
+        4.0 * history->steps * (double)((logit->size + 1 + 2 * keep_nodes) * rows), "sampling the negatives", err);
     if (status != HUBTAIL_OK)
         return status;
     hubtail_lists members[MOST] = {0};
-    sampler job = {.logit = logit, .members = members};
-    status = hubtail_outcome(start_sampler(logit, negatives, rows, &job), "the negatives", err);
+    sampler job = {.logit = logit, .least_age = least_age(history), .members = members};
+    status = hubtail_outcome(start_sampler(logit, negatives, rows, keep_nodes, &job), "the negatives", err);
     if (status == HUBTAIL_OK)
         status = hubtail_replay(history, run, "sampling negatives", sample_event, &job, err);
     free(job.slots);
@@ -291,5 +318,6 @@ void hubtail_sampled_logit_free(hubtail_sampled_logit *sampled)
         return;
     free(sampled->columns);
     free(sampled->hits);
+    free(sampled->nodes);
     free(sampled);
 }

@@ -27,7 +27,7 @@ static double find_own_features(running_sums *sums)
 static void weigh_attributes(running_sums *sums)
 {
     const hubtail_logit *logit = sums->logit;
-    size_t nodes = logit->study->history.nodes;
+    size_t nodes = logit->study->history.candidates;
     double most = -INFINITY;
     for (size_t node = 0; node < nodes && hubtail_goes_on(node); node++) {
         double utility = 0;
@@ -57,7 +57,7 @@ bool hubtail_running_sums_start(running_sums *sums)
         logit->exact->group ? logit->exact->group->num_groups : 0, sums->width * sizeof(double));
     if (!sums->taped || !sums->by_degree || !sums->node_weight || !sums->by_group)
         return false;
-    sums->listable = 1e6 + 16.0 * history->edges; /* so that a pass stays linear */
+    sums->listable = 1e6 + 16.0 * history->steps; /* so that a pass stays linear */
     hubtail_power_terms(logit->log_degree, history->max_degree, beta, 0, sums->by_degree);
     if (sums->own > 1)
         weigh_attributes(sums);

@@ -105,7 +105,7 @@ static hubtail_status make_room(const taping *job, hubtail_tape *tape, size_t mo
     size_t capacity = tape->size + more + tape->size / 8 + HUBTAIL_STRETCH;
     size_t added = capacity - tape->capacity;
     if ((double)(atomic_fetch_add(job->words, added) + added) >
-        fmax(MAX_WORDS, MAX_WORDS_AN_EDGE * job->logit->study->history.edges))
+        fmax(MAX_WORDS, MAX_WORDS_AN_EDGE * job->logit->study->history.steps))
         return HUBTAIL_ELIMIT;
     hubtail_tape_word *words = realloc(tape->words, capacity * sizeof *words);
     if (words)
@@ -142,9 +142,9 @@ static hubtail_status write_tapes(const hubtail_logit *logit, hubtail_exact_logi
     const hubtail_history *history = &logit->study->history;
     for (size_t i = 0; i < logit->size; i++)
         exact->group = logit->features[i].groups ? &logit->features[i] : exact->group;
-    exact->num_tapes = history->edges / HUBTAIL_STRETCH + 1;
+    exact->num_tapes = history->steps / HUBTAIL_STRETCH + 1;
     exact->tapes = hubtail_allocate_zeros(exact->num_tapes, sizeof *exact->tapes);
-    exact->events = hubtail_allocate(history->edges, sizeof *exact->events);
+    exact->events = hubtail_allocate(history->steps, sizeof *exact->events);
     if (!exact->tapes || !exact->events)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the logit's events");
     uint32_t most_paths = logit->kinds[HUBTAIL_FEATURE_COMMON]
@@ -176,7 +176,7 @@ hubtail_status hubtail_exact_logit_prepare(hubtail_logit *logit, const hubtail_r
     hubtail_status status =
         hubtail_explore_work(history, hubtail_logit_needs_paths(logit),
                              logit->kinds[HUBTAIL_FEATURE_RECIPROCITY], &work, err);
-    if (status != HUBTAIL_OK || work > fmax(MAX_WORK, MAX_WORK_AN_EDGE * history->edges))
+    if (status != HUBTAIL_OK || work > fmax(MAX_WORK, MAX_WORK_AN_EDGE * history->steps))
         return status;
     logit->exact = calloc(1, sizeof *logit->exact);
     status = logit->exact ? write_tapes(logit, logit->exact, run, err)

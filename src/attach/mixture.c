@@ -24,7 +24,7 @@ static void record_baseline(void *context, const hubtail_set_batch *batch)
 hubtail_status hubtail_find_baseline(hubtail_study *study, hubtail_cursor *cursor,
                                      hubtail_error *err)
 {
-    uint32_t edges = study->history.edges, degrees = study->history.max_degree + 1;
+    uint32_t edges = study->history.steps, degrees = study->history.max_degree + 1;
     hubtail_baseline *baseline = &study->baseline;
     baseline->candidates = hubtail_allocate(edges, sizeof *baseline->candidates);
     baseline->lift = hubtail_allocate(edges, sizeof *baseline->lift);

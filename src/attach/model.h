@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "attach/degree_record.h"
+#include "attach/least_degree.h"
 
 /* What uniform and degree-proportional choice make of each event. An edge that is not scored has 1
  * for both, and so adds nothing to any likelihood. */
@@ -19,6 +20,8 @@ typedef struct {
 typedef struct {
     hubtail_history history;
     hubtail_attach_options options; /* with the offset set */
+    double given_offset;            /* the user's, or NaN */
+    hubtail_least_degree least;
     hubtail_degree_record degrees;
     hubtail_baseline baseline;
 } hubtail_study;
@@ -31,7 +34,7 @@ hubtail_status hubtail_find_baseline(hubtail_study *study, hubtail_cursor *curso
  * costs no digits. */
 static inline double hubtail_log_degree(const hubtail_study *study, uint32_t degree)
 {
-    double least = study->history.directed ? 0 : 1;
+    double least = study->least.overall;
     return log1p(fmax(0, degree - least) / (least + study->options.offset));
 }
 

@@ -73,7 +73,7 @@ static hubtail_status fit_power(const hubtail_fit_task *task, hubtail_attach_fit
         pass.logs[degree] = hubtail_log_degree(task->study, (uint32_t)degree);
 
     /* With an offset near its lower limit, one more edge multiplies a weight many times over. */
-    double beta = 0.8 / fmax(1, hubtail_log_degree(task->study, history->directed ? 1 : 2));
+    double beta = 0.8 / fmax(1, hubtail_log_degree(task->study, task->study->least.overall + 1));
     hubtail_status status =
         hubtail_maximise(power_likelihood, &pass, 1, &beta,
                          task->guess ? &task->guess->estimates[0].estimate : NULL, fit, err);

@@ -14,15 +14,37 @@ void hubtail_rank_models(hubtail_attach_result *result);
  * whether that nests it, with any number of parameters more, or has as many. */
 bool hubtail_is_in_running(const hubtail_attach_result *result, hubtail_attach_model model);
 
-/* Of those, the one with the fewest parameters, and then the best. */
-hubtail_attach_model hubtail_simplest_in_running(const hubtail_attach_result *result);
-
-/* The same for linear attachment, which is alpha or beta at 1 and has no parameter. Its margin is a
- * chi-squared of 6, and so a quarter more than the 95% interval's. */
-static inline bool hubtail_may_be_linear(const hubtail_estimate *at)
+static inline bool hubtail_has_effects(const hubtail_node_effects *effects)
 {
-    double end = at->estimate < 1 ? at->interval.high : at->interval.low;
-    return fabs(1 - at->estimate) <= 1.25 * fabs(end - at->estimate);
+    return effects->law != HUBTAIL_FITNESS_LAW_NONE || effects->aging_terms;
+}
+
+/* Whether the model's fit has fitness or aging; or, for the joint model, an offset of its own. */
+static inline bool hubtail_allows_for_nodes(const hubtail_attach_result *result,
+                                            hubtail_attach_model model)
+{
+    return result->fits[model].fitted &&
+           (model == HUBTAIL_ATTACH_JOINT
+                ? result->joint.is_own_fit
+                : model == HUBTAIL_ATTACH_LOGIT && hubtail_has_effects(&result->logit_effects));
+}
+
+/* The simple model whose change over time explains the choices better than the joint model's terms
+ * do, by more than 4 AIC; or HUBTAIL_ATTACH_JOINT if there is none. */
+hubtail_attach_model hubtail_explained_by_change(const hubtail_attach_result *result);
+
+/* The model that the verdict describes: of those in the running, the one with the fewest parameters,
+ * and then the best. The joint model's own tests decide between it and the models that it nests, and
+ * the features' tests between it and the logit. */
+hubtail_attach_model hubtail_speaking_model(const hubtail_attach_result *result,
+                                            const hubtail_feature *features);
+
+/* Whether a rule with no parameter, such as alpha or beta at 1, is in the running. Its margin is a
+ * chi-squared of 6, and so a quarter more than the 95% interval's. */
+static inline bool hubtail_may_be(const hubtail_estimate *at, double value)
+{
+    double end = at->estimate < value ? at->interval.high : at->interval.low;
+    return fabs(value - at->estimate) <= 1.25 * fabs(end - at->estimate);
 }
 
 #endif

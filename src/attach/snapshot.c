@@ -25,8 +25,9 @@ static bool list_followers(const hubtail_history *history, hubtail_lists *lists)
         hubtail_lists_count(lists, node, history->final_degree[node]);
     if (!hubtail_lists_open(lists, history->nodes))
         return false;
-    for (size_t edge = 0; edge < history->edges && hubtail_goes_on(edge); edge++)
-        hubtail_lists_append(lists, history->choices[edge].target, history->choices[edge].chooser);
+    for (size_t edge = 0; edge < history->steps && hubtail_goes_on(edge); edge++)
+        if (hubtail_links(history, edge))
+            hubtail_lists_append(lists, history->choices[edge].target, history->choices[edge].chooser);
     return true;
 }
 
@@ -34,7 +35,7 @@ static bool start_graph(const replay *job, unsigned worker, hubtail_snapshot *gr
 {
     const hubtail_history *history = job->history;
     size_t room = (size_t)history->nodes + 1;
-    uint32_t *zeros = hubtail_allocate_zeros(room, 5 * sizeof *zeros);
+    uint32_t *zeros = hubtail_allocate_zeros(room, 4 * sizeof *zeros);
     if (zeros)
         *graph = (hubtail_snapshot){.history = history,
                                     .worker = worker,
@@ -42,25 +43,20 @@ static bool start_graph(const replay *job, unsigned worker, hubtail_snapshot *gr
                                     .links = zeros + (history->directed ? room : 0),
                                     .followers =
                                         history->directed ? job->followers : history->neighbours,
-                                    .arrival = zeros + 2 * room,
-                                    .reached = zeros + 3 * room,
-                                    .relation = zeros + 4 * room};
+                                    .reached = zeros + 2 * room,
+                                    .relation = zeros + 3 * room};
     return zeros != NULL;
 }
 
 /* Returns false after a cancel. */
 static bool add_batch(hubtail_snapshot *graph, uint32_t end)
 {
-    uint32_t seen_before = graph->seen;
     for (; graph->added < end && hubtail_goes_on(graph->added); graph->added++) {
         hubtail_choice edge = graph->history->choices[graph->added];
-        graph->links[edge.chooser]++;
-        graph->degree[edge.target]++;
-        while (graph->seen <= edge.chooser || graph->seen <= edge.target)
-            graph->seen++;
+        graph->links[edge.chooser] += hubtail_links(graph->history, graph->added);
+        graph->degree[edge.target] += hubtail_links(graph->history, graph->added);
+        graph->seen += hubtail_entering(graph->history, graph->added);
     }
-    for (uint32_t node = seen_before; node < graph->seen; node++)
-        graph->arrival[node] = graph->seen;
     return graph->added == end;
 }
 
@@ -83,8 +79,8 @@ static hubtail_status replay_stretch(void *context, unsigned worker, uint64_t st
     uint64_t first = stretch * HUBTAIL_STRETCH, end = first + HUBTAIL_STRETCH;
     bool going = graph->degree || start_graph(job, worker, graph);
     uint32_t edge = job->workers[worker].passed;
-    for (; going && edge < end && edge < history->edges; edge++) {
-        if (edge >= first && edge + AHEAD < history->edges)
+    for (; going && edge < end && edge < history->steps; edge++) {
+        if (edge >= first && edge + AHEAD < history->steps)
             look_ahead(graph, history->choices + edge);
         hubtail_status status = edge >= first && history->flags[edge] & HUBTAIL_SCORED
                                     ? job->visit(job->context, graph, edge, err)
@@ -103,7 +99,7 @@ hubtail_status hubtail_replay(const hubtail_history *history, const hubtail_run 
                               hubtail_error *err)
 {
     replay job = {history, .visit = visit, .context = context};
-    uint64_t stretches = (history->edges - 1) / HUBTAIL_STRETCH + 1;
+    uint64_t stretches = (history->steps - 1) / HUBTAIL_STRETCH + 1;
     unsigned workers =
         hubtail_num_workers(run, stretches < HUBTAIL_MAX_REPLAYS ? stretches : HUBTAIL_MAX_REPLAYS);
     hubtail_status status = hubtail_outcome(
@@ -142,9 +138,9 @@ void hubtail_explore(hubtail_snapshot *graph, uint32_t chooser, bool paths, bool
     for (size_t i = 0; paths && i < links; i++)
         count = relate(graph, hubtail_list_of(lists, neighbours[i]), graph->links[neighbours[i]],
                        HUBTAIL_PATH, count);
-    if (followers)
-        count = relate(graph, hubtail_list_of(&graph->followers, chooser), graph->degree[chooser],
-                       HUBTAIL_FOLLOWS, count);
+    const uint32_t *follower = hubtail_list_of(&graph->followers, chooser);
+    for (size_t i = 0; followers && i < graph->degree[chooser]; i++) /* some have yet to enter */
+        count = relate(graph, follower + i, follower[i] < graph->seen, HUBTAIL_FOLLOWS, count);
     graph->num_reached = count;
 }
 
@@ -155,9 +151,11 @@ hubtail_status hubtail_explore_work(const hubtail_history *history, bool paths, 
     const hubtail_lists *lists = &history->neighbours;
     double *cost = hubtail_allocate_zeros(history->nodes, sizeof *cost);
     *work = 0;
-    for (size_t i = 0; cost && i < history->edges && hubtail_goes_on(i); i++) {
+    for (size_t i = 0; cost && i < history->steps && hubtail_goes_on(i); i++) {
         hubtail_choice edge = history->choices[i];
         *work += history->flags[i] & HUBTAIL_SCORED ? 1 + cost[edge.chooser] : 0;
+        if (!hubtail_links(history, i))
+            continue;
         cost[edge.chooser] += 1 + (paths ? hubtail_list_length(lists, edge.target) : 0);
         cost[edge.target] += history->directed
                                  ? followers

@@ -10,10 +10,9 @@ enum { HUBTAIL_STRETCH = 4096, HUBTAIL_MAX_REPLAYS = 8 };
 typedef struct {
     const hubtail_history *history;
     unsigned worker;          /* below HUBTAIL_MAX_REPLAYS; it picks scratch space */
-    uint32_t added, seen;     /* how many edges and nodes it has */
+    uint32_t added, seen;     /* how many steps and candidates it has */
     uint32_t *degree, *links; /* links counts the (out-)neighbours; the same array if undirected */
     hubtail_lists followers;  /* in-neighbours; the history's own lists if undirected */
-    uint32_t *arrival;        /* by node: how many nodes there were once its batch was in */
 
     /* After hubtail_explore(): the nodes that it reached, and by node what it found. */
     uint32_t *reached, *relation;

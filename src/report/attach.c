@@ -19,7 +19,11 @@ static void describe_options(json_t *tree, const hubtail_attach_options *options
             json_array_append_new(models, name_of(model));
     hubtail_put_string(tree, "options.ties",
                        options->ties == HUBTAIL_TIES_BATCH ? "batch" : "order");
+    hubtail_put_string(tree, "options.ends", options->ends == HUBTAIL_ENDS_BOTH ? "both" : "source");
     hubtail_put_number(tree, "options.offset", result->offset);
+    hubtail_put_number(tree, "options.joint_offset", options->offset);
+    hubtail_put_string(tree, "options.fitness", hubtail_fitness_family_name(options->fitness));
+    hubtail_put_string(tree, "options.aging", options->aging == HUBTAIL_AGING_AUTO ? "auto" : "none");
     hubtail_put_count(tree, "options.negatives", options->negatives);
     hubtail_put_flag(tree, "options.hold_out", options->hold_out);
     hubtail_put_count(tree, "options.windows", options->windows);
@@ -30,12 +34,16 @@ static void describe_events(json_t *tree, const hubtail_attach_result *result)
     hubtail_put_count(tree, "input.nodes", result->nodes);
     hubtail_put_count(tree, "input.edges", result->edges);
     hubtail_put_count(tree, "input.times", result->times);
-    hubtail_put_count(tree, "events.rows", result->edges + result->loops + result->repeats);
+    hubtail_put_count(tree, "events.rows", result->edges + result->loops + result->repeats + result->no_target);
     hubtail_put_count(tree, "events.scored", result->scored);
     hubtail_put_count(tree, "events.unseen_target", result->unseen_target);
     hubtail_put_count(tree, "events.repeats", result->repeats);
     hubtail_put_count(tree, "input.reversed", result->reversed);
     hubtail_put_count(tree, "events.loops", result->loops);
+    hubtail_put_count(tree, "events.history", result->history);
+    hubtail_put_count(tree, "events.no_target", result->no_target);
+    hubtail_put_count(tree, "events.choices", result->choices);
+    hubtail_put_count(tree, "events.both_ends", result->choices - result->scored);
     hubtail_put_count(tree, "events.held_out", result->held_out);
 }
 
@@ -80,8 +88,10 @@ static void describe_windows(json_t *tree, const hubtail_timed_input *input,
     }
 }
 
-/* Each model's test, and at the top that of the best model that has one. */
-static void describe_changes(json_t *tree, const hubtail_attach_result *result)
+/* Each model's test, and at the top that of the best model that has one. If the verdict's model allows
+ * for fitness or aging, it is that model's, and otherwise that of one which does not. */
+static void describe_changes(json_t *tree, const hubtail_attach_result *result,
+                             hubtail_attach_model speaker)
 {
     for (size_t i = 0; result->num_windows > 1 && i < result->num_ranked; i++) {
         hubtail_rule_change change = hubtail_test_rule_change(result, result->ranking[i]);
@@ -93,7 +103,10 @@ static void describe_changes(json_t *tree, const hubtail_attach_result *result)
         hubtail_put_number(test, "statistic", change.statistic);
         hubtail_put_count(test, "df", change.df);
         hubtail_put_number(test, "p", change.p);
-        if (!hubtail_get(tree, "change")) {
+        bool may_lead = hubtail_allows_for_nodes(result, speaker)
+                            ? result->ranking[i] == speaker
+                            : !hubtail_allows_for_nodes(result, result->ranking[i]);
+        if (may_lead && !hubtail_get(tree, "change")) {
             hubtail_put(tree, "change.model", name_of(result->ranking[i]));
             hubtail_put_number(tree, "change.p", change.p);
             hubtail_put_count(tree, "change.windows", result->num_windows);
@@ -119,10 +132,12 @@ hubtail_report *hubtail_attach_report(const hubtail_timed_input *input,
     describe_options(tree, options, result);
     describe_events(tree, result);
     hubtail_describe_attach_models(tree, result->fits, options);
+    hubtail_describe_node_effects(tree, input, result);
     describe_ranking(tree, result);
     describe_windows(tree, input, options, result);
-    describe_changes(tree, result);
-    hubtail_word_attach_verdict(tree, result);
-    hubtail_warn_of_attach(report);
+    hubtail_attach_model speaker = hubtail_speaking_model(result, options->features);
+    describe_changes(tree, result, speaker);
+    hubtail_word_attach_verdict(tree, result, speaker);
+    hubtail_warn_of_attach(report, options->models[HUBTAIL_ATTACH_JOINT] && !result->fits[HUBTAIL_ATTACH_JOINT].fitted);
     return report;
 }

@@ -27,10 +27,27 @@ void hubtail_put_time(json_t *tree, const char *path, const hubtail_timed_input 
 /* Whether rows run both ways between many pairs, far more than chance would give. */
 bool hubtail_often_reversed(const json_t *tree);
 
-/* Sets the verdict. */
-void hubtail_word_attach_verdict(json_t *tree, const hubtail_attach_result *result);
+const char *hubtail_fitness_family_name(hubtail_fitness_family family);
 
-void hubtail_warn_of_attach(hubtail_report *report);
+/* What ages are counted in, such as "days", and its length in the network's times. */
+const char *hubtail_age_unit(const hubtail_timed_input *input, double *length);
+
+/* Adds fitness and aging to the logit and the joint model, and to that its offset. */
+void hubtail_describe_node_effects(json_t *tree, const hubtail_timed_input *input,
+                                   const hubtail_attach_result *result);
+
+/* These take one of those two models. The first gives "fitness", "aging", "fitness and aging" or
+ * NULL, and the others add sentences. */
+const char *hubtail_effects_in_words(const json_t *model);
+void hubtail_word_node_effects(GString *text, const json_t *model);
+void hubtail_word_beta_without(GString *text, const json_t *model);
+
+/* Sets the verdict, which describes this model. */
+void hubtail_word_attach_verdict(json_t *tree, const hubtail_attach_result *result,
+                                 hubtail_attach_model model);
+
+/* `lacks_joint` says that the joint model was asked for, and could not be fitted. */
+void hubtail_warn_of_attach(hubtail_report *report, bool lacks_joint);
 
 hubtail_print_fn hubtail_print_attach;
 

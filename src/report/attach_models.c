@@ -91,8 +91,10 @@ void hubtail_describe_attach_models(json_t *tree, const hubtail_attach_fit *fits
             continue;
         json_t *model = hubtail_put(models, hubtail_attach_model_name(which), json_object());
         hubtail_put_string(model, "name", hubtail_attach_model_name(which));
-        if (which == HUBTAIL_ATTACH_MIXTURE || which == HUBTAIL_ATTACH_POWER)
-            put_estimate(model, which == HUBTAIL_ATTACH_POWER ? "beta" : "alpha", fit->estimates);
+        if (which == HUBTAIL_ATTACH_MIXTURE)
+            put_estimate(model, "alpha", fit->estimates);
+        else if (which == HUBTAIL_ATTACH_POWER || which == HUBTAIL_ATTACH_JOINT)
+            put_estimate(model, "beta", fit->estimates);
         else if (which == HUBTAIL_ATTACH_KERNEL)
             describe_bins(model, fit);
         else if (which == HUBTAIL_ATTACH_LOGIT)
@@ -116,7 +118,7 @@ static void list_estimate(json_t *list, const json_t *from, const char *name, co
 json_t *hubtail_list_estimates(const json_t *model)
 {
     json_t *list = json_array(), *member;
-    const char *name = hubtail_is(model, "name", "power") ? "beta" : "alpha";
+    const char *name = hubtail_get(model, "beta") ? "beta" : "alpha";
     if (hubtail_get(model, name))
         list_estimate(list, model, name, name);
     json_t *all = hubtail_get(model, hubtail_has(model, "shares") ? "shares" : "coefficients");

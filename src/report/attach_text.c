@@ -31,10 +31,15 @@ static void print_data(hubtail_page *page, const json_t *tree)
             ? "a directed network of {input.nodes|node} and {input.edges|edge}; "
               "degree means in-degree."
             : "an undirected network of {input.nodes|node} and {input.edges|edge}.");
+    const char *kinds = hubtail_bipartite_sentence(hubtail_get(tree, "input"));
+    if (*kinds)
+        hubtail_print_paragraph(page, NULL, kinds + 1);
     print_time(page, tree);
     static const char *const fates[][2] = {
         {"scored", "{scored}\tscored as a choice among the nodes seen earlier"},
         {"unseen_target", "{unseen_target}\tadded but not scored: the target was not yet seen"},
+        {"history", "{history}\tadded but not scored: history"},
+        {"no_target", "{no_target}\tno edge: its source enters"},
         {"repeats", "{repeats}\tdropped: a repeat of an edge"},
         {"loops", "{loops}\tdropped: a self-loop"},
     };
@@ -45,6 +50,11 @@ static void print_data(hubtail_page *page, const json_t *tree)
             hubtail_add_row(table, events, fates[i][1]);
     hubtail_print_gap(page);
     hubtail_print_rows(page, table, "rl");
+    if (hubtail_has(events, "both_ends"))
+        hubtail_print_paragraph(page, events,
+                                "Neither end was new in {both_ends|scored row}, so each end counts "
+                                "as choosing the other. That makes {choices|choice}. If the source "
+                                "is known to have chosen, set ends to source.");
 }
 
 /* A cell with one decimal, as differences between log-likelihoods matter whatever their size. */
@@ -85,6 +95,8 @@ static void print_sampling(hubtail_page *page, const json_t *tree)
         "The logit compares each choice with {models.logit.negatives} sampled negatives, ");
     g_string_append(text, hubtail_has(tree, "options.negatives")
                               ? "as asked."
+                          : hubtail_effects_in_words(hubtail_get(tree, "models.logit"))
+                              ? "because it allows for fitness or aging."
                               : "because these features on this network leave no quick way to sum "
                                 "over every candidate.");
     g_string_append(text, " Its coefficients are corrected for that. Its log-likelihood is an "
@@ -120,6 +132,31 @@ static void print_estimates(hubtail_page *page, const json_t *tree)
         hubtail_print_heading(page, NULL, "Estimates");
         hubtail_print_rows(page, table, "llrrl");
     }
+}
+
+/* A term that the options rule out has no test, and no row. */
+static void print_joint(hubtail_page *page, const json_t *model)
+{
+    static const char *const rows[][4] = {
+        {"fitness.p", "fitness.variance", "fitness\t{fitness.law}, variance {fitness.variance:3}\t{fitness.p:p}\t{beta_without.fitness:3}",
+         "fitness\tleft out\t{fitness.p:p}"},
+        {"aging.p", "aging.found", "aging\ta curve of {aging.terms|term}\t{aging.p:p}\t{beta_without.aging:3}",
+         "aging\tleft out\t{aging.p:p}"},
+        {"offset_p", "offset_fitted", "offset\tfitted, {offset}\t{offset_p:p}",
+         "offset\tfixed, {offset}\t{offset_p:p}"},
+    };
+    g_autoptr(GString) table = g_string_new("\t\ttest\tbeta without it");
+    size_t header = table->len;
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        if (json_is_number(hubtail_get(model, rows[i][0])))
+            hubtail_add_row(table, model, rows[i][hubtail_has(model, rows[i][1]) ? 2 : 3]);
+    if (table->len == header)
+        return;
+    hubtail_print_heading(page, NULL, "Joint model: what matters beside degree");
+    hubtail_print_rows(page, table, "lllr");
+    hubtail_print_paragraph(page, NULL,
+                            "A term is kept if p < 0.01. Beta's interval also allows for fitness "
+                            "and aging that are too weak to be kept, and for the other laws.");
 }
 
 static void print_kernel(hubtail_page *page, const json_t *bins)
@@ -173,7 +210,7 @@ static void print_windows(hubtail_page *page, const json_t *tree)
     if (!hubtail_has(tree, "change")) {
         hubtail_print_paragraph(page, tree,
                                 "Not tested: that needs two windows in which the mixture, power, "
-                                "logit or latent model has an estimate.");
+                                "joint, logit or latent model has an estimate.");
         return;
     }
     g_autoptr(GString) text = g_string_new(
@@ -200,7 +237,11 @@ void hubtail_print_attach(hubtail_page *page, const hubtail_report *report)
     if (hubtail_has(tree, "models.logit.negatives"))
         print_sampling(page, tree);
     print_estimates(page, tree);
-    if (hubtail_has(tree, "models.kernel"))
+    if (hubtail_has(tree, "models.joint"))
+        print_joint(page, hubtail_get(tree, "models.joint"));
+    /* The free kernel would show fitness and aging as an effect of degree. */
+    if (hubtail_has(tree, "models.kernel") && !hubtail_has(tree, "verdict.fitness") &&
+        !hubtail_has(tree, "verdict.aging"))
         print_kernel(page, hubtail_get(tree, "models.kernel.bins"));
     if (hubtail_has(tree, "windows") || hubtail_has(tree, "change"))
         print_windows(page, tree);

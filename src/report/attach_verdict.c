@@ -17,7 +17,7 @@ static const char *word_mixture(GString *text, const json_t *tree, const hubtail
         hubtail_say(text, model,
                     "Choice is in proportion to degree: alpha is at its upper limit of 1 "
                     "(one-sided 95% interval {interval:3}).");
-    else if (hubtail_may_be_linear(alpha))
+    else if (hubtail_may_be(alpha, 1))
         hubtail_say(text, model,
                     "A share alpha = {alpha:3} of the choices (95% interval {interval:3}) is in "
                     "proportion to degree, which is not clearly short of all of them.");
@@ -26,6 +26,8 @@ static const char *word_mixture(GString *text, const json_t *tree, const hubtail
                     "Attachment is partly preferential: a share alpha = {alpha:3} of the choices "
                     "(95% interval {interval:3}) is in proportion to degree, and the rest are "
                     "uniform.");
+    if (hubtail_has(tree, "input.bipartite"))
+        return hubtail_may_be(alpha, 1) ? "linear" : "partly_preferential";
     /* Each edge adds 1 to the sum of in-degrees, or 2 to that of degrees. */
     double ends = hubtail_has(tree, "input.directed") ? 1 : 2;
     json_auto_t *tail = json_object();
@@ -33,13 +35,54 @@ static const char *word_mixture(GString *text, const json_t *tree, const hubtail
     hubtail_say(text, tail,
                 "If new nodes make all the edges, that gives a power-law tail with exponent "
                 "{exponent:3}.");
-    return hubtail_may_be_linear(alpha) ? "linear" : "partly_preferential";
+    return hubtail_may_be(alpha, 1) ? "linear" : "partly_preferential";
 }
 
-static const char *word_power(GString *text, const json_t *tree, const hubtail_attach_fit *fit)
+enum { AVOIDS, UNDECIDED, NO_PREFERENCE, SUBLINEAR, LINEAR, SUPERLINEAR };
+
+/* What beta means alone, and beside fitness or aging, which change the tail. */
+static const struct {
+    const char *code, *alone, *beside;
+} REGIMES[] = {
+    {"anti_preferential", "Well-linked nodes are avoided, so no hubs form.",
+     "So among nodes that are otherwise alike, the well-linked are avoided."},
+    {"undecided", "The data cannot tell that from uniform choice.",
+     "The data cannot tell whether degree itself matters."},
+    {"uniform", NULL, "So degree itself plays no clear part, though a weak one is not ruled out."},
+    {"sublinear",
+     "That is sublinear: hubs are favoured, but the tail that it gives is a stretched "
+     "exponential, lighter than any power law.",
+     "So degree itself matters, but less than in proportion."},
+    {"linear", "That is not clearly different from linear attachment, which gives a power-law tail.",
+     "So degree itself matters, and not clearly otherwise than in proportion."},
+    {"superlinear",
+     "That is superlinear: if it went on, one hub would take a fixed share of all edges, and the "
+     "tail would be no power law.",
+     "So degree itself matters, and more than in proportion."},
+};
+
+static size_t regime_of(const hubtail_estimate *beta, bool beside)
 {
-    const json_t *model = hubtail_get(tree, "models.power");
-    const hubtail_estimate *beta = fit->estimates;
+    bool linear = hubtail_may_be(beta, 1);
+    if (beside && hubtail_may_be(beta, 0))
+        return linear ? UNDECIDED : NO_PREFERENCE;
+    return beta->interval.high < 0   ? AVOIDS
+           : beta->interval.low <= 0 ? UNDECIDED
+           : linear                  ? LINEAR
+           : beta->interval.high < 1 ? SUBLINEAR
+                                     : SUPERLINEAR;
+}
+
+/* For the power model and the joint one. */
+static const char *word_power(GString *text, const json_t *model, const hubtail_estimate *beta,
+                              double offset)
+{
+    const char *effects = hubtail_effects_in_words(model);
+    if (beta->kind == HUBTAIL_ESTIMATE_COLLINEAR ||
+        (effects && beta->kind != HUBTAIL_ESTIMATE_REGULAR)) {
+        hubtail_say(text, NULL, "The data cannot tell the effect of degree from the rest.");
+        return REGIMES[UNDECIDED].code;
+    }
     if (beta->kind != HUBTAIL_ESTIMATE_REGULAR) {
         hubtail_say(text, model,
                     beta->estimate > 0
@@ -47,33 +90,21 @@ static const char *word_power(GString *text, const json_t *tree, const hubtail_a
                           "finite estimate."
                         : "Every choice went to a candidate of the lowest degree, so beta has no "
                           "finite estimate.");
-        return beta->estimate > 0 ? "superlinear" : "anti_preferential";
+        return REGIMES[beta->estimate > 0 ? SUPERLINEAR : AVOIDS].code;
     }
-    hubtail_say(text, tree,
-                hubtail_has(tree, "options.offset")
-                    ? "A node's chance goes as its degree plus {options.offset}"
-                    : "A node's chance goes as its degree");
+    json_auto_t *words = json_object();
+    hubtail_put_string(words, "effects", effects);
+    hubtail_put_number(words, "size", fabs(offset));
+    hubtail_say(text, words, effects ? "Allowing for {effects}, a node's" : "A node's");
+    hubtail_say(text, words,
+                offset > 0   ? "chance goes as its degree plus {size}"
+                : offset < 0 ? "chance goes as its degree less {size}"
+                             : "chance goes as its degree");
     hubtail_say(text, model, "to the power beta = {beta} (95% interval {interval}).");
-    static const struct {
-        const char *code, *meaning;
-    } regimes[] = {
-        {"anti_preferential", "Well-linked nodes are avoided, so no hubs form."},
-        {"undecided", "The data cannot tell that from uniform choice."},
-        {"sublinear", "That is sublinear: hubs are favoured, but the tail that it gives is a "
-                      "stretched exponential, lighter than any power law."},
-        {"linear",
-         "That is not clearly different from linear attachment, which gives a power-law tail."},
-        {"superlinear", "That is superlinear: if it went on, one hub would take a fixed share of "
-                        "all edges, and the tail would be no power law."},
-    };
-    hubtail_interval ends = beta->interval;
-    size_t regime = ends.high < 0                 ? 0
-                    : ends.low <= 0               ? 1
-                    : hubtail_may_be_linear(beta) ? 3
-                    : ends.high < 1               ? 2
-                                                  : 4;
-    hubtail_say(text, NULL, regimes[regime].meaning);
-    return regimes[regime].code;
+    size_t regime = regime_of(beta, effects);
+    hubtail_say(text, NULL, effects ? REGIMES[regime].beside : REGIMES[regime].alone);
+    hubtail_say_if(text, model, "offset_fitted", "The data call for that offset ({offset_p:p}).");
+    return REGIMES[regime].code;
 }
 
 static const char *word_kernel(GString *text, const json_t *tree, const hubtail_attach_fit *fit)
@@ -109,7 +140,7 @@ static const char *cause_of(const json_t *coefficient)
         {"fof", "Being a friend of a friend"},
         {"common", "Doubling one plus the common neighbours"},
         {"reciprocity", "Already pointing to the chooser"},
-        {"age", "Doubling the age, counted in later nodes,"},
+        {"age", "Doubling the age"},
         {"same", "Sharing the chooser's group ({name})"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
@@ -121,6 +152,9 @@ static const char *cause_of(const json_t *coefficient)
 static const char *word_logit(GString *text, const json_t *tree, const hubtail_attach_fit *fit)
 {
     json_auto_t *list = hubtail_list_estimates(hubtail_get(tree, "models.logit"));
+    const char *effects = hubtail_effects_in_words(hubtail_get(tree, "models.logit"));
+    if (effects)
+        g_string_append_printf(text, " These effects allow for %s.", effects);
     for (size_t i = 0; i < fit->num_estimates; i++) {
         const json_t *at = json_array_get(list, i);
         hubtail_interval ends = fit->estimates[i].interval;
@@ -198,7 +232,10 @@ static const char *word_model(GString *text, const json_t *tree,
     case HUBTAIL_ATTACH_MIXTURE:
         return word_mixture(text, tree, fit);
     case HUBTAIL_ATTACH_POWER:
-        return word_power(text, tree, fit);
+        return word_power(text, hubtail_get(tree, "models.power"), fit->estimates, result->offset);
+    case HUBTAIL_ATTACH_JOINT:
+        return word_power(text, hubtail_get(tree, "models.joint"), fit->estimates,
+                          result->joint.offset);
     case HUBTAIL_ATTACH_KERNEL:
         return word_kernel(text, tree, fit);
     case HUBTAIL_ATTACH_LOGIT:
@@ -218,7 +255,7 @@ static const char *word_rule(GString *text, const json_t *tree, const hubtail_at
     const char *code = word_model(text, tree, result, model);
     hubtail_attach_model other =
         model == HUBTAIL_ATTACH_POWER ? HUBTAIL_ATTACH_MIXTURE : HUBTAIL_ATTACH_POWER;
-    if (!(g_str_equal(code, "partly_preferential") || g_str_equal(code, "sublinear")) ||
+    if (model == HUBTAIL_ATTACH_JOINT || !(g_str_equal(code, "partly_preferential") || g_str_equal(code, "sublinear")) ||
         !hubtail_is_in_running(result, other))
         return code;
     g_string_append_printf(text,
@@ -229,13 +266,24 @@ static const char *word_rule(GString *text, const json_t *tree, const hubtail_at
     return "preferential";
 }
 
-static bool has_feature(const json_t *tree, const char *feature)
+/* The logit's coefficient for this kind of feature, or NULL. */
+static const json_t *feature_of(const json_t *tree, const char *feature)
 {
-    json_auto_t *list = hubtail_list_estimates(hubtail_get(tree, "models.logit"));
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (hubtail_is(json_array_get(list, i), "feature", feature))
-            return true;
-    return false;
+    const char *name;
+    json_t *at;
+    json_object_foreach(hubtail_get(tree, "models.logit.coefficients"), name, at)
+    {
+        if (hubtail_is(at, "feature", feature))
+            return at;
+    }
+    return NULL;
+}
+
+/* At the 1% level. */
+static bool has_clear_age(const json_t *tree)
+{
+    const json_t *age = feature_of(tree, "age");
+    return fabs(hubtail_number_at(age, "estimate")) > 2.576 * hubtail_number_at(age, "se");
 }
 
 static void word_doubts(GString *text, const json_t *tree, const hubtail_attach_result *result)
@@ -258,43 +306,87 @@ static void word_advice(GString *text, const json_t *tree, const hubtail_attach_
                         hubtail_attach_model model)
 {
     if (hubtail_has(tree, "input.directed") && hubtail_often_reversed(tree) &&
-        !has_feature(tree, "reciprocity"))
+        !feature_of(tree, "reciprocity"))
         hubtail_say(text, tree,
                     "Replies matter here: {input.reversed|edge} point back along an earlier one. "
                     "To allow for them, fit the features degree and reciprocity.");
-    if (model != HUBTAIL_ATTACH_UNIFORM && !result->fits[HUBTAIL_ATTACH_LATENT].fitted &&
-        !has_feature(tree, "fof") && !has_feature(tree, "common"))
+    if (model != HUBTAIL_ATTACH_UNIFORM && !hubtail_is(tree, "verdict.code", "uniform") &&
+        !hubtail_has(tree, "input.bipartite") && !result->fits[HUBTAIL_ATTACH_LATENT].fitted &&
+        !feature_of(tree, "fof") && !feature_of(tree, "common"))
         hubtail_say(text, tree,
                     "Triadic closure can pass for preferential attachment: to tell them apart, "
                     "also fit the latent model.");
 }
 
-static void word_ranking(GString *text, const json_t *tree, hubtail_attach_model best,
+/* Where the joint model is only the power model again, it is no rival. */
+static void word_ranking(GString *text, const json_t *tree, const hubtail_attach_result *result,
                          hubtail_attach_model model)
 {
-    hubtail_say(text, tree,
-                hubtail_has(tree, "rivals")
+    json_auto_t *words = json_pack("{s:O?, s:[]}", "best", hubtail_get(tree, "best"), "rivals");
+    bool named = model == result->ranking[0];
+    for (size_t i = 1; i < result->num_ranked; i++) {
+        hubtail_attach_model rival = result->ranking[i];
+        if (hubtail_is_in_running(result, rival) &&
+            (rival != HUBTAIL_ATTACH_JOINT || result->joint.is_own_fit || rival == model)) {
+            json_array_append_new(hubtail_get(words, "rivals"),
+                                  json_string(hubtail_attach_model_name(rival)));
+            named |= rival == model;
+        }
+    }
+    hubtail_say(text, words,
+                hubtail_has(words, "rivals")
                     ? "The {best} model fits best, but not clearly better than {rivals}."
                     : "The {best} model fits best.");
-    if (model != best)
-        g_string_append_printf(text, " The simplest of these is %s.",
+    if (model != result->ranking[0])
+        g_string_append_printf(text,
+                               named && result->fits[model].parameters <= result->fits[result->ranking[0]].parameters
+                                   ? " The simplest of these is %s."
+                                   : " This describes the %s model.",
                                hubtail_attach_model_name(model));
 }
 
-void hubtail_word_attach_verdict(json_t *tree, const hubtail_attach_result *result)
+/* Sets the verdict's flags, and says which of fitness and aging matter. */
+static void word_effects(GString *text, json_t *tree, const hubtail_attach_result *result,
+                         hubtail_attach_model model)
+{
+    const json_t *joint = hubtail_get(tree, "models.joint");
+    const json_t *own = model == HUBTAIL_ATTACH_LOGIT ? hubtail_get(tree, "models.logit") : joint;
+    bool speaks = model == HUBTAIL_ATTACH_JOINT || model == HUBTAIL_ATTACH_LOGIT;
+    hubtail_put_flag(tree, "verdict.fitness", speaks && hubtail_has(own, "fitness.found"));
+    hubtail_put_flag(tree, "verdict.aging",
+                     speaks && (hubtail_has(own, "aging.found") ||
+                                (own != joint && has_clear_age(tree))));
+    if (speaks && hubtail_effects_in_words(own)) {
+        hubtail_word_node_effects(text, own);
+        hubtail_word_beta_without(text, own);
+    } else if (!hubtail_effects_in_words(joint) || !(hubtail_has(joint, "fitness.found") ||
+                                                     hubtail_has(joint, "aging.found"))) {
+        hubtail_word_node_effects(text, joint);
+    } else {
+        g_string_append_printf(
+            text, " The joint model reads the data as %s, but %s.", hubtail_effects_in_words(joint),
+            hubtail_explained_by_change(result) != HUBTAIL_ATTACH_JOINT
+                ? "a change of rule explains them better"
+                : "this explains them as well or better");
+    }
+}
+
+void hubtail_word_attach_verdict(json_t *tree, const hubtail_attach_result *result,
+                                 hubtail_attach_model model)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    hubtail_attach_model model = hubtail_simplest_in_running(result);
-    const char *code = "not_compared";
-    if (result->num_ranked == 1) {
+    bool compared = result->num_ranked > 1;
+    if (compared)
+        word_ranking(text, tree, result, model);
+    else
         hubtail_say(text, tree, "Only uniform choice was fitted, so no rule was put to the test.");
-    } else {
-        word_ranking(text, tree, result->ranking[0], model);
-        code = word_rule(text, tree, result, model);
+    hubtail_put_string(tree, "verdict.code",
+                       compared ? word_rule(text, tree, result, model) : "not_compared");
+    hubtail_put_string(tree, "verdict.model", hubtail_attach_model_name(model));
+    word_effects(text, tree, result, model);
+    if (compared) {
         word_doubts(text, tree, result);
         word_advice(text, tree, result, model);
     }
-    hubtail_put_string(tree, "verdict.code", code);
-    hubtail_put_string(tree, "verdict.model", hubtail_attach_model_name(model));
     hubtail_put_string(tree, "verdict.text", text->str);
 }

@@ -120,7 +120,7 @@ static void warn_of_direction(hubtail_report *report)
                      "rows in both directions; if direction matters, give --directed");
 }
 
-void hubtail_warn_of_attach(hubtail_report *report)
+void hubtail_warn_of_attach(hubtail_report *report, bool lacks_joint)
 {
     const json_t *tree = report->tree, *model;
     for (size_t i = 0; (model = hubtail_ranked_model(tree, i)); i++)
@@ -133,6 +133,13 @@ void hubtail_warn_of_attach(hubtail_report *report)
         hubtail_warn(report, tree,
                      "no choices could be held out: they are too few, or the last are tied with "
                      "the rest");
+    if (hubtail_has(tree, "options.joint_offset") &&
+        hubtail_number_at(tree, "options.joint_offset") != hubtail_number_at(tree, "options.offset"))
+        hubtail_warn(report, tree,
+                     "the starting clique rules out an offset of {options.joint_offset} for every "
+                     "model but joint, so the others use {options.offset}");
+    if (lacks_joint)
+        hubtail_warn(report, tree, "joint is left out, as the candidates' weights are too far apart to be summed; fitness and aging were not tested");
     warn_of_direction(report);
     warn_of_windows(report);
 }

@@ -82,5 +82,5 @@ void random_network(slow_network *made, uint32_t nodes, uint32_t rows, bool dire
         made->ends[2 * row + 1] =
             (uint32_t)(present * pow(hubtail_rng_uniform(rng), hub ? 0.6 : 2));
     }
-    made->network = (hubtail_timed_edges){nodes, rows, made->ends, made->times, directed};
+    made->network = (hubtail_timed_edges){nodes, rows, made->ends, made->times, .directed = directed};
 }

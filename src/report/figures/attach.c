@@ -3,7 +3,7 @@
 
 #include "attach/change.h"
 
-enum { MOST_COEFFICIENTS = HUBTAIL_MAX_FEATURES + 5 /* with alpha, beta and the three shares */ };
+enum { MOST_COEFFICIENTS = HUBTAIL_MAX_FEATURES + 6 /* with alpha, two betas and the three shares */ };
 
 void hubtail_note_left_out(GString *caption, const char *name, const hubtail_estimate *at)
 {
@@ -70,13 +70,21 @@ void hubtail_attach_figures(hubtail_report *report, const hubtail_timed_input *i
 {
     if (result->fits[HUBTAIL_ATTACH_KERNEL].fitted)
         hubtail_add_kernel_figure(report, result, input->network.directed);
-    size_t place = 0;
-    while (place < result->num_ranked && !hubtail_has_coefficients(result, result->ranking[place]))
-        place++;
-    if (place == result->num_ranked)
+    if (result->fits[HUBTAIL_ATTACH_JOINT].fitted && result->joint.num_ages)
+        hubtail_add_aging_figure(report, input, &result->joint);
+    if (result->fits[HUBTAIL_ATTACH_JOINT].fitted && result->joint.effects.law != HUBTAIL_FITNESS_LAW_NONE)
+        hubtail_add_fitness_figure(report, result);
+    hubtail_attach_model shown = HUBTAIL_ATTACH_UNIFORM;
+    for (size_t place = 0; place < result->num_ranked; place++) {
+        hubtail_attach_model model = result->ranking[place];
+        if (hubtail_has_coefficients(result, model) &&
+            (!shown || hubtail_is(report->tree, "change.model", hubtail_attach_model_name(model))))
+            shown = model;
+    }
+    if (!shown)
         return;
     add_coefficients(report, result);
-    g_auto(GStrv) names = name_estimates(report->tree, result->ranking[place], false);
+    g_auto(GStrv) names = name_estimates(report->tree, shown, false);
     if (result->num_windows > 1)
-        hubtail_add_windows_figure(report, input, result, result->ranking[place], names);
+        hubtail_add_windows_figure(report, input, result, shown, names);
 }

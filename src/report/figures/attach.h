@@ -16,6 +16,10 @@ void hubtail_note_left_out(GString *caption, const char *name, const hubtail_est
 void hubtail_add_kernel_figure(hubtail_report *report, const hubtail_attach_result *result,
                                bool directed);
 
+void hubtail_add_aging_figure(hubtail_report *report, const hubtail_timed_input *input,
+                              const hubtail_joint_fit *joint);
+void hubtail_add_fitness_figure(hubtail_report *report, const hubtail_attach_result *result);
+
 /* `names` are those of the model's estimates. There must be two windows or more. */
 void hubtail_add_windows_figure(hubtail_report *report, const hubtail_timed_input *input,
                                 const hubtail_attach_result *result, hubtail_attach_model model,

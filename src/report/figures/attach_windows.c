@@ -97,6 +97,7 @@ void hubtail_add_windows_figure(hubtail_report *report, const hubtail_timed_inpu
     static const char *const labels[HUBTAIL_NUM_ATTACH_MODELS] = {
         [HUBTAIL_ATTACH_MIXTURE] = "Preferential share α",
         [HUBTAIL_ATTACH_POWER] = "Exponent β of the kernel",
+        [HUBTAIL_ATTACH_JOINT] = "Exponent β of the joint model",
         [HUBTAIL_ATTACH_LOGIT] = "Coefficient",
         [HUBTAIL_ATTACH_LATENT] = "Share of choices"};
     hubtail_figure *figure =

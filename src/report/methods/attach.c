@@ -13,6 +13,14 @@ static void say_choices(GString *text, const json_t *tree)
                 "choices (Overgoor, Benson and Ugander 2019). In each of {events.scored|edge}, one "
                 "end chose the other from the nodes seen earlier, less itself and those it already "
                 "linked to.");
+    hubtail_say_if(text, tree, "input.bipartite", "Only nodes of the target's kind were candidates.");
+    hubtail_say_if(text, tree, "events.both_ends",
+                   "In {events.both_ends|edge} neither end was new, and each was scored as the "
+                   "other's choice.");
+    hubtail_say_if(text, tree, "events.history",
+                   "We took the first {events.history|edge} as given.");
+    hubtail_say_if(text, tree, "options.entry",
+                   "A node became a candidate at its time of entry ({options.entry}).");
     hubtail_say_if(text, tree, "events.loops", "We dropped {events.loops|self-loop}.");
     hubtail_say_if(text, tree, "events.repeats",
                    "We kept each pair's first edge, and dropped {events.repeats|repeat}.");
@@ -33,7 +41,7 @@ static void say_features(GString *text, const json_t *tree)
         {"fof", "1 for a neighbour of a neighbour of the chooser."},
         {"common", "the logarithm of one plus the two-step paths from the chooser."},
         {"reciprocity", "1 if the candidate already pointed to the chooser."},
-        {"age", "the logarithm of one plus the nodes that came after the candidate."},
+        {"age", "the logarithm of the time since the candidate entered."},
         {"same", "1 if the candidate was in the chooser's group."},
     };
     json_auto_t *list = hubtail_list_estimates(hubtail_get(tree, "models.logit"));
@@ -53,6 +61,7 @@ static void say_attach(GString *text, const json_t *tree)
         {"models.kernel", "a free weight for each bin of degrees;"},
         {"models.logit", "a conditional logit on features ({options.features});"},
         {"models.latent", "a mixture of uniform, degree and friend-of-a-friend choice;"},
+        {"models.joint", "weights fitness × (degree + b)^β × aging(age);"},
     };
     say_choices(text, tree);
     hubtail_say(
@@ -61,6 +70,12 @@ static void say_attach(GString *text, const json_t *tree)
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++)
         hubtail_say_if(text, tree, models[i][0], models[i][1]);
     text->str[text->len - 1] = '.';
+    hubtail_say_if(text, tree, "models.joint",
+                   "In the last, each node's fitness was integrated out, as in a frailty model "
+                   "(law: {models.joint.fitness.law}), the aging curve had "
+                   "{models.joint.aging.terms|parameter}, and b was {models.joint.offset}. Unless "
+                   "they were set, each of these was kept only if a likelihood-ratio test called "
+                   "for it at the 1% level, and the interval of β comes from its profile likelihood.");
     say_features(text, tree);
     hubtail_say_if(text, tree, "models.logit.negatives",
                    "The logit compared each choice with {models.logit.negatives} sampled "

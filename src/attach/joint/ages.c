@@ -1,0 +1,143 @@
+#include "attach/joint/ages.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include <gsl/gsl_statistics_double.h>
+
+#include "core/memory.h"
+#include "core/vector_math.h"
+
+enum { FEW_TIMES = 256 };
+static const double LEAST_WEIGHT = 1e-9;
+
+/* Half the age below which 1 choice in 500 falls, leaving out ages of 0; or 0 if all are. */
+static double young_age(const hubtail_history *history, double *scratch)
+{
+    size_t count = 0;
+    for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++)
+        if (history->flags[step] & HUBTAIL_SCORED) {
+            scratch[count] = hubtail_half_gap(
+                history, history->entered[history->choices[step].target], history->times[step]);
+            count += scratch[count] > 0;
+        }
+    return count ? gsl_stats_select(scratch, 1, count, count / 500) : 0;
+}
+
+/* Times on a lattice fall well inside their ticks, so rounding in another unit moves none. */
+static uint32_t tick_of(const hubtail_ages *ages, const hubtail_history *history, double time)
+{
+    return (uint32_t)(hubtail_half_gap(history, history->times[0], time) / ages->tick + M_SQRT2 - 1);
+}
+
+double hubtail_age_of_bin(const hubtail_ages *ages, uint32_t bin)
+{
+    unsigned level = hubtail_level_of_bin(ages, bin);
+    return bin ? ldexp(bin - (level << ages->octave_bits), (int)level) : 1.0 / 3;
+}
+
+static double mean_product(const hubtail_ages *ages, const double *shares, size_t a, size_t b)
+{
+    double sum = 0;
+    for (size_t bin = 0; bin < ages->num_bins; bin++)
+        sum += shares[bin] * ages->terms[bin][a] * ages->terms[bin][b];
+    return sum;
+}
+
+/* Gives the term a mean of 0 and a variance of 1, apart from the earlier ones; or makes it 0. */
+static void standardise(hubtail_ages *ages, const double *shares, size_t term)
+{
+    double mean = 0, size = mean_product(ages, shares, term, term);
+    for (size_t bin = 0; bin < ages->num_bins; bin++)
+        mean += shares[bin] * ages->terms[bin][term];
+    for (size_t bin = 0; bin < ages->num_bins; bin++)
+        ages->terms[bin][term] -= mean;
+    for (size_t earlier = 0; earlier < term; earlier++) {
+        double overlap = mean_product(ages, shares, term, earlier);
+        for (size_t bin = 0; bin < ages->num_bins; bin++)
+            ages->terms[bin][term] -= overlap * ages->terms[bin][earlier];
+    }
+    double variance = mean_product(ages, shares, term, term);
+    for (size_t bin = 0; bin < ages->num_bins; bin++)
+        ages->terms[bin][term] *= variance > 1e-12 * size ? 1 / sqrt(variance) : 0;
+}
+
+/* Every bin has a small share, so that the terms stay in scale where no node was chosen. */
+static void make_terms(hubtail_ages *ages, const hubtail_history *history)
+{
+    double shares[HUBTAIL_MAX_AGE_BINS] = {0};
+    for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++)
+        if (history->flags[step] & HUBTAIL_SCORED)
+            shares[hubtail_age_bin(ages, ages->entry[history->choices[step].target],
+                                   ages->now[step])]++;
+    for (size_t bin = 0; bin < ages->num_bins; bin++)
+        shares[bin] = 0.999999 * shares[bin] / (double)history->scored + 1e-6 / (double)ages->num_bins;
+    for (size_t term = 0; term < HUBTAIL_AGING_TERMS; term++) {
+        for (uint32_t bin = 0; bin < ages->num_bins; bin++) {
+            double age = hubtail_age_of_bin(ages, bin), *terms = ages->terms[bin];
+            double from_bump = term < 3 ? 0 : terms[0] - 1.2 * ((double)term - 4.25);
+            terms[term] = term == 0   ? log(age)
+                          : term == 1 ? age
+                          : term == 2 ? terms[0] * terms[0]
+                                      : exp(-from_bump * from_bump);
+        }
+        standardise(ages, shares, term);
+    }
+}
+
+hubtail_status hubtail_ages_init(hubtail_ages *ages, const hubtail_history *history, bool flat,
+                                 hubtail_error *err)
+{
+    ages->now = hubtail_allocate_zeros(history->steps, sizeof *ages->now);
+    ages->entry = hubtail_allocate_zeros(history->candidates, sizeof *ages->entry);
+    ages->octave_bits = history->distinct_times <= FEW_TIMES ? 5 : getenv("HT_BITS") ? atoi(getenv("HT_BITS")) : 3;
+    ages->num_bins = 1;
+    double span = hubtail_half_gap(history, history->times[0], history->times[history->steps - 1]);
+    double *scratch = hubtail_allocate(history->scored, sizeof *scratch);
+    bool ready = ages->now && ages->entry && scratch;
+    if (ready && !flat && span > 1e-290) {
+        double young = young_age(history, scratch);
+        ages->tick = fmax((young > 0 ? young : span / 1024) / 2, 0x1p-31 * span);
+        for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++)
+            ages->now[step] = tick_of(ages, history, history->times[step]);
+        for (size_t node = 0; node < history->candidates && hubtail_goes_on(node); node++)
+            ages->entry[node] = tick_of(ages, history, history->entered[node]);
+        ages->num_bins = hubtail_age_bin(ages, 0, ages->now[history->steps - 1]) + 1;
+        make_terms(ages, history);
+    }
+    free(scratch);
+    return hubtail_outcome(ready, "the nodes' ages", err);
+}
+
+void hubtail_ages_release(hubtail_ages *ages)
+{
+    free(ages->now);
+    free(ages->entry);
+}
+
+void hubtail_aging_weights(const hubtail_ages *ages, const double *theta, size_t size,
+                           double *weights)
+{
+    for (size_t bin = 0; bin < ages->num_bins; bin++) {
+        double sum = 0;
+        for (size_t term = 0; term < size; term++)
+            sum += theta[term] * ages->terms[bin][term];
+        weights[bin] = fmin(sum, 100);
+    }
+    hubtail_exp_array(weights, ages->num_bins);
+    for (size_t bin = 0; size > 0 && bin < ages->num_bins; bin++)
+        weights[bin] += LEAST_WEIGHT;
+}
+
+double hubtail_aging_score(const hubtail_ages *ages, const double *weights, const double *observed,
+                           const double *exposure, size_t size, double *gradient)
+{
+    double loglik = 0;
+    for (size_t bin = 0; size > 0 && bin < ages->num_bins; bin++) {
+        double slope = (observed[bin] / weights[bin] - exposure[bin]) * (weights[bin] - LEAST_WEIGHT);
+        for (size_t term = 0; term < size; term++)
+            gradient[term] += slope * ages->terms[bin][term];
+        loglik += observed[bin] > 0 ? observed[bin] * log(weights[bin]) : 0;
+    }
+    return loglik;
+}

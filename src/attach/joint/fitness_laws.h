@@ -1,0 +1,33 @@
+/* A node's fitness f is drawn once from a law of mean 1. Given its n choices and its exposure E, the
+ * choices that a fitness of 1 would have brought, its part of the likelihood is the mean of
+ * f^n exp(-f E). */
+#ifndef HUBTAIL_ATTACH_JOINT_FITNESS_LAWS_H
+#define HUBTAIL_ATTACH_JOINT_FITNESS_LAWS_H
+
+#include <math.h>
+
+#include <hubtail/attach.h>
+
+/* `spread` is the variance of f, or of log f under the lognormal law. */
+typedef struct {
+    hubtail_fitness_family family;
+    double spread;
+} hubtail_fitness_law;
+
+static inline double hubtail_fitness_variance(hubtail_fitness_law law)
+{
+    return law.family == HUBTAIL_FITNESS_LAW_LOGNORMAL ? expm1(law.spread) : law.spread;
+}
+
+typedef struct {
+    double log_mass;       /* of that mean */
+    double mean, variance; /* of f, given n and E */
+} hubtail_fitness_moments;
+
+/* For a positive spread and exposure. Each costs O(1), or O(sqrt n) under the bounded law. */
+hubtail_fitness_moments hubtail_fitness_given(hubtail_fitness_law law, double n, double exposure);
+
+/* The central 95% of f, given n and E, to about three digits. */
+hubtail_interval hubtail_fitness_range(hubtail_fitness_law law, double n, double exposure);
+
+#endif

@@ -1,0 +1,199 @@
+#include "attach/joint/joint.h"
+
+#include <stdlib.h>
+
+#include "attach/joint/profile.h"
+#include "attach/newton.h"
+
+enum { FEW_EVENTS = 100000 };
+
+static hubtail_status make_ledger(void *record, hubtail_span span, hubtail_design **design,
+                                  hubtail_error *err)
+{
+    return hubtail_ledger_new(record, span, design, err);
+}
+
+static double fixed_offset(const hubtail_study *study)
+{
+    return isnan(study->given_offset) ? study->options.offset : study->given_offset;
+}
+
+/* With an extreme offset, a unit of beta changes the weights far more or less than usual. */
+static hubtail_status prepare(hubtail_joint_job *job, hubtail_error *err)
+{
+    const hubtail_study *study = job->study;
+    uint32_t least = study->least.after_clique;
+    double range = fmax(1, study->history.max_degree - least);
+    double unit = log1p(range / (least + fixed_offset(study))) / log1p(range);
+    job->record = (hubtail_joint_record){study, &study->history, &job->ages, study->least.clique_end,
+                                         least, unit < 0.25 || unit > 4 ? unit : 1, .gains = {0}};
+    hubtail_status status = hubtail_ages_init(&job->ages, &study->history,
+                                              study->options.aging == HUBTAIL_AGING_NONE, err);
+    return status == HUBTAIL_OK ? hubtail_joint_record_init(&job->record, err) : status;
+}
+
+static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubtail_design *design,
+                                        const hubtail_attach_fit *power)
+{
+    const hubtail_study *study = job->study;
+    hubtail_fitness_family family = study->options.fitness;
+    double start = power->estimates[0].estimate * job->record.unit;
+    return (hubtail_selection){
+        design,
+        job->run,
+        job->workers,
+        {.family = HUBTAIL_FITNESS_LAW_NONE,
+         .free = 1 << HUBTAIL_BETA,
+         .theta = {fabs(start) < 3 ? start : 0, log(job->record.least_degree + fixed_offset(study))}},
+        HUBTAIL_FIRST_AGING,
+        family,
+        family != HUBTAIL_FITNESS_LAW_AUTO && family != HUBTAIL_FITNESS_LAW_NONE,
+        job->ages.num_bins > 1 ? HUBTAIL_SHAPES - 1 : 0,
+        .may_fit_offset = isnan(study->given_offset)};
+}
+
+/* The clique's choices count as uniform, so that the likelihood is of the same choices as others'. */
+static double clique_loglik(const hubtail_joint_job *job, hubtail_span span)
+{
+    span.end = span.end < job->record.first_choice ? span.end : job->record.first_choice;
+    return span.first < span.end ? hubtail_uniform_loglik(job->study, span) : 0;
+}
+
+static hubtail_status compare_betas(hubtail_selection *s, double unit, hubtail_joint_fit *joint,
+                                    hubtail_error *err)
+{
+    hubtail_variant kept = s->kept;
+    const hubtail_variant without[] = {{HUBTAIL_FITNESS_LAW_NONE, kept.shape, kept.offset},
+                                       {kept.family, 0, kept.offset},
+                                       {HUBTAIL_FITNESS_LAW_NONE, 0, kept.offset}};
+    double *betas[] = {&joint->beta_without_fitness, &joint->beta_without_aging,
+                       &joint->beta_without_both};
+    hubtail_status status = hubtail_fit_variants(s, without + 2, 1, err);
+    s->kept = kept;
+    for (size_t i = 0; i < 3; i++) {
+        const hubtail_frailty *fit = hubtail_fit_of(s, without[i]);
+        *betas[i] = fit->loglik > -INFINITY ? fit->theta[HUBTAIL_BETA] / unit : NAN;
+    }
+    return status;
+}
+
+/* Where it has nothing to add, the joint model is the power model, but for beta's interval. */
+static void set_fit(const hubtail_joint_job *job, hubtail_estimate beta,
+                    hubtail_attach_result *result)
+{
+    const hubtail_frailty *whole = &job->joint.whole;
+    hubtail_attach_fit *fit = &result->fits[HUBTAIL_ATTACH_JOINT];
+    const hubtail_attach_fit *power = &result->fits[HUBTAIL_ATTACH_POWER];
+    bool free_offset = result->joint.effects.free_offset;
+    result->joint.offset = free_offset ? exp(whole->theta[HUBTAIL_OFFSET]) - job->record.least_degree
+                                       : fixed_offset(job->study);
+    beta = hubtail_estimate_in_unit(beta, job->record.unit);
+    if (whole->free == 1 << HUBTAIL_BETA && power->fitted && result->joint.offset == result->offset) {
+        *fit = *power;
+        hubtail_interval *ends = &fit->estimates[0].interval;
+        if (fit->estimates[0].kind == HUBTAIL_ESTIMATE_REGULAR)
+            *ends = (hubtail_interval){fmin(ends->low, beta.interval.low),
+                                       fmax(ends->high, beta.interval.high)};
+        return;
+    }
+    if (fabs(whole->theta[HUBTAIL_BETA]) >= HUBTAIL_MOST_BETA ||
+        isinf(beta.interval.low) != isinf(beta.interval.high)) {
+        double limit = isinf(beta.interval.low) ? -INFINITY : INFINITY;
+        beta = (hubtail_estimate){HUBTAIL_ESTIMATE_SEPARATED, limit, NAN, {NAN, NAN}};
+    } else if (isinf(beta.interval.low)) {
+        beta = (hubtail_estimate){HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
+    }
+    *fit = (hubtail_attach_fit){true, 1, {beta}, .parameters = __builtin_popcount(whole->free)};
+    fit->loglik = fmin(0, whole->loglik + clique_loglik(job, (hubtail_span){0, UINT32_MAX}));
+    fit->aic = 2 * (fit->parameters - fit->loglik);
+    fit->held_out_loglik = NAN;
+    result->joint.is_own_fit = true;
+}
+
+static hubtail_status conclude(hubtail_joint_job *job, hubtail_selection *s,
+                               hubtail_attach_result *result, hubtail_error *err)
+{
+    hubtail_frailty *kept = hubtail_fit_of(s, s->kept);
+    /* More digits than the error warrants, where they are cheap. */
+    hubtail_precision precision = {s->design->events < FEW_EVENTS ? 1e-10 : 1e-4, -INFINITY, false};
+    hubtail_status status = hubtail_fit_frailty(s->design, precision, kept, err);
+    hubtail_describe_selection(s, &result->joint.effects);
+    hubtail_estimate beta;
+    if (status == HUBTAIL_OK)
+        status = hubtail_profile_beta(s, &beta, err);
+    if (status == HUBTAIL_OK)
+        status = compare_betas(s, job->record.unit, &result->joint, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_describe_nodes((const hubtail_ledger *)s->design, kept, result, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    job->joint = (hubtail_course){make_ledger, &job->record, s->design->nodes, *kept};
+    kept->fitness = NULL;
+    set_fit(job, beta, result);
+    return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_fit_joint(hubtail_joint_job *job, hubtail_attach_result *result,
+                                 hubtail_error *err)
+{
+    uint32_t steps = job->study->history.steps;
+    hubtail_design *design = NULL;
+    hubtail_status status = prepare(job, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_ledger_new(&job->record, (hubtail_span){0, steps}, &design, err);
+    hubtail_selection selection = plan_selection(job, design, &result->fits[HUBTAIL_ATTACH_POWER]);
+    if (status == HUBTAIL_OK)
+        status = hubtail_select(&selection, err);
+    if (status == HUBTAIL_OK)
+        status = conclude(job, &selection, result, err);
+    hubtail_selection_release(&selection);
+    if (design)
+        design->release(design);
+    if (status != HUBTAIL_OK || !result->joint.is_own_fit || !result->held_out ||
+        !job->study->options.models[HUBTAIL_ATTACH_JOINT])
+        return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
+    hubtail_span later = {job->training.end, steps};
+    double *loglik = &result->fits[HUBTAIL_ATTACH_JOINT].held_out_loglik;
+    status = hubtail_hold_out(&job->joint, job->training, later, loglik, err);
+    *loglik += clique_loglik(job, later);
+    return status;
+}
+
+typedef struct {
+    const hubtail_joint_job *job;
+    const hubtail_span *spans;
+    hubtail_attach_window *windows;
+} window_list;
+
+static void take_window(void *context, size_t window, const hubtail_frailty *found)
+{
+    const window_list *list = context;
+    double loglik = found->loglik + clique_loglik(list->job, list->spans[window]);
+    list->windows[window].fits[HUBTAIL_ATTACH_JOINT] = (hubtail_attach_fit){
+        true,
+        1,
+        {hubtail_estimate_in_unit(hubtail_frailty_estimate(found, HUBTAIL_BETA),
+                                  list->job->record.unit)},
+        .parameters = 1,
+        .loglik = loglik,
+        .aic = 2 - 2 * loglik,
+        .held_out_loglik = NAN};
+}
+
+hubtail_status hubtail_fit_joint_windows(hubtail_joint_job *job, const hubtail_span *windows,
+                                         hubtail_attach_result *result, hubtail_error *err)
+{
+    window_list list = {job, windows, result->windows};
+    return hubtail_fit_course(&job->joint, windows, result->num_windows, 1 << HUBTAIL_BETA,
+                              take_window, &list, err);
+}
+
+void hubtail_joint_job_release(hubtail_joint_job *job)
+{
+    hubtail_ages_release(&job->ages);
+    hubtail_joint_record_release(&job->record);
+    free(job->joint.whole.fitness);
+    free(job->logit.whole.fitness);
+    hubtail_sampled_logit_free(job->rows.sampled);
+    free(job->row_bins);
+}

@@ -1,0 +1,93 @@
+/* The joint model's choices in a span, as lists from which a pass takes O(edges) at any parameters.
+ *
+ * Choices with the same candidates share a slot. The candidates' total weight is a running sum over
+ * the slots, which changes when a node gains in degree, and when a block of nodes moves to another bin
+ * of age. A block's stay in a bin is a cell. The chooser and its neighbours are then taken away. The
+ * same lists, read backwards, give each node's exposure. */
+#ifndef HUBTAIL_ATTACH_JOINT_LEDGER_H
+#define HUBTAIL_ATTACH_JOINT_LEDGER_H
+
+#include "attach/joint/ages.h"
+#include "attach/joint/frailty.h"
+#include "attach/model.h"
+
+/* The parameters are beta times `unit`, log(least degree + offset), and the aging curve's. */
+enum { HUBTAIL_BETA, HUBTAIL_OFFSET, HUBTAIL_FIRST_AGING };
+#define HUBTAIL_MOST_BETA 30
+
+/* What the ledgers of all spans share. A step's edge counts from the next batch's first step. */
+typedef struct {
+    const hubtail_study *study;
+    const hubtail_history *history;
+    const hubtail_ages *ages;
+    uint32_t first_choice, least_degree; /* earlier steps are not scored */
+    double unit;
+    uint32_t *counts_from;        /* by candidate: the step from which it is one */
+    hubtail_lists gains, links;   /* by node: that of each edge of its degree; each of its neighbours */
+    double coarseness;            /* of the exclusions; the first ledger settles it */
+} hubtail_joint_record;
+
+/* Set the first six members, and the rest to zeros. Release it even after a failure. */
+hubtail_status hubtail_joint_record_init(hubtail_joint_record *record, hubtail_error *err);
+void hubtail_joint_record_release(hubtail_joint_record *record);
+
+/* Degrees are kept + 1, and 0 is for a node that has not entered. */
+typedef struct {
+    uint32_t node, from, to, slot, cell, bin;
+} hubtail_gain;
+
+typedef struct {
+    uint32_t bin, end, next; /* the slot before which its block moves on, and the cell that it joins */
+} hubtail_age_cell;
+
+/* A node is no candidate in its excluder's turns first .. end - 1. */
+typedef struct {
+    uint32_t node, degree, bin, first, end;
+} hubtail_exclusion;
+
+#define HUBTAIL_NO_SLOT UINT32_MAX
+
+typedef struct {
+    hubtail_design design;
+    const hubtail_joint_record *record;
+    size_t num_slots, num_gains, num_cells, num_turns, num_exclusions;
+    size_t num_degrees;
+    uint32_t *slot_steps, *slot_sizes; /* the first step of each, and its choices */
+    hubtail_gain *gains;               /* in order of slot */
+    hubtail_age_cell *cells;           /* cell 0 is where the blocks go after the last slot */
+    hubtail_lists turns; /* by chooser: its slots that exclude any node, and then HUBTAIL_NO_SLOT */
+    hubtail_exclusion *exclusions;
+    double *by_degree, by_age[HUBTAIL_MAX_AGE_BINS]; /* the choices */
+} hubtail_ledger;
+
+/* The design is the first member of a ledger. Release it even after a failure. The first must be of
+ * the whole history. */
+hubtail_status hubtail_ledger_new(hubtail_joint_record *record, hubtail_span span,
+                                  hubtail_design **design, hubtail_error *err);
+
+/* The parts of that. They are false without memory. */
+bool hubtail_list_gains(hubtail_ledger *ledger, hubtail_span span);
+bool hubtail_list_exclusions(hubtail_ledger *ledger, hubtail_joint_record *record);
+size_t hubtail_ledger_scratch(const hubtail_ledger *ledger);
+hubtail_weigh_fn hubtail_weigh_ledger;
+
+/* After a pass with aging: each bin's expected choices over its weight. */
+static inline const double *hubtail_exposure_by_age(const double *scratch)
+{
+    return scratch + HUBTAIL_SAMPLING_NOTES;
+}
+
+/* The node's degree at a step, if it is known to be at least `least`. */
+uint32_t hubtail_degree_at(const hubtail_joint_record *record, uint32_t node, uint32_t step,
+                           uint32_t least);
+
+/* Whether the chooser of a step is a candidate, or has neighbours. */
+static inline bool hubtail_excludes_any(const hubtail_joint_record *record, uint32_t step)
+{
+    uint32_t node = record->history->choices[step].chooser;
+    return (node < record->history->candidates && record->counts_from[node] <= step) ||
+           (hubtail_list_length(&record->links, node) &&
+            *hubtail_list_of(&record->links, node) <= step);
+}
+
+#endif

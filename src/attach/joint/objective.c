@@ -1,0 +1,77 @@
+#include <string.h>
+
+#include "attach/joint/ascent.h"
+#include "attach/steps.h"
+#include "core/simd.h"
+#include "core/vector_math.h"
+
+static double with_past(const hubtail_ascent *climb, size_t node)
+{
+    const double *past = climb->design->past_exposure;
+    return hubtail_max(climb->exposure[node] + (past ? past[node] : 0), 0) + HUBTAIL_LEAST_EXPOSURE;
+}
+
+static double weigh(hubtail_ascent *climb, const double *fitness)
+{
+    memset(climb->gradient, 0, P * sizeof *climb->gradient);
+    double value = climb->design->weigh(climb->design, climb->x, climb->size, fitness, climb->exposure,
+                                climb->gradient, climb->scratch);
+    for (size_t i = 0; i < climb->size; i++) {
+        value += climb->tilt[i] * climb->x[i];
+        climb->gradient[i] += climb->tilt[i];
+    }
+    return value;
+}
+
+void hubtail_tilt_ascent(hubtail_ascent *climb, size_t parameter, double more)
+{
+    climb->tilt[parameter] += more;
+    climb->gradient[parameter] += more;
+    climb->value += more * climb->x[parameter];
+}
+
+void hubtail_evaluate_ascent(hubtail_ascent *climb)
+{
+    hubtail_node_terms *terms = &climb->terms;
+    if (!climb->hidden) {
+        climb->value = weigh(climb, climb->fit->fitness);
+        return;
+    }
+    hubtail_find_node_terms(terms, climb->fit->family, climb->x[HUBTAIL_SPREAD], climb->x + P);
+    double value = weigh(climb, terms->mean), tangents = 0, slope = terms->slope;
+    const double *past = climb->design->past_exposure;
+    for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++) {
+        double guess = terms->exposure[node], gap = with_past(climb, node) - guess;
+        tangents += terms->mean[node] * (guess - HUBTAIL_LEAST_EXPOSURE - (past ? past[node] : 0));
+        slope -= terms->mean_slope[node] * gap;
+        climb->gradient[P + node] = terms->weight[node] * gap / guess;
+    }
+    climb->gradient[HUBTAIL_SPREAD] = slope;
+    climb->value = hubtail_task_cancelled() ? NAN : value + terms->log_mass + tangents;
+}
+
+/* The counts' variance beyond Poisson's, with weights that keep the hubs from deciding. */
+static double scatter_of_choices(const hubtail_ascent *climb)
+{
+    double excess = 0, scale = 0;
+    for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++) {
+        double n = climb->design->choices[node], expected = with_past(climb, node);
+        double weight = 1 / ((1 + expected / 8) * (1 + expected / 8));
+        excess += weight * ((n - expected) * (n - expected) - n);
+        scale += weight * expected * expected;
+    }
+    return fmin(fmax(excess / scale, HUBTAIL_LEAST_SPREAD), 1);
+}
+
+void hubtail_start_ascent(hubtail_ascent *climb)
+{
+    memcpy(climb->x, climb->fit->theta, sizeof climb->fit->theta);
+    if (climb->hidden && isnan(climb->value = weigh(climb, climb->fit->fitness)))
+        return;
+    for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++)
+        climb->x[P + node] = with_past(climb, node);
+    hubtail_log_array(climb->x + P, climb->hidden);
+    if (isnan(climb->x[HUBTAIL_SPREAD]))
+        climb->x[HUBTAIL_SPREAD] = hubtail_spread_parameter(scatter_of_choices(climb));
+    hubtail_evaluate_ascent(climb);
+}

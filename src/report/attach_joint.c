@@ -1,0 +1,139 @@
+/* The joint model's fitness, aging and offset: in the tree, and in words. */
+#include <math.h>
+
+#include "io/date.h"
+#include "report/attach.h"
+
+const char *hubtail_fitness_family_name(hubtail_fitness_family family)
+{
+    static const char *const names[] = {"auto", "gamma", "lognormal", "bounded", "none"};
+    return names[family];
+}
+
+static void describe_effects(json_t *model, const hubtail_node_effects *effects)
+{
+    hubtail_put_string(model, "fitness.law", hubtail_fitness_family_name(effects->law));
+    hubtail_put_number(model, "fitness.variance", effects->variance);
+    hubtail_put_number(model, "fitness.p", effects->fitness_p);
+    hubtail_put_flag(model, "fitness.found", effects->fitness);
+    hubtail_put_count(model, "aging.terms", effects->aging_terms);
+    hubtail_put_number(model, "aging.p", effects->aging_p);
+    hubtail_put_flag(model, "aging.found", effects->aging_terms);
+}
+
+const char *hubtail_age_unit(const hubtail_timed_input *input, double *length)
+{
+    bool dates = input->info.time_kind == HUBTAIL_TIME_DATES;
+    *length = dates ? HUBTAIL_SECONDS_A_DAY : 1;
+    return dates ? "days" : input->network.times ? "units of time" : "rows";
+}
+
+/* Where the curve first falls to half after its peak, on log axes; NaN if it never does. */
+static double half_age(const hubtail_joint_fit *joint, size_t peak)
+{
+    for (const hubtail_age_class *at = joint->ages + peak + 1; at < joint->ages + joint->num_ages; at++)
+        if (at->weight < 0.5)
+            return at[-1].age * pow(at->age / at[-1].age,
+                                    log(0.5 / at[-1].weight) / log(at->weight / at[-1].weight));
+    return NAN;
+}
+
+static void describe_curve(json_t *aging, const hubtail_timed_input *input,
+                           const hubtail_joint_fit *joint)
+{
+    double unit;
+    hubtail_put_string(aging, "unit", hubtail_age_unit(input, &unit));
+    json_t *curve = hubtail_put(aging, "curve", json_array());
+    size_t peak = 0;
+    for (size_t i = 0; i < joint->num_ages; i++) {
+        json_t *point = json_object();
+        hubtail_put_number(point, "age", joint->ages[i].age / unit);
+        hubtail_put_number(point, "weight", joint->ages[i].weight);
+        hubtail_put_count(point, "choices", joint->ages[i].choices);
+        hubtail_put_number(point, "expected", joint->ages[i].expected);
+        json_array_append_new(curve, point);
+        peak = joint->ages[i].weight > joint->ages[peak].weight ? i : peak;
+    }
+    bool has_curve = joint->effects.aging_terms && joint->num_ages;
+    hubtail_put_number(aging, "peak_age", has_curve ? joint->ages[peak].age / unit : NAN);
+    hubtail_put_number(aging, "half_age", has_curve ? half_age(joint, peak) / unit : NAN);
+}
+
+void hubtail_describe_node_effects(json_t *tree, const hubtail_timed_input *input,
+                                   const hubtail_attach_result *result)
+{
+    json_t *logit = hubtail_get(tree, "models.logit"), *model = hubtail_get(tree, "models.joint");
+    if (logit)
+        describe_effects(logit, &result->logit_effects);
+    if (!model)
+        return;
+    const hubtail_joint_fit *joint = &result->joint;
+    hubtail_put_number(model, "offset", joint->offset);
+    hubtail_put_flag(model, "offset_fitted", joint->effects.free_offset);
+    hubtail_put_number(model, "offset_p", joint->effects.offset_p);
+    describe_effects(model, &joint->effects);
+    describe_curve(hubtail_get(model, "aging"), input, joint);
+    hubtail_put_number(model, "beta_without.fitness", joint->beta_without_fitness);
+    hubtail_put_number(model, "beta_without.aging", joint->beta_without_aging);
+    hubtail_put_number(model, "beta_without.both", joint->beta_without_both);
+}
+
+const char *hubtail_effects_in_words(const json_t *model)
+{
+    bool fitness = !hubtail_is(model, "fitness.law", "none"), aging = hubtail_has(model, "aging.found");
+    return !hubtail_get(model, "fitness") ? NULL
+           : fitness                      ? aging ? "fitness and aging" : "fitness"
+           : aging                        ? "aging"
+                                          : NULL;
+}
+
+static void word_curve(GString *text, const json_t *aging)
+{
+    const json_t *curve = hubtail_get(aging, "curve"), *youngest = json_array_get(curve, 0);
+    bool falls_at_once = hubtail_number_at(youngest, "weight") == 1;
+    if (!curve)
+        hubtail_say(text, aging, "Age matters ({p:p}).");
+    else if (hubtail_has(aging, "half_age"))
+        hubtail_say(text, aging,
+                    falls_at_once ? "Nodes age ({p:p}): a node's weight is half that of the "
+                                    "youngest at an age of about {half_age:2} {unit}."
+                                  : "Nodes age ({p:p}): a node's weight peaks at an age of about "
+                                    "{peak_age:2} {unit}, and has halved by {half_age:2}.");
+    else
+        hubtail_say(text, aging,
+                    falls_at_once ? "Nodes age ({p:p}), but keep over half of their first weight."
+                                  : "Age matters ({p:p}): a node's weight is highest at an age of "
+                                    "about {peak_age:2} {unit}.");
+}
+
+void hubtail_word_node_effects(GString *text, const json_t *model)
+{
+    if (hubtail_has(model, "fitness.found"))
+        hubtail_say(text, model,
+                    "Nodes differ in fitness ({fitness.p:p}): it follows a {fitness.law} law with "
+                    "mean 1 and variance {fitness.variance:3}.");
+    else if (json_is_number(hubtail_get(model, "fitness.p")))
+        hubtail_say(text, model, "There is no clear sign of fitness ({fitness.p:p}).");
+    if (hubtail_has(model, "aging.found"))
+        word_curve(text, hubtail_get(model, "aging"));
+    else if (json_is_number(hubtail_get(model, "aging.p")))
+        hubtail_say(text, model, "There is no clear sign of aging ({aging.p:p}).");
+}
+
+void hubtail_word_beta_without(GString *text, const json_t *model)
+{
+    const char *effects = hubtail_effects_in_words(model);
+    if (!effects || !json_is_number(hubtail_get(model, "beta")))
+        return;
+    double beta = hubtail_number_at(model, "beta"), moved = 0;
+    const char *name;
+    json_t *other;
+    json_object_foreach(hubtail_get(model, "beta_without"), name, other) moved =
+        fmax(moved, fabs(hubtail_number_of(other) - beta));
+    g_string_append_printf(text, " Beta rests %s on %s:",
+                           moved > 0.25 ? "heavily" : moved > 0.05 ? "in part" : "little", effects);
+    hubtail_say(text, hubtail_get(model, "beta_without"),
+                strchr(effects, ' ') ? "it reads {fitness:3} without fitness, {aging:3} without "
+                                       "aging, and {both:3} without either."
+                                     : "it reads {both:3} without.");
+}
