@@ -76,12 +76,20 @@ typedef enum {
 
 /* Fitness has a mean of 1 under each law. */
 typedef enum {
-    HUBTAIL_FITNESS_LAW_AUTO, /* the likeliest of the three, if the data call for any */
+    HUBTAIL_FITNESS_LAW_AUTO, /* the one that the data call for, if any */
     HUBTAIL_FITNESS_LAW_GAMMA,
     HUBTAIL_FITNESS_LAW_LOGNORMAL,
     HUBTAIL_FITNESS_LAW_BOUNDED, /* a multiple of x with density d x^(d - 1) on 0 to 1 */
+    HUBTAIL_FITNESS_LAW_GROUPS,  /* two gamma laws of one shape, for two kinds of node */
     HUBTAIL_FITNESS_LAW_NONE
 } hubtail_fitness_family;
+
+typedef struct {
+    hubtail_fitness_family family; /* never AUTO */
+    /* The variance; under the lognormal law that of the log; within a group, over its mean squared. */
+    double spread;
+    double share, ratio; /* of the fitter group; and its mean over the other's */
+} hubtail_fitness_law;
 
 typedef enum { HUBTAIL_AGING_AUTO, HUBTAIL_AGING_NONE } hubtail_aging;
 
@@ -157,7 +165,7 @@ typedef struct {
 /* Which of fitness, aging and a free offset a model has. Each is kept if its p-value, given the others
  * that are kept, is under 0.01. A p-value is NaN if the options ruled the term out. */
 typedef struct {
-    hubtail_fitness_family law; /* NONE if fitness is left out; never AUTO */
+    hubtail_fitness_law law; /* its family is NONE if fitness is left out */
     double variance;            /* of the fitness, whose mean is 1 */
     bool fitness;               /* the data call for it; a law that was asked for stays anyway */
     unsigned aging_terms;       /* the curve's parameters: 0, 2, 3 or 6 */

@@ -39,7 +39,7 @@ MODELS = [
     ffi.string(lib.hubtail_attach_model_name(i)).decode()
     for i in range(lib.HUBTAIL_NUM_ATTACH_MODELS)
 ]
-FITNESS_LAWS = ("auto", "gamma", "lognormal", "bounded", "none")
+FITNESS_LAWS = ("auto", "gamma", "lognormal", "bounded", "groups", "none")
 ARRAY_OPTIONS = {"time", "directed", "bipartite", "features", "entry", "history", "keep_ids"}
 
 
@@ -264,7 +264,7 @@ def attach(
     ties: Literal["batch", "order"] = "batch",
     offset: float | None = None,
     models: str | Iterable[str] = "uniform,mixture,power,kernel,joint",
-    fitness: Literal["auto", "gamma", "lognormal", "bounded", "none"] = "auto",
+    fitness: Literal["auto", "gamma", "lognormal", "bounded", "groups", "none"] = "auto",
     aging: Literal["auto", "none"] | None = None,
     features: str | Iterable[str] | None = None,
     node_table: Any = None,

@@ -217,7 +217,7 @@ static hubtail_status cut_windows(void *context, unsigned worker, uint64_t item,
 static bool start_result(attach_job *job)
 {
     const hubtail_history *history = &job->study.history;
-    const hubtail_node_effects none = {HUBTAIL_FITNESS_LAW_NONE, .fitness_p = NAN, .aging_p = NAN, .offset_p = NAN};
+    const hubtail_node_effects none = {{HUBTAIL_FITNESS_LAW_NONE, .ratio = 1}, .fitness_p = NAN, .aging_p = NAN, .offset_p = NAN};
     uint64_t trained = history->scored;
     if (job->study.options.hold_out)
         job->training = hubtail_take_events(history, 0, TRAINING_SHARE * (double)trained, &trained);

@@ -6,14 +6,18 @@
 
 const char *hubtail_fitness_family_name(hubtail_fitness_family family)
 {
-    static const char *const names[] = {"auto", "gamma", "lognormal", "bounded", "none"};
+    static const char *const names[] = {"auto", "gamma", "lognormal", "bounded", "groups", "none"};
     return names[family];
 }
 
 static void describe_effects(json_t *model, const hubtail_node_effects *effects)
 {
-    hubtail_put_string(model, "fitness.law", hubtail_fitness_family_name(effects->law));
+    hubtail_put_string(model, "fitness.law", hubtail_fitness_family_name(effects->law.family));
     hubtail_put_number(model, "fitness.variance", effects->variance);
+    if (effects->law.family == HUBTAIL_FITNESS_LAW_GROUPS) {
+        hubtail_put_number(model, "fitness.share", effects->law.share);
+        hubtail_put_number(model, "fitness.ratio", effects->law.ratio);
+    }
     hubtail_put_number(model, "fitness.p", effects->fitness_p);
     hubtail_put_flag(model, "fitness.found", effects->fitness);
     hubtail_put_count(model, "aging.terms", effects->aging_terms);
@@ -110,6 +114,7 @@ void hubtail_word_node_effects(GString *text, const json_t *model)
 {
     if (hubtail_has(model, "fitness.found"))
         hubtail_say(text, model,
+                    hubtail_is(model, "fitness.law", "groups") ? "Nodes differ in fitness ({fitness.p:p}), as if a share of {fitness.share:2} of them were {fitness.ratio:2} times as fit as the rest." :
                     "Nodes differ in fitness ({fitness.p:p}): it follows a {fitness.law} law with "
                     "mean 1 and variance {fitness.variance:3}.");
     else if (json_is_number(hubtail_get(model, "fitness.p")))

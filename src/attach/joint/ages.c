@@ -11,8 +11,9 @@
 enum { FEW_TIMES = 256 };
 static const double LEAST_WEIGHT = 1e-9;
 
-/* Half the age below which 1 choice in 500 falls, leaving out ages of 0; or 0 if all are. */
-static double young_age(const hubtail_history *history, double *scratch)
+/* The tick is half the age below which 1 choice in 200 falls, leaving out ages of 0. The young level's
+ * blocks are about a 32nd of the median age. */
+static void choose_scale(hubtail_ages *ages, const hubtail_history *history, double span, double *scratch)
 {
     size_t count = 0;
     for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++)
@@ -21,7 +22,16 @@ static double young_age(const hubtail_history *history, double *scratch)
                 history, history->entered[history->choices[step].target], history->times[step]);
             count += scratch[count] > 0;
         }
-    return count ? gsl_stats_select(scratch, 1, count, count / 500) : 0;
+    double median = count ? gsl_stats_select(scratch, 1, count, count / 2) : 0;
+    double young = count ? gsl_stats_select(scratch, 1, count / 2 + 1, count / 200) : span / 1024;
+    ages->tick = fmax(young / 2, 0x1p-31 * span);
+    if (history->distinct_times > FEW_TIMES)
+        ages->young_level = (unsigned)fmax(0, log2(median / ages->tick) - 4.7);
+    for (uint32_t bin = 0, level = 0; bin < HUBTAIL_MAX_AGE_BINS; bin++) {
+        unsigned bits = level < ages->young_level ? HUBTAIL_YOUNG_BITS : HUBTAIL_OLD_BITS;
+        level += bin == hubtail_bin_base(ages, level + 1) + (1U << bits);
+        ages->levels[bin] = (uint8_t)level;
+    }
 }
 
 /* Times on a lattice fall well inside their ticks, so rounding in another unit moves none. */
@@ -32,8 +42,8 @@ static uint32_t tick_of(const hubtail_ages *ages, const hubtail_history *history
 
 double hubtail_age_of_bin(const hubtail_ages *ages, uint32_t bin)
 {
-    unsigned level = hubtail_level_of_bin(ages, bin);
-    return bin ? ldexp(bin - (level << ages->octave_bits), (int)level) : 1.0 / 3;
+    unsigned level = ages->levels[bin];
+    return bin ? ldexp(bin - hubtail_bin_base(ages, level), (int)level) : 1.0 / 3;
 }
 
 static double mean_product(const hubtail_ages *ages, const double *shares, size_t a, size_t b)
@@ -90,14 +100,12 @@ hubtail_status hubtail_ages_init(hubtail_ages *ages, const hubtail_history *hist
 {
     ages->now = hubtail_allocate_zeros(history->steps, sizeof *ages->now);
     ages->entry = hubtail_allocate_zeros(history->candidates, sizeof *ages->entry);
-    ages->octave_bits = history->distinct_times <= FEW_TIMES ? 5 : getenv("HT_BITS") ? atoi(getenv("HT_BITS")) : 3;
     ages->num_bins = 1;
     double span = hubtail_half_gap(history, history->times[0], history->times[history->steps - 1]);
     double *scratch = hubtail_allocate(history->scored, sizeof *scratch);
     bool ready = ages->now && ages->entry && scratch;
     if (ready && !flat && span > 1e-290) {
-        double young = young_age(history, scratch);
-        ages->tick = fmax((young > 0 ? young : span / 1024) / 2, 0x1p-31 * span);
+        choose_scale(ages, history, span, scratch);
         for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++)
             ages->now[step] = tick_of(ages, history, history->times[step]);
         for (size_t node = 0; node < history->candidates && hubtail_goes_on(node); node++)

@@ -1,9 +1,13 @@
 /* Ages in bins, and the aging curve on them.
  *
- * Time is cut into ticks, whose length follows the youngest ages at which nodes are chosen, and so
- * not the unit. An age is a difference of two times, each rounded down to a block of 2^level ticks,
- * at the highest level that leaves `per_octave` blocks between them. So the nodes of a block always
- * share a bin, and a block changes its bin the more seldom the older it is. */
+ * Time is cut into ticks, whose length follows the youngest ages at which nodes are chosen, and so not
+ * the unit. An age is a difference of two times, each rounded down to a block of 2^level ticks, at the
+ * highest level that leaves 32 blocks between them. So the nodes of a block always share a bin, and a
+ * block changes its bin the more seldom the older it is.
+ *
+ * Within a bin the older nodes have the higher degrees, which biases beta by the square of its width:
+ * by up to 0.001 here. Young ages cost the most and matter least, so up to `young_level`, 4 blocks
+ * will do. */
 #ifndef HUBTAIL_ATTACH_JOINT_AGES_H
 #define HUBTAIL_ATTACH_JOINT_AGES_H
 
@@ -15,9 +19,10 @@ enum { HUBTAIL_AGING_TERMS = 6, HUBTAIL_MAX_AGE_BINS = 1024 };
 
 typedef struct {
     double tick;           /* half its length in the data's time, like hubtail_half_gap() */
-    unsigned octave_bits;  /* log2 of per_octave */
+    unsigned young_level;
     uint32_t *now, *entry; /* the tick of each step, and of each candidate */
     size_t num_bins;
+    uint8_t levels[HUBTAIL_MAX_AGE_BINS];
     double terms[HUBTAIL_MAX_AGE_BINS][HUBTAIL_AGING_TERMS];
 } hubtail_ages;
 
@@ -26,17 +31,30 @@ hubtail_status hubtail_ages_init(hubtail_ages *ages, const hubtail_history *hist
                                  hubtail_error *err);
 void hubtail_ages_release(hubtail_ages *ages);
 
-static inline uint32_t hubtail_age_bin(const hubtail_ages *ages, uint32_t entry, uint32_t now)
+enum { HUBTAIL_YOUNG_BITS = 2, HUBTAIL_OLD_BITS = 5 };
+
+/* The highest level that leaves 2^bits blocks between two ticks, or 0. */
+static inline unsigned hubtail_level_between(uint32_t entry, uint32_t now, unsigned bits)
 {
-    unsigned bits = ages->octave_bits, level = 31 - __builtin_clz((now - entry) >> bits | 1);
-    level += ((now >> level >> 1) - (entry >> level >> 1)) >> bits;
-    return (level << bits) + (now >> level) - (entry >> level);
+    unsigned level = 31 - __builtin_clz((now - entry) >> bits | 1);
+    return level + (((now >> level >> 1) - (entry >> level >> 1)) >> bits);
 }
 
-static inline unsigned hubtail_level_of_bin(const hubtail_ages *ages, uint32_t bin)
+/* A bin's number is this, plus the blocks between the two ticks. */
+static inline uint32_t hubtail_bin_base(const hubtail_ages *ages, unsigned level)
 {
-    unsigned octave = bin >> ages->octave_bits;
-    return octave - (octave > 0);
+    unsigned young = level < ages->young_level ? level : ages->young_level;
+    return (young << HUBTAIL_YOUNG_BITS) + ((level - young) << HUBTAIL_OLD_BITS);
+}
+
+static inline uint32_t hubtail_age_bin(const hubtail_ages *ages, uint32_t entry, uint32_t now)
+{
+    unsigned level = hubtail_level_between(entry, now, HUBTAIL_OLD_BITS);
+    if (level <= ages->young_level) {
+        level = hubtail_level_between(entry, now, HUBTAIL_YOUNG_BITS);
+        level = level < ages->young_level ? level : ages->young_level;
+    }
+    return hubtail_bin_base(ages, level) + (now >> level) - (entry >> level);
 }
 
 /* In ticks. Bin 0 is for ages under a tick, and has the mean of those. */

@@ -35,6 +35,8 @@ typedef struct {
 /* Sets the value, the gradient, the terms and the exposures at x. The value is NaN on failure. */
 void hubtail_evaluate_ascent(hubtail_ascent *climb);
 
+double hubtail_long_dot(const double *a, const double *b, size_t n);
+
 void hubtail_tilt_ascent(hubtail_ascent *climb, size_t parameter, double more);
 
 /* Starts each T at the exposure that the fit's fitnesses give. */

@@ -47,7 +47,7 @@ static bool weigh_past(walk *w, const hubtail_frailty *fit)
     w->past_log_mass = 0;
     if (fit->family == HUBTAIL_FITNESS_LAW_NONE)
         return true;
-    double *logs = hubtail_allocate(nodes, 5 * sizeof *logs);
+    double *logs = hubtail_allocate(nodes, (4 + HUBTAIL_LAW_PARAMETERS) * sizeof *logs);
     hubtail_term_table *table = hubtail_term_table_new();
     if (logs && table) {
         hubtail_node_terms terms = {table,        nodes,            w->past_choices,  logs + nodes,
@@ -55,7 +55,7 @@ static bool weigh_past(walk *w, const hubtail_frailty *fit)
         for (size_t node = 0; node < nodes; node++)
             logs[node] = hubtail_max(w->past_exposure[node], 0) + HUBTAIL_LEAST_EXPOSURE;
         hubtail_log_array(logs, nodes);
-        hubtail_find_node_terms(&terms, fit->family, fit->theta[HUBTAIL_SPREAD], logs);
+        hubtail_find_node_terms(&terms, fit->family, fit->theta + HUBTAIL_SPREAD, logs);
         w->past_log_mass = terms.log_mass;
     }
     bool done = logs && table;

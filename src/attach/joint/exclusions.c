@@ -13,7 +13,6 @@ enum { FREE_RUNS = 1 << 20, RUNS_A_STEP = 3 };
 typedef struct {
     hubtail_ledger *ledger;
     double coarseness;
-    uint32_t more_bins;
     size_t room, limit;
     uint32_t *steps; /* by turn */
 } lister;
@@ -33,10 +32,12 @@ static uint32_t last_of_run(const lister *l, uint32_t node, uint32_t degree, uin
     uint32_t until = most_degree < hubtail_list_length(gains, node)
                          ? hubtail_list_of(gains, node)[most_degree]
                          : UINT32_MAX;
-    uint32_t most_bin = bin_at(l, node, first) + l->more_bins, last = first;
+    const hubtail_ages *ages = l->ledger->record->ages;
+    uint32_t bin = bin_at(l, node, first), last = first, now = ages->now[l->steps[first]];
+    double latest = now + l->coarseness * (now - ages->entry[node]);
     for (uint32_t stride = 1; last + 1 < end;) {
         uint32_t half = (end - last) / 2, probe = last + (stride < half ? stride : half);
-        if (l->steps[probe] < until && bin_at(l, node, probe) <= most_bin)
+        if (l->steps[probe] < until && (ages->now[l->steps[probe]] <= latest || bin_at(l, node, probe) == bin))
             last = probe, stride *= 2;
         else
             end = probe;
@@ -91,7 +92,6 @@ static bool exclude_for(lister *l, uint32_t chooser)
 static bool list_runs(lister *l)
 {
     const hubtail_joint_record *record = l->ledger->record;
-    l->more_bins = (uint32_t)(log2(1 + l->coarseness) * (1 << record->ages->octave_bits));
     l->ledger->num_exclusions = 0;
     for (uint32_t chooser = 0; chooser < record->history->nodes; chooser++)
         if (!hubtail_goes_on(chooser) || !exclude_for(l, chooser))

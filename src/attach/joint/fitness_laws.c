@@ -4,14 +4,26 @@
 #include "core/special.h"
 #include "core/vector_math.h"
 
+double hubtail_fitness_variance(hubtail_fitness_law law)
+{
+    if (law.family != HUBTAIL_FITNESS_LAW_GROUPS)
+        return law.family == HUBTAIL_FITNESS_LAW_LOGNORMAL ? expm1(law.spread) : law.spread;
+    double gap = (law.ratio - 1) * hubtail_lower_mean(law);
+    return law.spread + (1 + law.spread) * law.share * (1 - law.share) * gap * gap;
+}
+
+/* The difference of two log gammas would cancel for a large a. */
+double hubtail_log_rising(double a, double n)
+{
+    return n > 0 ? (a + n - 0.5) * log1p(n / a) - n + hubtail_stirling_error(a + n) -
+                       hubtail_stirling_error(a)
+                 : 0;
+}
+
 static hubtail_fitness_moments gamma_given(double a, double n, double exposure)
 {
-    /* log Gamma(a + n) - log Gamma(a) - n log a, which would cancel for a large a. */
-    double rising = n > 0 ? (a + n - 0.5) * log1p(n / a) - n + hubtail_stirling_error(a + n) -
-                                hubtail_stirling_error(a)
-                          : 0;
     double mean = (a + n) / (a + exposure);
-    return (hubtail_fitness_moments){rising - (a + n) * log1p(exposure / a), mean,
+    return (hubtail_fitness_moments){hubtail_log_rising(a, n) - (a + n) * log1p(exposure / a), mean,
                                      mean / (a + exposure)};
 }
 
@@ -106,19 +118,25 @@ hubtail_fitness_moments hubtail_fitness_given(hubtail_fitness_law law, double n,
                : lognormal_given(law, n, exposure);
 }
 
-/* The midpoint rule in t, for z = mode + width sinh t, reaches far into a long lower tail. */
-hubtail_interval hubtail_fitness_range(hubtail_fitness_law law, double n, double exposure)
+enum { POINTS = 256 };
+
+/* The distribution function of z = mode + width sinh t, on an even grid of t. That reaches far into a
+ * long lower tail. */
+typedef struct {
+    double mode, width, lowest, step;
+    double below[POINTS + 1];
+} grid;
+
+static void make_grid(log_density at, grid *g)
 {
-    enum { POINTS = 256 };
-    log_density at = density_given(law, n, exposure);
-    double mode = mode_of(&at), falling = at.fall * exp(mode);
+    double mode = g->mode = mode_of(&at), falling = at.fall * exp(mode);
     double slope = at.rise - falling - at.bend * mode;
-    double width = 1 / (fmax(slope, 0) + sqrt(falling + at.bend));
-    double lowest = -asinh(fmax(6, 12 / (width * (at.rise + 1 + sqrt(at.bend)))) + 12 * width);
-    double step = (asinh(fmin(6, (at.top - mode) / width)) - lowest) / POINTS;
-    double grown[POINTS], shift[POINTS], mass[POINTS], below[POINTS + 1] = {0};
+    double width = g->width = 1 / (fmax(slope, 0) + sqrt(falling + at.bend));
+    g->lowest = -asinh(12 + 12 * width);
+    g->step = (asinh(fmin(6, (at.top - mode) / width)) - g->lowest) / POINTS;
+    double grown[POINTS], shift[POINTS], mass[POINTS];
     for (size_t i = 0; i < POINTS; i++)
-        grown[i] = lowest + ((double)i + 0.5) * step;
+        grown[i] = g->lowest + ((double)i + 0.5) * g->step;
     hubtail_exp_array(grown, POINTS);
     for (size_t i = 0; i < POINTS; i++)
         mass[i] = shift[i] = width * (grown[i] - 1 / grown[i]) / 2;
@@ -126,13 +144,52 @@ hubtail_interval hubtail_fitness_range(hubtail_fitness_law law, double n, double
     for (size_t i = 0; i < POINTS; i++)
         mass[i] = shift[i] * (slope - at.bend * shift[i] / 2) - falling * (mass[i] - 1 - shift[i]);
     hubtail_exp_array(mass, POINTS);
+    g->below[0] = 0;
     for (size_t i = 0; i < POINTS; i++)
-        below[i + 1] = below[i] + mass[i] * (grown[i] + 1 / grown[i]);
-    double ends[2] = {0.025 * below[POINTS], 0.975 * below[POINTS]};
+        g->below[i + 1] = g->below[i] + mass[i] * (grown[i] + 1 / grown[i]);
+}
+
+static double quantile_of(const grid *g, double p)
+{
+    double wanted = p * g->below[POINTS];
+    size_t i = hubtail_count_up_to(g->below, POINTS, wanted) - 1;
+    double place = (double)i + (wanted - g->below[i]) / (g->below[i + 1] - g->below[i]);
+    return g->mode + g->width * sinh(g->lowest + place * g->step);
+}
+
+static double share_below(const grid *g, double z)
+{
+    double place = fmax(0, (asinh((z - g->mode) / g->width) - g->lowest) / g->step);
+    size_t i = (size_t)fmin(place, POINTS - 1);
+    return fmin(1, (g->below[i] + (place - (double)i) * (g->below[i + 1] - g->below[i])) /
+                       g->below[POINTS]);
+}
+
+/* Given a node's choices, the two groups' laws of z differ only by a shift. */
+static hubtail_interval range_in_groups(hubtail_fitness_law law, double n, double exposure)
+{
+    double a = 1 / law.spread, low = hubtail_lower_mean(law), ends[2] = {0.025, 0.975};
+    double apart = log((a / low + exposure) / (a / (low * law.ratio) + exposure));
+    double odds = law.share / (1 - law.share) * exp((a + n) * apart - a * log(law.ratio));
+    grid lower;
+    make_grid((log_density){n + a, exposure + a / low, 0, INFINITY}, &lower);
     for (size_t end = 0; end < 2; end++) {
-        size_t i = hubtail_count_up_to(below, POINTS, ends[end]) - 1;
-        double place = (double)i + (ends[end] - below[i]) / (below[i + 1] - below[i]);
-        ends[end] = exp(mode + width * sinh(lowest + place * step));
+        double z = quantile_of(&lower, ends[end]), step = apart;
+        while ((step /= 2) > 1e-4) {
+            double fitter = share_below(&lower, z + step - apart);
+            if (fitter + (share_below(&lower, z + step) - fitter) / (1 + odds) < ends[end])
+                z += step;
+        }
+        ends[end] = exp(z + step);
     }
     return (hubtail_interval){ends[0], ends[1]};
+}
+
+hubtail_interval hubtail_fitness_range(hubtail_fitness_law law, double n, double exposure)
+{
+    if (law.family == HUBTAIL_FITNESS_LAW_GROUPS)
+        return range_in_groups(law, n, exposure);
+    grid g;
+    make_grid(density_given(law, n, exposure), &g);
+    return (hubtail_interval){exp(quantile_of(&g, 0.025)), exp(quantile_of(&g, 0.975))};
 }

@@ -8,23 +8,23 @@
 
 #include <hubtail/attach.h>
 
-/* `spread` is the variance of f, or of log f under the lognormal law. */
-typedef struct {
-    hubtail_fitness_family family;
-    double spread;
-} hubtail_fitness_law;
+double hubtail_fitness_variance(hubtail_fitness_law law);
 
-static inline double hubtail_fitness_variance(hubtail_fitness_law law)
+/* The mean of the less fit of two groups. */
+static inline double hubtail_lower_mean(hubtail_fitness_law law)
 {
-    return law.family == HUBTAIL_FITNESS_LAW_LOGNORMAL ? expm1(law.spread) : law.spread;
+    return 1 / (1 + law.share * (law.ratio - 1));
 }
+
+/* The log of a (a + 1) ... (a + n - 1) / a^n. */
+double hubtail_log_rising(double a, double n);
 
 typedef struct {
     double log_mass;       /* of that mean */
     double mean, variance; /* of f, given n and E */
 } hubtail_fitness_moments;
 
-/* For a positive spread and exposure. Each costs O(1), or O(sqrt n) under the bounded law. */
+/* For a positive spread and exposure, and a law of one group. Each costs O(1), or O(sqrt n) under the bounded law. */
 hubtail_fitness_moments hubtail_fitness_given(hubtail_fitness_law law, double n, double exposure);
 
 /* The central 95% of f, given n and E, to about three digits. */

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "attach/joint/ascent.h"
-#include "attach/products.h"
 #include "attach/steps.h"
 #include "core/memory.h"
+#include "core/simd.h"
 #include "core/special.h"
 #include <stdio.h>
 
@@ -23,12 +23,6 @@ typedef struct {
     hubtail_interval bounds[P];
 } climber;
 
-HUBTAIL_KERNEL(static, dot, (const double *a, const double *b, size_t n, double *sum),
-               (a, b, n, sum))
-{
-    *sum = hubtail_dot(a, b, n);
-}
-
 /* to = from + times * by */
 HUBTAIL_KERNEL(static, add, (double *to, const double *from, double times, const double *by, size_t n),
                (to, from, times, by, n))
@@ -40,9 +34,7 @@ HUBTAIL_KERNEL(static, add, (double *to, const double *from, double times, const
 
 static double product(const climber *c, const double *a, const double *b)
 {
-    double sum;
-    dot(a, b, c->room, &sum);
-    return sum;
+    return hubtail_long_dot(a, b, c->room);
 }
 
 /* Returns the slope along the direction. */
@@ -164,7 +156,7 @@ static void climb(climber *c, hubtail_precision precision)
         }
         if (TRACE>1) fprintf(stderr,"   %d%s F %.5f slope %.3g  b %.4f t %.3f a %.3f %.3f s %.3f passes %d\n",step,anew?"*":"",at->value,slope,at->x[0],at->x[1],at->x[2],at->x[3],at->x[HUBTAIL_SPREAD],PASSES);
         double gap = precision.rival - at->value;
-        if (!(slope > fmax(precision.tolerance, 1e-3 * gap)))
+        if (!(slope > fmax(precision.tolerance, 0.01 * gap)))
             break;
         bool plain = c->learnt == 0;
         if (!take_step(c, slope)) {
@@ -173,7 +165,7 @@ static void climb(climber *c, hubtail_precision precision)
             forget(c);
         }
     }
-    if (TRACE) fprintf(stderr,"law %d free %06x steps %d guesses %d F %.4f b %.5f (%.5f) t %.3f a %.3f %.3f %.3f q %.4f passes %d\n",at->fit->family,at->fit->free,step,guesses,at->value,at->x[0],at->fit->se[0],at->x[1],at->x[2],at->x[3],at->x[4],hubtail_spread_of(at->x[HUBTAIL_SPREAD]),PASSES);
+    if (TRACE) fprintf(stderr,"law %d free %06x steps %d guesses %d F %.4f b %.5f (%.5f) t %.3f a %.3f %.3f %.3f q %.4f passes %d\n",at->fit->family,at->fit->free,step,guesses,at->value,at->x[0],at->fit->se[0],at->x[1],at->x[2],at->x[3],at->x[4],hubtail_law_at(at->fit->family,at->x+HUBTAIL_SPREAD).spread,PASSES);
 }
 
 /* Adding t times a parameter to the log-likelihood moves its peak by t times that one's variance. */
@@ -220,7 +212,7 @@ static bool allocate(climber *c)
                  {&at->terms.exposure, hidden},
                  {&at->terms.mean, hidden},
                  {&at->terms.weight, hidden},
-                 {&at->terms.mean_slope, hidden},
+                 {&at->terms.mean_slopes, hidden * hubtail_parameters_of(at->fit->family)},
                  {&c->direction, c->room},
                  {&c->last_x, c->room},
                  {&c->last_gradient, c->room},
@@ -245,6 +237,8 @@ static void set_bounds(climber *c)
     }
     c->bounds[HUBTAIL_SPREAD] = (hubtail_interval){hubtail_spread_parameter(HUBTAIL_LEAST_SPREAD),
                                                    hubtail_spread_parameter(HUBTAIL_MOST_SPREAD)};
+    c->bounds[HUBTAIL_SPREAD + 1] = (hubtail_interval){-7, 7};
+    c->bounds[HUBTAIL_SPREAD + 2] = (hubtail_interval){0, 8};
 }
 
 static hubtail_status outcome(bool had_memory, double value, hubtail_error *err)

@@ -5,9 +5,9 @@
 
 #include "attach/joint/node_terms.h"
 
-/* A design's parameters come first, and the law's has the last place. A unit of each should change
+/* A design's parameters come first, and then the law's. A unit of each should change
  * log weights by about 1. */
-enum { HUBTAIL_SPREAD = 23, HUBTAIL_PARAMETERS };
+enum { HUBTAIL_SPREAD = 22, HUBTAIL_PARAMETERS = HUBTAIL_SPREAD + HUBTAIL_LAW_PARAMETERS };
 
 /* A pass starts its scratch with what it would gain by covering every candidate, and the variance of
  * that. Both are 0 unless it samples them. */
@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     double tolerance; /* stop when about this much is left to gain, */
-    double rival;     /* or a thousandth of the gap below this log-likelihood */
+    double rival;     /* or a hundredth of the gap below this log-likelihood */
     bool errors;      /* work out the standard errors, which are otherwise rough */
 } hubtail_precision;
 
@@ -65,9 +65,7 @@ hubtail_estimate hubtail_frailty_estimate(const hubtail_frailty *fit, size_t par
 
 static inline hubtail_fitness_law hubtail_law_of(const hubtail_frailty *fit)
 {
-    return (hubtail_fitness_law){fit->family, fit->family == HUBTAIL_FITNESS_LAW_NONE
-                                                  ? 0
-                                                  : hubtail_spread_of(fit->theta[HUBTAIL_SPREAD])};
+    return hubtail_law_at(fit->family, fit->theta + HUBTAIL_SPREAD);
 }
 
 #endif

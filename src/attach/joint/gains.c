@@ -46,7 +46,7 @@ static void move_clock(follower *f, uint32_t now)
     size_t end = f->num_blocks;
     while (f->num_blocks &&
            (now ^ f->now) >>
-               hubtail_level_of_bin(f->ages, ledger->cells[f->blocks[f->num_blocks - 1].cell].bin))
+               f->ages->levels[ledger->cells[f->blocks[f->num_blocks - 1].cell].bin])
         f->num_blocks--;
     f->now = now;
     for (size_t i = f->num_blocks; i < end; i++) {

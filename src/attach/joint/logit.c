@@ -167,8 +167,8 @@ static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubt
                            job->workers,
                            {.family = HUBTAIL_FITNESS_LAW_NONE, .free = free_features(fit)},
                            fit->num_estimates,
-                           found->law,
-                           found->law != HUBTAIL_FITNESS_LAW_NONE && job->study->options.fitness == found->law,
+                           found->law.family,
+                           found->law.family != HUBTAIL_FITNESS_LAW_NONE && job->study->options.fitness == found->law.family,
                            .held = (uint32_t)(job->rows.kinds[HUBTAIL_FEATURE_AGE] > 0)
                                    << fit->num_estimates};
     while (hubtail_terms_of_shape(s.most_shape) < found->aging_terms)

@@ -64,12 +64,16 @@ static void allow_for_fitness(hubtail_ascent *climb)
         for (size_t j = 0; j <= i; j++)
             climb->information[climb->columns[i]][climb->columns[j]] -= along(climb, j, by_node);
     }
-    for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++)
-        by_node[node] = terms->mean_slope[node] * terms->exposure[node];
-    for (size_t i = 0; i < climb->num_columns; i++)
-        climb->information[HUBTAIL_SPREAD][climb->columns[i]] =
-            climb->information[climb->columns[i]][HUBTAIL_SPREAD] = along(climb, i, by_node);
-    climb->information[HUBTAIL_SPREAD][HUBTAIL_SPREAD] = fabs(terms->curvature);
+    for (size_t k = 0; k < hubtail_parameters_of(climb->fit->family); k++) {
+        size_t own = HUBTAIL_SPREAD + k;
+        for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++)
+            by_node[node] = terms->mean_slopes[k * climb->hidden + node] * terms->exposure[node];
+        for (size_t i = 0; i < climb->num_columns; i++)
+            climb->information[own][climb->columns[i]] =
+                climb->information[climb->columns[i]][own] = along(climb, i, by_node);
+        for (size_t j = 0; j <= k; j++)
+            climb->information[own][HUBTAIL_SPREAD + j] = terms->information[k][j];
+    }
 }
 
 void hubtail_make_newton_guess(hubtail_ascent *climb)

@@ -18,7 +18,8 @@ typedef double part_vector
  * multiplies a term that vanishes at the maximum. */
 typedef struct {
     part_vector value, rate;
-    double curvature;
+    double curvature; /* of the log mass in the parameter */
+    double bend;      /* its second derivative in log E */
 } knot;
 
 /* A knot is worked out when a node first needs it, and lasts while its stamp is the table's. */
@@ -47,6 +48,7 @@ static void find_knot(const hubtail_term_table *table, uint32_t choices, double 
     double mean_slope = (4 * (m[1].mean - m[0].mean) - (m[2].mean - m[0].mean)) / (2 * NUDGE);
     at->value = (part_vector){m[0].log_mass, m[0].mean, slope / NUDGE, mean_slope};
     at->rate = -exposure * (part_vector){m[0].mean, m[0].variance, mean_slope, 0};
+    at->bend = exposure * (exposure * m[0].variance - m[0].mean);
     at->curvature = (m[2].log_mass - 2 * m[1].log_mass + m[0].log_mass) / (NUDGE * NUDGE);
 }
 
@@ -61,13 +63,16 @@ static void fill_knots(hubtail_term_table *table, uint32_t choices, int place)
     }
 }
 
-/* Hermite's cubic. */
+/* Hermite's cubic; and his quintic for the log mass, as a million errors of one sign add up. */
 HUBTAIL_INLINE void interpolate(const knot *ends, double t, knot *at)
 {
     part_vector first = ends[0].rate / KNOTS_A_UNIT, last = ends[1].rate / KNOTS_A_UNIT;
     part_vector rise = ends[1].value - ends[0].value, cubic = first + last - 2 * rise;
     part_vector square = rise - first - cubic;
     at->value = ends[0].value + t * (first + t * (square + t * cubic));
+    double unit = 2.0 * KNOTS_A_UNIT * KNOTS_A_UNIT, before = ends[0].bend / unit - square[LOG_MASS];
+    double after = ends[1].bend / unit - square[LOG_MASS] - 3 * cubic[LOG_MASS];
+    at->value[LOG_MASS] += t * (1 - t) * t * (1 - t) * (before + t * (after - before));
     at->rate = KNOTS_A_UNIT * first + KNOTS_A_UNIT * t * (2 * square + 3 * t * cubic);
     at->curvature = ends[0].curvature + t * (ends[1].curvature - ends[0].curvature);
 }
@@ -95,22 +100,29 @@ HUBTAIL_KERNEL(static, add_nodes, (hubtail_node_terms * terms, const double *log
         curvature += at.curvature;
         double exposure = terms->exposure[node], mean = terms->mean[node] = at.value[MEAN];
         terms->weight[node] = hubtail_max(-at.rate[MEAN], 1e-9 * mean * exposure) * exposure;
-        terms->mean_slope[node] = at.value[MEAN_SLOPE];
+        terms->mean_slopes[node] = at.value[MEAN_SLOPE];
     }
     terms->log_mass = sums[LOG_MASS];
-    terms->slope = sums[SLOPE];
-    terms->curvature = curvature;
+    terms->slopes[0] = sums[SLOPE];
+    terms->information[0][0] = fabs(curvature);
 }
 
 void hubtail_find_node_terms(hubtail_node_terms *terms, hubtail_fitness_family family,
-                             double parameter, const double *log_exposure)
+                             const double *parameters, const double *log_exposure)
 {
-    hubtail_term_table *table = terms->table;
-    table->stamp += family != table->laws[0].family || parameter != table->parameter;
-    table->parameter = parameter;
-    for (int i = 0; i < 3; i++)
-        table->laws[i] = (hubtail_fitness_law){family, hubtail_spread_of(parameter + i * NUDGE)};
     memcpy(terms->exposure, log_exposure, terms->nodes * sizeof *log_exposure);
     hubtail_exp_array(terms->exposure, terms->nodes);
+    terms->log_mass = 0;
+    memset(terms->slopes, 0, sizeof terms->slopes);
+    memset(terms->information, 0, sizeof terms->information);
+    if (family == HUBTAIL_FITNESS_LAW_GROUPS) {
+        hubtail_add_group_terms(terms, parameters);
+        return;
+    }
+    hubtail_term_table *table = terms->table;
+    table->stamp += family != table->laws[0].family || parameters[0] != table->parameter;
+    table->parameter = parameters[0];
+    for (int i = 0; i < 3; i++)
+        table->laws[i] = hubtail_law_at(family, (double[HUBTAIL_LAW_PARAMETERS]){parameters[0] + i * NUDGE});
     add_nodes(terms, log_exposure);
 }

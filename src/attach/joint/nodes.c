@@ -61,12 +61,9 @@ hubtail_status hubtail_describe_nodes(const hubtail_ledger *ledger, const hubtai
 
 hubtail_interval hubtail_fitness_interval(const hubtail_attach_result *result, size_t candidate)
 {
-    const hubtail_node_effects *effects = &result->joint.effects;
     const hubtail_node_fitness *node = &result->candidates[candidate];
-    if (effects->law == HUBTAIL_FITNESS_LAW_NONE)
-        return (hubtail_interval){1, 1};
-    bool in_logs = effects->law == HUBTAIL_FITNESS_LAW_LOGNORMAL;
-    return hubtail_fitness_range(
-        (hubtail_fitness_law){effects->law, in_logs ? log1p(effects->variance) : effects->variance},
-        node->choices, node->expected + HUBTAIL_LEAST_EXPOSURE);
+    hubtail_fitness_law law = result->joint.effects.law;
+    return law.family == HUBTAIL_FITNESS_LAW_NONE
+               ? (hubtail_interval){1, 1}
+               : hubtail_fitness_range(law, node->choices, node->expected + HUBTAIL_LEAST_EXPOSURE);
 }

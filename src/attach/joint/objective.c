@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "attach/joint/ascent.h"
+#include "attach/products.h"
 #include "attach/steps.h"
 #include "core/simd.h"
 #include "core/vector_math.h"
@@ -37,17 +38,35 @@ void hubtail_evaluate_ascent(hubtail_ascent *climb)
         climb->value = weigh(climb, climb->fit->fitness);
         return;
     }
-    hubtail_find_node_terms(terms, climb->fit->family, climb->x[HUBTAIL_SPREAD], climb->x + P);
-    double value = weigh(climb, terms->mean), tangents = 0, slope = terms->slope;
+    hubtail_find_node_terms(terms, climb->fit->family, climb->x + HUBTAIL_SPREAD, climb->x + P);
+    double value = weigh(climb, terms->mean), tangents = 0;
     const double *past = climb->design->past_exposure;
     for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++) {
         double guess = terms->exposure[node], gap = with_past(climb, node) - guess;
         tangents += terms->mean[node] * (guess - HUBTAIL_LEAST_EXPOSURE - (past ? past[node] : 0));
-        slope -= terms->mean_slope[node] * gap;
+        climb->nudged[node] = gap;
         climb->gradient[P + node] = terms->weight[node] * gap / guess;
     }
-    climb->gradient[HUBTAIL_SPREAD] = slope;
+    for (size_t i = 0; i < hubtail_parameters_of(climb->fit->family); i++)
+        climb->gradient[HUBTAIL_SPREAD + i] =
+            terms->slopes[i] - hubtail_long_dot(terms->mean_slopes + i * climb->hidden, climb->nudged, climb->hidden);
     climb->value = hubtail_task_cancelled() ? NAN : value + terms->log_mass + tangents;
+}
+
+HUBTAIL_KERNEL(static, dot, (const double *a, const double *b, size_t n, double *sum),
+               (a, b, n, sum))
+{
+    size_t whole = n - n % HUBTAIL_LANES;
+    *sum = hubtail_dot(a, b, whole);
+    for (size_t i = whole; i < n; i++)
+        *sum += a[i] * b[i];
+}
+
+double hubtail_long_dot(const double *a, const double *b, size_t n)
+{
+    double sum;
+    dot(a, b, n, &sum);
+    return sum;
 }
 
 /* The counts' variance beyond Poisson's, with weights that keep the hubs from deciding. */

@@ -23,6 +23,12 @@ typedef struct {
     size_t count;
 } profile_job;
 
+/* With fitness, the fit's own is too small by up to a third. */
+static double rough_error(const hubtail_frailty *fit)
+{
+    return fit->se[0] * (fit->family == HUBTAIL_FITNESS_LAW_NONE ? 1 : 1.2);
+}
+
 static hubtail_status find_end(void *context, unsigned worker, uint64_t item, hubtail_error *err)
 {
     (void)worker;
@@ -34,7 +40,7 @@ static hubtail_status find_end(void *context, unsigned worker, uint64_t item, hu
     if (!(probe.fitness = hubtail_allocate(job->design->nodes, sizeof *probe.fitness)))
         return hubtail_outcome(false, "the nodes' fitnesses", err);
     memcpy(probe.fitness, peak->fitness, job->design->nodes * sizeof *probe.fitness);
-    double wanted = search->wanted_root, distance = fmin(wanted * peak->se[0], 1);
+    double wanted = search->wanted_root, distance = fmin(wanted * rough_error(peak), 1);
     double inside = 0, inside_root = 0, outside = INFINITY, outside_root = INFINITY;
     hubtail_status status = HUBTAIL_OK;
     for (int i = 0; i < MAX_PROBES && distance < job->design->bounds[0].high; i++) {
@@ -80,7 +86,7 @@ static hubtail_status find_ends(const hubtail_selection *s, profile_job *job,
 static void add_rival(profile_job *job, const hubtail_frailty *fit, double level,
                       hubtail_interval so_far)
 {
-    double root = sqrt(2 * (fit->loglik - level)), reach = 1.25 * root * fit->se[0];
+    double root = sqrt(2 * (fit->loglik - level)), reach = 1.2 * root * rough_error(fit);
     if (fit->theta[0] - reach < so_far.low)
         job->ends[job->count++] = (end_search){fit, -1, root, .end = NAN};
     if (fit->theta[0] + reach > so_far.high)
@@ -90,9 +96,10 @@ static void add_rival(profile_job *job, const hubtail_frailty *fit, double level
 static hubtail_status widen(hubtail_selection *s, hubtail_interval *interval, hubtail_error *err)
 {
     hubtail_variant kept = s->kept, full[HUBTAIL_FAMILIES];
-    size_t laws = s->family == HUBTAIL_FITNESS_LAW_AUTO ? 3 : 1;
+    bool groups = kept.family == HUBTAIL_FITNESS_LAW_GROUPS;
+    size_t laws = s->family == HUBTAIL_FITNESS_LAW_AUTO && !groups ? 3 : 1;
     for (size_t i = 0; i < laws; i++)
-        full[i] = (hubtail_variant){laws > 1 ? HUBTAIL_FITNESS_LAW_GAMMA + i : s->family,
+        full[i] = (hubtail_variant){laws > 1 ? HUBTAIL_FITNESS_LAW_GAMMA + i : groups ? kept.family : s->family,
                                     kept.shape ? kept.shape : s->most_shape > 0, kept.offset};
     hubtail_status status = hubtail_fit_variants(s, full, 1, err);
     if (status == HUBTAIL_OK)

@@ -14,6 +14,9 @@
 /* Half of chi-squared at 1%. A variance of 0 is on a boundary, which halves its p-value. The shapes
  * add 2, 1 and 3 degrees of freedom. */
 static const double FITNESS_PRICE = 2.70595, OFFSET_PRICE = 3.31745;
+/* Two groups add two parameters, of which one means nothing if the groups are alike. Three degrees of
+ * freedom allow for that. */
+static const double GROUPS_PRICE = 5.67243;
 static const double SHAPE_PRICES[HUBTAIL_SHAPES] = {0, 4.60517, 7.92262, 13.59505};
 static const double TOLERANCE = 2e-3;
 
@@ -43,6 +46,7 @@ static bool is_allowed(const hubtail_selection *s, hubtail_variant v)
 static double price_of(const hubtail_selection *s, hubtail_variant v)
 {
     double fitness = v.family != NO_FITNESS ? FITNESS_PRICE : s->family_stays ? INFINITY : 0;
+    fitness += v.family == HUBTAIL_FITNESS_LAW_GROUPS && s->family != v.family ? GROUPS_PRICE : 0;
     return fitness + SHAPE_PRICES[v.shape] + OFFSET_PRICE * v.offset;
 }
 
@@ -78,26 +82,36 @@ static const hubtail_frailty *nearest_fit(const hubtail_selection *s, hubtail_va
     return nearest;
 }
 
+/* A law of the same variance. Two groups start with most of it between them. */
+static void start_law(const hubtail_frailty *from, hubtail_fitness_family family, double *parameters)
+{
+    memset(parameters, 0, HUBTAIL_LAW_PARAMETERS * sizeof *parameters);
+    double variance = fmin(hubtail_fitness_variance(hubtail_law_of(from)), HUBTAIL_MOST_SPREAD);
+    double spread = family == HUBTAIL_FITNESS_LAW_LOGNORMAL ? log1p(variance) : variance;
+    if (family == HUBTAIL_FITNESS_LAW_GROUPS) {
+        spread = log1p(variance) / 3;
+        parameters[1] = -2;
+        parameters[2] = log1p(3 * sqrt(variance + 0.01));
+    }
+    if (family == from->family)
+        memcpy(parameters, from->theta + HUBTAIL_SPREAD, HUBTAIL_LAW_PARAMETERS * sizeof *parameters);
+    else if (family != NO_FITNESS)
+        parameters[0] = from->family == NO_FITNESS
+                            ? NAN
+                            : hubtail_spread_parameter(fmax(HUBTAIL_LEAST_SPREAD, spread));
+}
+
 static void start_from(const hubtail_selection *s, const hubtail_frailty *from, hubtail_variant v,
                        hubtail_frailty *fit)
 {
-    unsigned terms = hubtail_terms_of_shape(v.shape);
     fit->family = v.family;
-    fit->free = s->plain.free | ((UINT32_C(1) << terms) - 1) << s->first_aging |
+    fit->free = s->plain.free | ((1U << hubtail_terms_of_shape(v.shape)) - 1) << s->first_aging |
                 (uint32_t)v.offset << (s->first_aging - 1) |
-                (uint32_t)(v.family != NO_FITNESS) << HUBTAIL_SPREAD;
+                ((1U << hubtail_parameters_of(v.family)) - 1) << HUBTAIL_SPREAD;
     fit->free &= ~s->held;
     for (size_t i = 0; i < HUBTAIL_SPREAD; i++)
         fit->theta[i] = (fit->free >> i & 1 ? from : &s->plain)->theta[i];
-    double variance = fmin(hubtail_fitness_variance(hubtail_law_of(from)), HUBTAIL_MOST_SPREAD);
-    fit->theta[HUBTAIL_SPREAD] =
-        v.family == NO_FITNESS     ? 0
-        : from->family == v.family ? from->theta[HUBTAIL_SPREAD]
-        : from->family == NO_FITNESS
-            ? NAN
-            : hubtail_spread_parameter(
-                  fmax(HUBTAIL_LEAST_SPREAD,
-                       v.family == HUBTAIL_FITNESS_LAW_LOGNORMAL ? log1p(variance) : variance));
+    start_law(from, v.family, fit->theta + HUBTAIL_SPREAD);
     for (size_t node = 0; node < s->design->nodes; node++)
         fit->fitness[node] = from->fitness ? from->fitness[node] : 1;
 }
@@ -106,7 +120,6 @@ typedef struct {
     hubtail_selection *selection;
     size_t count, indices[HUBTAIL_VARIANTS];
     hubtail_frailty fits[HUBTAIL_VARIANTS];
-    hubtail_precision precision;
 } round_of_fits;
 
 static hubtail_status fit_one(void *context, unsigned worker, uint64_t item, hubtail_error *err)
@@ -114,7 +127,12 @@ static hubtail_status fit_one(void *context, unsigned worker, uint64_t item, hub
     (void)worker;
     round_of_fits *round = context;
     hubtail_frailty *fit = &round->fits[item];
-    hubtail_status status = hubtail_fit_frailty(round->selection->design, round->precision, fit, err);
+    /* The tests and the interval need every fit that is near the kept one, whatever its price. */
+    hubtail_variant v = variant_at(round->indices[item]);
+    const hubtail_selection *s = round->selection;
+    double rival = v.family == HUBTAIL_FITNESS_LAW_GROUPS ? score_of(s, s->kept) + price_of(s, v)
+                                                          : hubtail_fit_of(s, s->kept)->loglik;
+    hubtail_status status = hubtail_fit_frailty(s->design, (hubtail_precision){TOLERANCE, rival, false}, fit, err);
     fit->loglik = status == HUBTAIL_OK ? fit->loglik : -INFINITY;
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }
@@ -133,7 +151,6 @@ static bool add_fit(round_of_fits *round, hubtail_variant v, const hubtail_frail
 static hubtail_status run_round(round_of_fits *round, bool ready, hubtail_error *err)
 {
     hubtail_selection *s = round->selection;
-    round->precision = (hubtail_precision){TOLERANCE, hubtail_fit_of(s, s->kept)->loglik, false};
     hubtail_status status = hubtail_outcome(ready, "the nodes' fitnesses", err);
     if (status == HUBTAIL_OK && round->count)
         status = hubtail_parallel_for(s->run, "fitness and aging", round->count,
@@ -203,6 +220,8 @@ static bool is_next_to_kept(const hubtail_selection *s, hubtail_variant v)
     bool waits = s->family == HUBTAIL_FITNESS_LAW_AUTO && v.family != NO_FITNESS &&
                  v.family != s->kept.family && v.family != gamma.family &&
                  !hubtail_fit_of(s, gamma)->fitness;
+    waits |= s->family == HUBTAIL_FITNESS_LAW_AUTO && v.family == HUBTAIL_FITNESS_LAW_GROUPS &&
+             s->kept.family == NO_FITNESS;
     bool near_shape = v.shape == 0 || (v.shape <= s->kept.shape + 1 && v.shape + 1 >= s->kept.shape);
     return differences(v, s->kept) == 1 && near_shape && !waits;
 }
@@ -259,13 +278,14 @@ void hubtail_selection_release(hubtail_selection *s)
         free(s->fits[i].fitness);
 }
 
-hubtail_fitness_family hubtail_likeliest_family(const hubtail_selection *s, hubtail_variant v)
+/* Of those fitted with the rest of this variant; NONE if there is none. */
+static hubtail_fitness_family best_family(const hubtail_selection *s, hubtail_variant v)
 {
     hubtail_fitness_family best = NO_FITNESS;
     double most = -INFINITY;
     for (v.family = HUBTAIL_FITNESS_LAW_GAMMA; v.family < NO_FITNESS; v.family++)
-        if (hubtail_fit_of(s, v)->loglik > most) {
-            most = hubtail_fit_of(s, v)->loglik;
+        if (score_of(s, v) > most) {
+            most = score_of(s, v);
             best = v.family;
         }
     return best;
@@ -286,10 +306,11 @@ void hubtail_describe_selection(const hubtail_selection *s, hubtail_node_effects
     hubtail_variant kept = s->kept;
     hubtail_fitness_law law = hubtail_law_of(hubtail_fit_of(s, kept));
     unsigned shape = kept.shape ? kept.shape : 1;
-    effects->law = law.family;
+    effects->law = law;
     effects->variance = hubtail_fitness_variance(law);
-    double p = test(s, (hubtail_variant){hubtail_likeliest_family(s, kept), kept.shape, kept.offset},
-                    (hubtail_variant){NO_FITNESS, kept.shape, kept.offset}, 1);
+    hubtail_fitness_family family = best_family(s, kept);
+    double p = test(s, (hubtail_variant){family, kept.shape, kept.offset},
+                    (hubtail_variant){NO_FITNESS, kept.shape, kept.offset}, hubtail_parameters_of(family));
     effects->fitness_p = p > 0.99 ? 1 : p / 2;
     effects->aging_terms = hubtail_terms_of_shape(kept.shape);
     effects->aging_p = test(s, (hubtail_variant){kept.family, shape, kept.offset},

@@ -49,10 +49,6 @@ hubtail_status hubtail_fit_variants(hubtail_selection *selection, const hubtail_
 /* Its log-likelihood is -infinity if it was not fitted, or could not be. */
 hubtail_frailty *hubtail_fit_of(const hubtail_selection *selection, hubtail_variant variant);
 
-/* The likeliest law that was fitted with the rest of this variant; NONE if there is none. */
-hubtail_fitness_family hubtail_likeliest_family(const hubtail_selection *selection,
-                                                hubtail_variant variant);
-
 /* Sets the law, the tests and what they found. */
 void hubtail_describe_selection(const hubtail_selection *selection, hubtail_node_effects *effects);
 
