@@ -169,7 +169,7 @@ typedef struct {
     double variance;            /* of the fitness, whose mean is 1 */
     bool fitness;               /* the data call for it; a law that was asked for stays anyway */
     unsigned aging_terms;       /* the curve's parameters: 0, 2, 3 or 6 */
-    bool free_offset;
+    bool free_offset, head_start;
     double fitness_p, aging_p, offset_p;
 } hubtail_node_effects;
 

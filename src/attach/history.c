@@ -225,7 +225,7 @@ hubtail_status hubtail_history_init(hubtail_history *history, const hubtail_time
                                     const hubtail_attach_options *options, hubtail_error *err)
 {
     *history = (hubtail_history){.directed = network->directed || network->bipartite,
-                                 .bipartite = network->bipartite,
+                                 .bipartite = network->bipartite, .timed = network->times,
                                  .time_of_rank = network->time_of_rank};
     builder b = {history, network, options, .seen = 0};
     hubtail_status status = build(&b, err);

@@ -11,33 +11,48 @@
 enum { FEW_TIMES = 256 };
 static const double LEAST_WEIGHT = 1e-9;
 
+/* Half the time from the start to each step, and then to each candidate's entry. Without times, a new
+ * node's first run of rows is one moment, so that its choices all see the same ages. */
+static void read_clock(const hubtail_history *history, double *clock)
+{
+    double *entry = clock + history->steps;
+    bool running = false;
+    for (uint32_t step = 0; step < history->steps && hubtail_goes_on(step); step++) {
+        uint32_t chooser = history->choices[step].chooser;
+        running = running && chooser == history->choices[step - 1].chooser;
+        clock[step] = running ? clock[step - 1]
+                              : hubtail_half_gap(history, history->times[0], history->times[step]);
+        for (uint32_t n = hubtail_entering(history, step); n > 0; n--) {
+            running |= !history->timed && entry - clock == (ptrdiff_t)history->steps + chooser;
+            *entry++ = clock[step];
+        }
+    }
+}
+
 /* The tick is half the age below which 1 choice in 200 falls, leaving out ages of 0. The young level's
- * blocks are about a 32nd of the median age. */
-static void choose_scale(hubtail_ages *ages, const hubtail_history *history, double span, double *scratch)
+ * blocks are about a 32nd of the median age. Where that is very short beside the whole history, they
+ * are up to a sixth of it, as the cells number about 100 times the history over the block. */
+static void choose_scale(hubtail_ages *ages, const hubtail_history *history, const double *clock,
+                         double *scratch)
 {
     size_t count = 0;
     for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++)
         if (history->flags[step] & HUBTAIL_SCORED) {
-            scratch[count] = hubtail_half_gap(
-                history, history->entered[history->choices[step].target], history->times[step]);
+            scratch[count] = clock[step] - clock[history->steps + history->choices[step].target];
             count += scratch[count] > 0;
         }
+    double span = clock[history->steps - 1];
     double median = count ? gsl_stats_select(scratch, 1, count, count / 2) : 0;
     double young = count ? gsl_stats_select(scratch, 1, count / 2 + 1, count / 200) : span / 1024;
     ages->tick = fmax(young / 2, 0x1p-31 * span);
+    double block = fmax(median / 32, fmin(median / 6, span / (1e4 + history->steps / 25.0)));
     if (history->distinct_times > FEW_TIMES)
-        ages->young_level = (unsigned)fmax(0, log2(median / ages->tick) - 4.7);
+        ages->young_level = (unsigned)fmax(0, log2(block / ages->tick) + 0.3);
     for (uint32_t bin = 0, level = 0; bin < HUBTAIL_MAX_AGE_BINS; bin++) {
         unsigned bits = level < ages->young_level ? HUBTAIL_YOUNG_BITS : HUBTAIL_OLD_BITS;
         level += bin == hubtail_bin_base(ages, level + 1) + (1U << bits);
         ages->levels[bin] = (uint8_t)level;
     }
-}
-
-/* Times on a lattice fall well inside their ticks, so rounding in another unit moves none. */
-static uint32_t tick_of(const hubtail_ages *ages, const hubtail_history *history, double time)
-{
-    return (uint32_t)(hubtail_half_gap(history, history->times[0], time) / ages->tick + M_SQRT2 - 1);
 }
 
 double hubtail_age_of_bin(const hubtail_ages *ages, uint32_t bin)
@@ -98,29 +113,29 @@ static void make_terms(hubtail_ages *ages, const hubtail_history *history)
 hubtail_status hubtail_ages_init(hubtail_ages *ages, const hubtail_history *history, bool flat,
                                  hubtail_error *err)
 {
-    ages->now = hubtail_allocate_zeros(history->steps, sizeof *ages->now);
-    ages->entry = hubtail_allocate_zeros(history->candidates, sizeof *ages->entry);
+    size_t size = (size_t)history->steps + history->candidates;
+    ages->now = hubtail_allocate_zeros(size, sizeof *ages->now);
+    double *clock = hubtail_allocate_zeros(flat ? 0 : size + history->scored, sizeof *clock);
+    bool ready = ages->now && clock;
+    ages->entry = ready ? ages->now + history->steps : NULL;
     ages->num_bins = 1;
-    double span = hubtail_half_gap(history, history->times[0], history->times[history->steps - 1]);
-    double *scratch = hubtail_allocate(history->scored, sizeof *scratch);
-    bool ready = ages->now && ages->entry && scratch;
-    if (ready && !flat && span > 1e-290) {
-        choose_scale(ages, history, span, scratch);
-        for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++)
-            ages->now[step] = tick_of(ages, history, history->times[step]);
-        for (size_t node = 0; node < history->candidates && hubtail_goes_on(node); node++)
-            ages->entry[node] = tick_of(ages, history, history->entered[node]);
+    if (ready && !flat)
+        read_clock(history, clock);
+    if (ready && !flat && clock[history->steps - 1] > 1e-290) {
+        choose_scale(ages, history, clock, clock + size);
+        /* Times on a lattice fall well inside their ticks, so rounding in another unit moves none. */
+        for (size_t i = 0; i < size && hubtail_goes_on(i); i++)
+            ages->now[i] = (uint32_t)(clock[i] / ages->tick + M_SQRT2 - 1);
         ages->num_bins = hubtail_age_bin(ages, 0, ages->now[history->steps - 1]) + 1;
         make_terms(ages, history);
     }
-    free(scratch);
+    free(clock);
     return hubtail_outcome(ready, "the nodes' ages", err);
 }
 
 void hubtail_ages_release(hubtail_ages *ages)
 {
     free(ages->now);
-    free(ages->entry);
 }
 
 void hubtail_aging_weights(const hubtail_ages *ages, const double *theta, size_t size,

@@ -15,20 +15,28 @@
 /* The level is a factor on all exposures. It is no parameter, but the slowest way that T moves. */
 enum { P = HUBTAIL_PARAMETERS, LEVEL = P, COLUMNS };
 
+struct hubtail_responses {
+    double value; /* of F, where they were found */
+    size_t count, parameters[COLUMNS]; /* the first is the level */
+    /* The information that does not come from how much each node was chosen in all. */
+    double within[COLUMNS][COLUMNS];
+    float slopes[]; /* of log E, by column and node */
+};
+
 /* A vector is theta, and then log T for each of `hidden` nodes. */
 typedef struct {
     const hubtail_design *design;
     hubtail_frailty *fit;
-    size_t size, hidden, length; /* the design's parameters in use; 0 without fitness; P + hidden */
+    uint32_t wanted;
+    size_t hidden, length; /* 0 without fitness; P + hidden */
     double *x, *gradient, value;
     double tilt[P]; /* F has these times theta added */
     hubtail_node_terms terms;
-    double *exposure, *nudged, *scratch;
+    double *exposure, *nudged, *weights, *scratch;
 
-    /* Newton's guess, as last worked out. */
-    size_t num_columns, columns[COLUMNS]; /* the free parameters of the design, and the level */
-    float *response;                      /* by column and node: how log E follows it */
-    double information[COLUMNS][COLUMNS], root[COLUMNS][COLUMNS];
+    hubtail_responses *responses;
+    double information[COLUMNS][COLUMNS], root[COLUMNS][COLUMNS]; /* of Newton's guess */
+    bool stalled; /* the responses have stopped serving, wherever they were found */
     uint32_t moving; /* the free parameters that no bound holds */
 } hubtail_ascent;
 
@@ -42,7 +50,11 @@ void hubtail_tilt_ascent(hubtail_ascent *climb, size_t parameter, double more);
 /* Starts each T at the exposure that the fit's fitnesses give. */
 void hubtail_start_ascent(hubtail_ascent *climb);
 
-/* Works out the guess at x, which was just evaluated, in a pass for each free parameter. */
+/* Makes the responses hold at x, which was just evaluated, for all the free parameters. Returns
+ * whether the old ones had to be dropped. */
+bool hubtail_update_responses(hubtail_ascent *climb);
+
+/* Works out the guess at x from them, with no pass. */
 void hubtail_make_newton_guess(hubtail_ascent *climb);
 
 /* After that, and after `moving` changes. It sets the fit's standard errors. */

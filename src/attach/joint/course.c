@@ -88,8 +88,8 @@ static hubtail_status fit_span(walk *w, hubtail_span span, const hubtail_frailty
 
 static hubtail_status add_to_past(walk *w, const hubtail_frailty *fit, hubtail_error *err)
 {
-    double *scratch = hubtail_allocate(w->design->scratch, sizeof *scratch);
-    hubtail_status status = scratch ? hubtail_find_exposure(w->design, fit, w->exposure, scratch, err)
+    double *scratch = hubtail_allocate(hubtail_scratch_of(w->design), sizeof *scratch);
+    hubtail_status status = scratch ? hubtail_find_exposure(w->design, fit, 0, w->exposure, scratch, err)
                                     : hubtail_outcome(false, "the nodes' fitnesses", err);
     for (size_t node = 0; status == HUBTAIL_OK && node < w->design->nodes; node++) {
         w->past_choices[node] = w->design->choices[node];

@@ -9,7 +9,7 @@
 #include "core/special.h"
 #include <stdio.h>
 
-enum { MEMORY = 8, MAX_STEPS = 200, MAX_CUTS = 10 };
+enum { MEMORY = 8, MAX_STEPS = 200, MAX_CUTS = 10, PATIENCE = 12 };
 static const double REACH = 1;       /* the most that a step moves a parameter */
 static const double GUESS_HOLDS = 0.3; /* how far one may move before the guess is made again */
 
@@ -141,13 +141,15 @@ static void climb(climber *c, hubtail_precision precision)
     if (TRACE<0) TRACE=getenv("HT_TRACE")?atoi(getenv("HT_TRACE")):0;
     int step, guesses=0;
     for (step = 0; step < MAX_STEPS && !isnan(at->value); step++) {
-        bool anew = has_strayed(c);
-        if (anew) {
-            guesses++;
+        at->stalled |= step % PATIENCE == PATIENCE - 1;
+        bool anew = hubtail_update_responses(at), strayed = has_strayed(c);
+        guesses += anew;
+        at->stalled = false;
+        if (anew || strayed) {
             hubtail_make_newton_guess(at);
             memcpy(c->guessed_at, at->x, sizeof c->guessed_at);
         }
-        if (hold_at_bounds(c, at->fit->free, at->gradient) || anew)
+        if (hold_at_bounds(c, at->fit->free, at->gradient) || anew || strayed)
             forget(c);
         double slope = find_direction(c);
         while (hold_at_bounds(c, at->moving, c->direction)) {
@@ -158,14 +160,11 @@ static void climb(climber *c, hubtail_precision precision)
         double gap = precision.rival - at->value;
         if (!(slope > fmax(precision.tolerance, 0.01 * gap)))
             break;
-        bool plain = c->learnt == 0;
-        if (!take_step(c, slope)) {
-            if (plain)
-                break;
-            forget(c);
-        }
+        at->stalled = !take_step(c, slope);
+        if (at->stalled && anew)
+            break;
     }
-    if (TRACE) fprintf(stderr,"law %d free %06x steps %d guesses %d F %.4f b %.5f (%.5f) t %.3f a %.3f %.3f %.3f q %.4f passes %d\n",at->fit->family,at->fit->free,step,guesses,at->value,at->x[0],at->fit->se[0],at->x[1],at->x[2],at->x[3],at->x[4],hubtail_law_at(at->fit->family,at->x+HUBTAIL_SPREAD).spread,PASSES);
+    if (TRACE) fprintf(stderr,"law %d free %06x steps %d guesses %d F %.4f b %.5f (%.5f) t %.3f a %.3f %.3f %.3f q %.4f passes %d\n",at->fit->family,at->fit->free,step,guesses,at->value,at->x[0],at->fit->se[0],at->x[1],at->x[2],at->x[22],at->x[23],hubtail_law_at(at->fit->family,at->x+HUBTAIL_SPREAD).spread,PASSES);
 }
 
 /* Adding t times a parameter to the log-likelihood moves its peak by t times that one's variance. */
@@ -187,13 +186,12 @@ static void find_errors(climber *c)
     at->value = value;
 }
 
-/* Those past the last that is free or set are not read, which spares their work. */
-static size_t parameters_in_use(const hubtail_frailty *fit)
+static uint32_t parameters_in_use(const hubtail_frailty *fit)
 {
-    size_t size = HUBTAIL_SPREAD;
-    while (size > 0 && fit->theta[size - 1] == 0 && !(fit->free >> (size - 1) & 1))
-        size--;
-    return size;
+    uint32_t wanted = fit->free;
+    for (size_t i = 0; i < P; i++)
+        wanted |= (uint32_t)(fit->theta[i] != 0) << i;
+    return wanted;
 }
 
 /* All the doubles are one block, which starts with the pass's scratch. */
@@ -204,11 +202,12 @@ static bool allocate(climber *c)
     struct {
         double **array;
         size_t size;
-    } parts[] = {{&at->scratch, at->design->scratch},
+    } parts[] = {{&at->scratch, hubtail_scratch_of(at->design)},
                  {&at->x, c->room},
                  {&at->gradient, c->room},
                  {&at->exposure, nodes},
                  {&at->nudged, nodes},
+{&at->weights, nodes},
                  {&at->terms.exposure, hidden},
                  {&at->terms.mean, hidden},
                  {&at->terms.weight, hidden},
@@ -224,9 +223,10 @@ static bool allocate(climber *c)
     double *block = hubtail_allocate_zeros(total, sizeof *block);
     for (size_t i = 0; block && i < count; block += parts[i++].size)
         *parts[i].array = block;
-    at->response = hubtail_allocate(hidden, (at->size + 1) * sizeof *at->response);
+    size_t columns = __builtin_popcount(at->fit->free % (1U << HUBTAIL_SPREAD)) + 1;
+    at->responses = hubtail_allocate_zeros(1, sizeof *at->responses + columns * nodes * sizeof(float));
     at->terms.table = hidden ? hubtail_term_table_new() : NULL;
-    return at->scratch && at->response && (at->terms.table || !hidden);
+    return at->scratch && at->responses && (at->terms.table || !hidden);
 }
 
 static void set_bounds(climber *c)
@@ -274,7 +274,12 @@ hubtail_status hubtail_fit_frailty(const hubtail_design *design, hubtail_precisi
             find_errors(&c);
     }
     free(c.at.scratch);
-    free(c.at.response);
+    if (fit->keeps)
+        *fit->keeps = c.at.responses;
+    else
+        free(c.at.responses);
+    fit->lent = NULL;
+    fit->keeps = NULL;
     free(c.at.terms.table);
     return outcome(ready, c.at.value, err);
 }
@@ -288,12 +293,12 @@ hubtail_estimate hubtail_frailty_estimate(const hubtail_frailty *fit, size_t par
                               {estimate - HUBTAIL_Z_95 * se, estimate + HUBTAIL_Z_95 * se}};
 }
 
-hubtail_status hubtail_find_exposure(const hubtail_design *design, const hubtail_frailty *fit,
+hubtail_status hubtail_find_exposure(const hubtail_design *design, const hubtail_frailty *fit, uint32_t also,
                                      double *exposure, double *scratch, hubtail_error *err)
 {
     double gradient[P] = {0};
     return outcome(true,
-                   design->weigh(design, fit->theta, HUBTAIL_SPREAD, fit->fitness, exposure,
+                   hubtail_weigh(design, fit->theta, parameters_in_use(fit) | also, fit->fitness, exposure,
                                  gradient, scratch),
                    err);
 }

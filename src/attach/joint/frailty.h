@@ -5,9 +5,11 @@
 
 #include "attach/joint/node_terms.h"
 
-/* A design's parameters come first, and then the law's. A unit of each should change
+/* A design's own parameters come first, then those of the head start, and then the law's. A unit of each should change
  * log weights by about 1. */
-enum { HUBTAIL_SPREAD = 22, HUBTAIL_PARAMETERS = HUBTAIL_SPREAD + HUBTAIL_LAW_PARAMETERS };
+enum { HUBTAIL_HEAD = 22, HUBTAIL_HEAD_TERMS = 2, HUBTAIL_SPREAD = HUBTAIL_HEAD + HUBTAIL_HEAD_TERMS, HUBTAIL_PARAMETERS = HUBTAIL_SPREAD + HUBTAIL_LAW_PARAMETERS };
+
+enum { HUBTAIL_HEAD_BITS = 3 << HUBTAIL_HEAD };
 
 /* A pass starts its scratch with what it would gain by covering every candidate, and the variance of
  * that. Both are 0 unless it samples them. */
@@ -15,11 +17,11 @@ enum { HUBTAIL_SAMPLING_NOTES = 2 };
 
 typedef struct hubtail_design hubtail_design;
 
-/* One pass over the choices, which reads the first `size` parameters and takes the rest as 0. With
+/* One pass over the choices, in which `wanted` has a bit for each parameter that is free or not 0. With
  * w for a weight without fitness, it returns the sum of log(w of the chosen / the candidates' total
- * of fitness times w), and sets its gradient. A node's exposure is its sum of w over those totals.
+ * of fitness times w), and adds its gradient to zeros. A node's exposure is its sum of w over those totals.
  * The result is NaN where weights are too far apart to be summed. */
-typedef double hubtail_weigh_fn(const hubtail_design *design, const double *theta, size_t size,
+typedef double hubtail_weigh_fn(const hubtail_design *design, const double *theta, uint32_t wanted,
                                 const double *fitness, double *exposure, double *gradient,
                                 double *scratch);
 
@@ -32,13 +34,21 @@ struct hubtail_design {
     hubtail_interval bounds[HUBTAIL_SPREAD]; /* all zeros for none */
     uint32_t *choices;                       /* by node, with any of the past */
     const double *past_exposure;             /* by node; NULL if there is no past */
+    const double *head_starts;               /* by node, the terms of head_start.h; or NULL */
+    double chosen_head_starts[HUBTAIL_HEAD_TERMS]; /* their sums over the span's choices */
 };
+
+/* How the exposures respond to the parameters. It takes a pass for each, and then serves any fit to
+ * the same design that is about as likely. Release it with free(). */
+typedef struct hubtail_responses hubtail_responses;
 
 typedef struct {
     hubtail_fitness_family family;
     uint32_t free; /* a bit for each parameter that is fitted */
     double theta[HUBTAIL_PARAMETERS];
     double *fitness; /* by node: the mean, given its choices */
+    const hubtail_responses *lent; /* by a fit near this one, or NULL */
+    hubtail_responses **keeps;     /* gets the fit's own, unless it is NULL */
 
     double loglik;                 /* with a past, that of the past and the span together */
     double unsampled, unsampled_variance; /* the last pass's notes */
@@ -56,8 +66,32 @@ typedef struct {
 hubtail_status hubtail_fit_frailty(const hubtail_design *design, hubtail_precision precision,
                                    hubtail_frailty *fit, hubtail_error *err);
 
-/* One pass at the fit. Sets each node's exposure in the span. */
-hubtail_status hubtail_find_exposure(const hubtail_design *design, const hubtail_frailty *fit,
+/* The design's pass, with each weight times its factor for the head start. It needs
+ * hubtail_scratch_of(). */
+hubtail_weigh_fn hubtail_weigh;
+
+static inline double hubtail_log_head_factor(const double *theta, const double *head_starts, size_t node)
+{
+    const double *terms = head_starts + HUBTAIL_HEAD_TERMS * node;
+    return theta[HUBTAIL_HEAD] * terms[0] + theta[HUBTAIL_HEAD + 1] * terms[1];
+}
+
+/* Counts one of the span's choices. */
+static inline void hubtail_count_choice(hubtail_design *design, uint32_t node)
+{
+    design->choices[node]++;
+    design->events++;
+    for (size_t i = 0; design->head_starts && i < HUBTAIL_HEAD_TERMS; i++)
+        design->chosen_head_starts[i] += design->head_starts[HUBTAIL_HEAD_TERMS * (size_t)node + i];
+}
+
+static inline size_t hubtail_scratch_of(const hubtail_design *design)
+{
+    return design->scratch + (design->head_starts ? 2 * design->nodes : 0);
+}
+
+/* One pass at the fit, with more parameters wanted. Sets each node's exposure in the span. */
+hubtail_status hubtail_find_exposure(const hubtail_design *design, const hubtail_frailty *fit, uint32_t also,
                                      double *exposure, double *scratch, hubtail_error *err);
 
 /* With Wald's interval. It is collinear if the data say next to nothing of it. */

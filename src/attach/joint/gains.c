@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     hubtail_ledger *ledger;
     const hubtail_ages *ages;
-    uint32_t slot, now;
+    uint32_t slot, now, seen;
     uint32_t *latest; /* by node: its last gain */
     size_t cell_room;
     bool failed;
@@ -67,6 +67,8 @@ static void add_gain(follower *f, uint32_t node, uint32_t from, uint32_t to)
 
 static void gain_edge(follower *f, uint32_t node)
 {
+    if (node >= f->seen)
+        return;
     hubtail_gain *last = &f->ledger->gains[f->latest[node]];
     if (last->slot == f->slot)
         last->to++;
@@ -74,22 +76,18 @@ static void gain_edge(follower *f, uint32_t node)
         add_gain(f, node, last->to, last->to + 1);
 }
 
-/* At the first slot, every node enters with the degree that it has by then. */
+/* A node enters with the degree that it has by then. */
 static void follow_slots(follower *f)
 {
     hubtail_ledger *ledger = f->ledger;
     const hubtail_joint_record *record = ledger->record;
     const hubtail_history *history = record->history;
-    uint32_t seen = 0, added = 0;
+    uint32_t added = 0;
     for (; f->slot < ledger->num_slots && !f->failed && hubtail_goes_on(8 * f->slot); f->slot++) {
         uint32_t step = ledger->slot_steps[f->slot], start = step;
         while (start > added && !(history->flags[start - 1] & HUBTAIL_ENDS_BATCH))
             start--;
         move_clock(f, f->ages->now[step]);
-        for (; seen < history->candidates && record->counts_from[seen] <= step; seen++) {
-            join_block(f, f->ages->entry[seen]);
-            add_gain(f, seen, 0, 1 + (f->slot ? 0 : hubtail_degree_at(record, seen, step, 0)));
-        }
         for (; f->slot && added < start; added++)
             if (hubtail_links(history, added)) {
                 gain_edge(f, history->choices[added].target);
@@ -97,6 +95,10 @@ static void follow_slots(follower *f)
                     gain_edge(f, history->choices[added].chooser);
             }
         added = start;
+        for (; f->seen < history->candidates && record->counts_from[f->seen] <= step; f->seen++) {
+            join_block(f, f->ages->entry[f->seen]);
+            add_gain(f, f->seen, 0, 1 + hubtail_degree_at(record, f->seen, step, 0));
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "attach/joint/head_start.h"
 #include "attach/joint/profile.h"
 #include "attach/newton.h"
 
@@ -29,7 +30,11 @@ static hubtail_status prepare(hubtail_joint_job *job, hubtail_error *err)
                                          least, unit < 0.25 || unit > 4 ? unit : 1, .gains = {0}};
     hubtail_status status = hubtail_ages_init(&job->ages, &study->history,
                                               study->options.aging == HUBTAIL_AGING_NONE, err);
-    return status == HUBTAIL_OK ? hubtail_joint_record_init(&job->record, err) : status;
+    if (status == HUBTAIL_OK)
+        status = hubtail_joint_record_init(&job->record, err);
+    if (status == HUBTAIL_OK && job->ages.num_bins > 1)
+        status = hubtail_outcome(hubtail_find_head_starts(&job->record), "the joint model", err);
+    return status;
 }
 
 static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubtail_design *design,
@@ -49,7 +54,8 @@ static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubt
         family,
         family != HUBTAIL_FITNESS_LAW_AUTO && family != HUBTAIL_FITNESS_LAW_NONE,
         job->ages.num_bins > 1 ? HUBTAIL_SHAPES - 1 : 0,
-        .may_fit_offset = isnan(study->given_offset)};
+        .offset_parameters = isnan(study->given_offset) ? 1 << HUBTAIL_OFFSET : 0,
+ .head_parameters = (job->record.head_starts ? HUBTAIL_HEAD_BITS : 0) | (design && job->ages.num_bins > 1 && ((const hubtail_ledger *)design)->repeated_ties >= HUBTAIL_FEW_TO_FIT ? 1 << HUBTAIL_AT_ONCE : 0)};
 }
 
 /* The clique's choices count as uniform, so that the likelihood is of the same choices as others'. */
@@ -63,13 +69,12 @@ static hubtail_status compare_betas(hubtail_selection *s, double unit, hubtail_j
                                     hubtail_error *err)
 {
     hubtail_variant kept = s->kept;
-    const hubtail_variant without[] = {{HUBTAIL_FITNESS_LAW_NONE, kept.shape, kept.offset},
-                                       {kept.family, 0, kept.offset},
-                                       {HUBTAIL_FITNESS_LAW_NONE, 0, kept.offset}};
+    const hubtail_variant without[] = {{HUBTAIL_FITNESS_LAW_NONE, kept.shape, kept.offset, false},
+                                       {kept.family, 0, kept.offset, kept.head},
+                                       {HUBTAIL_FITNESS_LAW_NONE, 0, kept.offset, false}};
     double *betas[] = {&joint->beta_without_fitness, &joint->beta_without_aging,
                        &joint->beta_without_both};
-    hubtail_status status = hubtail_fit_variants(s, without + 2, 1, err);
-    s->kept = kept;
+    hubtail_status status = hubtail_fit_variants(s, without, 3, err);
     for (size_t i = 0; i < 3; i++) {
         const hubtail_frailty *fit = hubtail_fit_of(s, without[i]);
         *betas[i] = fit->loglik > -INFINITY ? fit->theta[HUBTAIL_BETA] / unit : NAN;
@@ -116,6 +121,7 @@ static hubtail_status conclude(hubtail_joint_job *job, hubtail_selection *s,
     hubtail_frailty *kept = hubtail_fit_of(s, s->kept);
     /* More digits than the error warrants, where they are cheap. */
     hubtail_precision precision = {s->design->events < FEW_EVENTS ? 1e-10 : 1e-4, -INFINITY, false};
+    kept->lent = s->responses;
     hubtail_status status = hubtail_fit_frailty(s->design, precision, kept, err);
     hubtail_describe_selection(s, &result->joint.effects);
     hubtail_estimate beta;

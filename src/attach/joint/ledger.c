@@ -30,9 +30,12 @@ hubtail_status hubtail_joint_record_init(hubtail_joint_record *record, hubtail_e
             next++;
         for (uint32_t n = hubtail_entering(history, step); n > 0; n--)
             record->counts_from[seen++] = next;
+        hubtail_choice edge = history->choices[step];
+        /* The newest node need not be a candidate while it alone chooses. */
+        if (edge.chooser + 1 == seen && record->counts_from[edge.chooser] == step && next == step + 1)
+            record->counts_from[edge.chooser] = next;
         if (!hubtail_links(history, step))
             continue;
-        hubtail_choice edge = history->choices[step];
         hubtail_lists_append(&record->gains, edge.target, next);
         hubtail_lists_append(&record->links, edge.chooser, next);
         if (!history->directed) {
@@ -46,6 +49,7 @@ hubtail_status hubtail_joint_record_init(hubtail_joint_record *record, hubtail_e
 void hubtail_joint_record_release(hubtail_joint_record *record)
 {
     free(record->counts_from);
+    free(record->head_starts);
     hubtail_lists_release(&record->gains);
     hubtail_lists_release(&record->links);
 }
@@ -69,8 +73,7 @@ static void count_choice(hubtail_ledger *ledger, const hubtail_study *study, uin
 {
     const hubtail_ages *ages = ledger->record->ages;
     uint32_t target = study->history.choices[step].target;
-    ledger->design.choices[target]++;
-    ledger->design.events++;
+    hubtail_count_choice(&ledger->design, target);
     ledger->by_degree[study->degrees.chosen[step] + 1]++;
     ledger->by_age[hubtail_age_bin(ages, ages->entry[target], ages->now[step])]++;
 }
@@ -113,6 +116,7 @@ static void release_ledger(hubtail_design *design)
     free(ledger->cells);
     hubtail_lists_release(&ledger->turns);
     free(ledger->exclusions);
+    free(ledger->ties);
     free(ledger->by_degree);
     free(ledger);
 }
@@ -130,9 +134,9 @@ hubtail_status hubtail_ledger_new(hubtail_joint_record *record, hubtail_span spa
         hubtail_weigh_ledger, release_ledger,
         hubtail_candidates_before(record->history, span.end),
         .bounds = {[HUBTAIL_BETA] = {-HUBTAIL_MOST_BETA, HUBTAIL_MOST_BETA},
-                   [HUBTAIL_OFFSET] = {log(0.01), log(100.0 + record->least_degree)}}};
+                   [HUBTAIL_OFFSET] = {log(0.01), log(100.0 + record->least_degree)}, [HUBTAIL_AT_ONCE] = {0, 1}}, .head_starts = record->head_starts};
     bool done = list_slots(ledger, span) && !hubtail_task_cancelled() &&
-                hubtail_list_gains(ledger, span) && hubtail_list_exclusions(ledger, record);
+                hubtail_list_gains(ledger, span) && hubtail_list_exclusions(ledger, record) && hubtail_list_ties(ledger);
     ledger->design.scratch = hubtail_ledger_scratch(ledger);
     return hubtail_outcome(done, "the joint model", err);
 }

@@ -11,8 +11,9 @@
 #include "attach/joint/frailty.h"
 #include "attach/model.h"
 
-/* The parameters are beta times `unit`, log(least degree + offset), and the aging curve's. */
-enum { HUBTAIL_BETA, HUBTAIL_OFFSET, HUBTAIL_FIRST_AGING };
+/* The parameters are beta times `unit`; log(least degree + offset); how far tied gains count at once,
+ * and tied picks bar one another, from 0 to 1 (see ties.c); and the aging curve's. */
+enum { HUBTAIL_BETA, HUBTAIL_OFFSET, HUBTAIL_AT_ONCE, HUBTAIL_DISTINCT, HUBTAIL_FIRST_AGING };
 #define HUBTAIL_MOST_BETA 30
 
 /* What the ledgers of all spans share. A step's edge counts from the next batch's first step. */
@@ -24,6 +25,7 @@ typedef struct {
     double unit;
     uint32_t *counts_from;        /* by candidate: the step from which it is one */
     hubtail_lists gains, links;   /* by node: that of each edge of its degree; each of its neighbours */
+    double *head_starts;
     double coarseness;            /* of the exclusions; the first ledger settles it */
 } hubtail_joint_record;
 
@@ -45,18 +47,26 @@ typedef struct {
     uint32_t node, degree, bin, first, end;
 } hubtail_exclusion;
 
+/* A choice in the batch of the slots first .. end - 1. */
+typedef struct {
+    uint32_t node, before, degree; /* before the batch; and after its earlier gains in it */
+    uint32_t bin, first, end;
+    float later, barred; /* the shares of the batch that see this gain; that may not pick the node */
+} hubtail_tied_choice;
+
 #define HUBTAIL_NO_SLOT UINT32_MAX
 
 typedef struct {
     hubtail_design design;
     const hubtail_joint_record *record;
     size_t num_slots, num_gains, num_cells, num_turns, num_exclusions;
-    size_t num_degrees;
+    size_t num_degrees, num_ties, repeated_ties; /* the last are not their node's first in the batch */
     uint32_t *slot_steps, *slot_sizes; /* the first step of each, and its choices */
     hubtail_gain *gains;               /* in order of slot */
     hubtail_age_cell *cells;           /* cell 0 is where the blocks go after the last slot */
     hubtail_lists turns; /* by chooser: its slots that exclude any node, and then HUBTAIL_NO_SLOT */
     hubtail_exclusion *exclusions;
+    hubtail_tied_choice *ties;
     double *by_degree, by_age[HUBTAIL_MAX_AGE_BINS]; /* the choices */
 } hubtail_ledger;
 
@@ -68,6 +78,7 @@ hubtail_status hubtail_ledger_new(hubtail_joint_record *record, hubtail_span spa
 /* The parts of that. They are false without memory. */
 bool hubtail_list_gains(hubtail_ledger *ledger, hubtail_span span);
 bool hubtail_list_exclusions(hubtail_ledger *ledger, hubtail_joint_record *record);
+bool hubtail_list_ties(hubtail_ledger *ledger);
 size_t hubtail_ledger_scratch(const hubtail_ledger *ledger);
 hubtail_weigh_fn hubtail_weigh_ledger;
 

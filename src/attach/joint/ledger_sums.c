@@ -11,6 +11,7 @@ typedef struct {
     const hubtail_ledger *ledger;
     const double *fitness;
     bool aging;
+    double at_once, distinct;
     double *age_exposure, *age_weight;
     double *degree_exposure, *degree_weight, *degree_log;
     double *by_slot; /* changes in the total; the totals; and the sums of the rates from each on */
@@ -25,10 +26,10 @@ size_t hubtail_ledger_scratch(const hubtail_ledger *ledger)
            ledger->num_turns + ledger->num_cells;
 }
 
-static pass start_pass(const hubtail_ledger *ledger, const double *fitness, size_t size,
+static pass start_pass(const hubtail_ledger *ledger, const double *fitness, uint32_t wanted,
                        double *scratch)
 {
-    pass p = {ledger, fitness, size > HUBTAIL_FIRST_AGING, .age_exposure = scratch + HUBTAIL_SAMPLING_NOTES};
+    pass p = {ledger, fitness, wanted >> HUBTAIL_FIRST_AGING, .age_exposure = scratch + HUBTAIL_SAMPLING_NOTES};
     p.age_weight = p.age_exposure + HUBTAIL_MAX_AGE_BINS;
     p.degree_exposure = p.age_weight + HUBTAIL_MAX_AGE_BINS;
     p.by_slot = p.degree_exposure + ledger->num_degrees;
@@ -77,6 +78,18 @@ static void move_blocks(const pass *p)
         hubtail_age_cell cell = cells[i];
         by_slot[cell.end] += by_cell[i] * (weight[cells[cell.next].bin] - weight[cell.bin]);
         by_cell[cell.next] += by_cell[i];
+    }
+}
+
+static void add_ties(const pass *p)
+{
+    for (size_t i = 0; i < p->ledger->num_ties && hubtail_goes_on(i); i++) {
+        hubtail_tied_choice tie = p->ledger->ties[i];
+        const double *weight = p->degree_weight + tie.degree;
+        double change = p->fitness[tie.node] * p->age_weight[tie.bin] *
+                        (p->at_once * tie.later * (weight[1] - weight[0]) - p->distinct * tie.barred * p->degree_weight[tie.before]);
+        p->by_slot[tie.first] += change;
+        p->by_slot[tie.end] -= change;
     }
 }
 
@@ -193,6 +206,35 @@ HUBTAIL_INLINE void expose_gains(const pass *p, bool aging, double *exposure)
     }
 }
 
+/* A chosen weight is part that before the batch and part that after the node's earlier gains. Returns
+ * what that adds to the log weights. Their derivatives enter as exposures of the opposite sign. */
+static double expose_ties(const pass *p, double *exposure, double *slope)
+{
+    double *degree_exposure = p->degree_exposure, loglik = 0;
+    const double *weight = p->degree_weight;
+    for (size_t i = 0; i < p->ledger->num_ties && hubtail_goes_on(i); i++) {
+        hubtail_tied_choice tie = p->ledger->ties[i];
+        double rates = p->by_slot[tie.first] - p->by_slot[tie.end], fitness = p->fitness[tie.node];
+        double each = p->age_weight[tie.bin] * rates, before = weight[tie.before];
+        double rise = weight[tie.degree + 1] - weight[tie.degree];
+        double seen = p->at_once * tie.later, barred = p->distinct * tie.barred;
+        exposure[tie.node] += each * (seen * rise - barred * before);
+        p->age_exposure[tie.bin] += fitness * rates * (seen * rise - barred * before);
+        degree_exposure[tie.degree + 1] += fitness * each * seen;
+        degree_exposure[tie.degree] -= fitness * each * seen;
+        degree_exposure[tie.before] -= fitness * each * barred;
+        *slope -= fitness * each * tie.later * rise;
+        if (tie.degree == tie.before)
+            continue;
+        double ratio = weight[tie.degree] / before, factor = 1 + p->at_once * (ratio - 1);
+        loglik += log(factor);
+        *slope += (ratio - 1) / factor;
+        degree_exposure[tie.degree] -= p->at_once / (factor * before);
+        degree_exposure[tie.before] += p->at_once * ratio / (factor * before);
+    }
+    return loglik;
+}
+
 /* Sets the gradient of the first two parameters, and returns the choices' sum of log weights. */
 static double score_degrees(const pass *p, double beta, double base, double *gradient)
 {
@@ -210,16 +252,15 @@ static double score_degrees(const pass *p, double beta, double base, double *gra
 }
 
 extern int PASSES;
-double hubtail_weigh_ledger(const hubtail_design *design, const double *theta, size_t size,
+double hubtail_weigh_ledger(const hubtail_design *design, const double *theta, uint32_t wanted,
                             const double *fitness, double *exposure, double *gradient,
                             double *scratch)
 {
     PASSES++;
     const hubtail_ledger *ledger = (const hubtail_ledger *)design;
     const hubtail_ages *ages = ledger->record->ages;
-    pass p = start_pass(ledger, fitness, size, scratch);
-    size_t terms = p.aging ? size - HUBTAIL_FIRST_AGING : 0;
-    terms = terms < HUBTAIL_AGING_TERMS ? terms : HUBTAIL_AGING_TERMS;
+    pass p = start_pass(ledger, fitness, wanted, scratch);
+    size_t terms = p.aging ? HUBTAIL_AGING_TERMS : 0;
     double beta = theta[HUBTAIL_BETA] / ledger->record->unit, base = exp(theta[HUBTAIL_OFFSET]);
     weigh_degrees(&p, beta, base);
     hubtail_aging_weights(ages, theta + HUBTAIL_FIRST_AGING, terms, p.age_weight);
@@ -229,6 +270,11 @@ double hubtail_weigh_ledger(const hubtail_design *design, const double *theta, s
     } else {
         add_gains(&p, false);
     }
+    p.at_once = theta[HUBTAIL_AT_ONCE];
+    p.distinct = theta[HUBTAIL_DISTINCT];
+    bool ties = p.distinct > 0 || wanted >> HUBTAIL_AT_ONCE & 1;
+    if (ties)
+        add_ties(&p);
     total_slots(&p);
     double log_totals;
     find_rates(&p, &log_totals);
@@ -242,7 +288,8 @@ double hubtail_weigh_ledger(const hubtail_design *design, const double *theta, s
     } else {
         expose_gains(&p, false, exposure);
     }
-    double loglik = score_degrees(&p, beta, base, gradient) - log_totals +
+    double loglik = ties ? expose_ties(&p, exposure, gradient + HUBTAIL_AT_ONCE) : 0;
+    loglik += score_degrees(&p, beta, base, gradient) - log_totals +
                     hubtail_aging_score(ages, p.age_weight, ledger->by_age, p.age_exposure, terms,
                                         gradient + HUBTAIL_FIRST_AGING);
     return isfinite(loglik) && !hubtail_task_cancelled() ? loglik : NAN;

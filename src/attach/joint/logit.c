@@ -61,13 +61,12 @@ HUBTAIL_KERNEL(static, add_event, (row_pass * p, uint32_t step), (p, step))
     }
 }
 
-static double weigh_rows(const hubtail_design *design, const double *theta, size_t size,
+static double weigh_rows(const hubtail_design *design, const double *theta, uint32_t wanted,
                          const double *fitness, double *exposure, double *gradient, double *scratch)
 {
     const row_design *rows = (const row_design *)design;
     const hubtail_joint_job *job = rows->job;
-    size_t terms = size > rows->features ? size - rows->features : 0;
-    terms = terms < HUBTAIL_AGING_TERMS ? terms : HUBTAIL_AGING_TERMS;
+    size_t terms = wanted >> rows->features ? HUBTAIL_AGING_TERMS : 0;
     row_pass p = {rows, theta, fitness, exposure, gradient, .whole.logit = &job->rows};
     p.age_exposure = scratch + HUBTAIL_SAMPLING_NOTES;
     p.age_weight = p.age_exposure + HUBTAIL_MAX_AGE_BINS;
@@ -105,14 +104,13 @@ static hubtail_status make_rows(void *context, hubtail_span span, hubtail_design
     size_t width = job->rows.sampled->rows, nodes = hubtail_candidates_before(history, span.end);
     *rows = (row_design){{weigh_rows, release_rows, nodes,
                           HUBTAIL_SAMPLING_NOTES + 2 * HUBTAIL_MAX_AGE_BINS + 2 * width,
-                          .choices = hubtail_allocate_zeros(nodes, sizeof(uint32_t))},
+                          .choices = hubtail_allocate_zeros(nodes, sizeof(uint32_t)), .head_starts = job->record.head_starts},
                          job,
                          span,
                          .features = job->study->options.num_features};
     for (size_t step = span.first; rows->design.choices && step < span.end; step++)
         if (history->flags[step] & HUBTAIL_SCORED) {
-            rows->design.choices[history->choices[step].target]++;
-            rows->design.events++;
+            hubtail_count_choice(&rows->design, history->choices[step].target);
             rows->by_age[job->row_bins[step * width]]++;
         }
     return hubtail_outcome(rows->design.choices, "the logit's rows", err);
@@ -169,6 +167,7 @@ static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubt
                            fit->num_estimates,
                            found->law.family,
                            found->law.family != HUBTAIL_FITNESS_LAW_NONE && job->study->options.fitness == found->law.family,
+                           .head_parameters = found->head_start ? HUBTAIL_HEAD_BITS : 0,
                            .held = (uint32_t)(job->rows.kinds[HUBTAIL_FEATURE_AGE] > 0)
                                    << fit->num_estimates};
     while (hubtail_terms_of_shape(s.most_shape) < found->aging_terms)
@@ -216,6 +215,7 @@ hubtail_status hubtail_protect_logit(hubtail_joint_job *job, const hubtail_logit
         hubtail_frailty *kept = hubtail_fit_of(&s, s.kept);
         job->logit = (hubtail_course){make_rows, job, design->nodes, *kept};
         kept->fitness = NULL;
+        job->logit.whole.lent = s.responses;
         status = hubtail_fit_frailty(design, (hubtail_precision){1e-6, -INFINITY, true},
                                      &job->logit.whole, err);
         set_fit(job, &job->logit.whole, fit);

@@ -8,28 +8,8 @@
 #include "attach/steps.h"
 
 static const double NUDGE = 1e-6;
+static const double HOLDS = 0.03; /* how far F may move, for each choice, before responses go stale */
 static const double RIDGE = 0.01; /* which bounds a step where the data say nothing */
-
-static void nudge_parameter(hubtail_ascent *climb, size_t column)
-{
-    size_t own = climb->columns[column];
-    double theta[P], gradient[P] = {0};
-    memcpy(theta, climb->x, sizeof theta);
-    theta[own] += NUDGE;
-    climb->design->weigh(climb->design, theta, climb->size,
-                         climb->hidden ? climb->terms.mean : climb->fit->fitness, climb->nudged,
-                         gradient, climb->scratch);
-    for (size_t i = 0; i < climb->size; i++) {
-        double half = (climb->gradient[i] - climb->tilt[i] - gradient[i]) / (2 * NUDGE);
-        climb->information[own][i] += half;
-        climb->information[i][own] += half;
-    }
-    float *response = climb->response + column * climb->hidden;
-    for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++) {
-        double scale = hubtail_max(climb->terms.exposure[node], climb->exposure[node]) + 1e-5;
-        response[node] = (float)((climb->nudged[node] - climb->exposure[node]) / (NUDGE * scale));
-    }
-}
 
 HUBTAIL_KERNEL(static, sum_products, (const double *a, const float *b, size_t n, double *total),
                (a, b, n, total))
@@ -45,61 +25,153 @@ HUBTAIL_KERNEL(static, sum_products, (const double *a, const float *b, size_t n,
     *total = hubtail_sum_lanes(sum);
 }
 
+static float *slopes_of(const hubtail_ascent *climb, size_t column)
+{
+    return climb->responses->slopes + column * climb->design->nodes;
+}
+
 static double along(const hubtail_ascent *climb, size_t column, const double *by_node)
 {
     double total;
-    sum_products(by_node, climb->response + column * climb->hidden, climb->hidden, &total);
+    sum_products(by_node, slopes_of(climb, column), climb->design->nodes, &total);
     return total;
 }
 
-/* Takes away the information that the hidden fitnesses hold. */
-static void allow_for_fitness(hubtail_ascent *climb)
+static const double *fitness_of(const hubtail_ascent *climb)
 {
-    const hubtail_node_terms *terms = &climb->terms;
-    double *by_node = climb->nudged;
-    for (size_t i = 0; i < climb->num_columns; i++) {
-        const float *response = climb->response + i * climb->hidden;
-        for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++)
-            by_node[node] = terms->weight[node] * response[node];
-        for (size_t j = 0; j <= i; j++)
-            climb->information[climb->columns[i]][climb->columns[j]] -= along(climb, j, by_node);
+    return climb->hidden ? climb->terms.mean : climb->fit->fitness;
+}
+
+static double total_exposure(const hubtail_ascent *climb, size_t node)
+{
+    const double *past = climb->design->past_exposure;
+    return fabs(climb->exposure[node]) + (past ? past[node] : 0) + 1e-5;
+}
+
+/* The information that the nodes' totals of choices hold on a column and each up to it, if each has
+ * this weight. */
+static void sum_between(hubtail_ascent *climb, size_t column, const double *weights, double *sums)
+{
+    const float *slopes = slopes_of(climb, column);
+    for (size_t node = 0; node < climb->design->nodes; node++)
+        climb->nudged[node] = weights[node] * slopes[node];
+    for (size_t j = 0; j <= column; j++)
+        sums[j] = along(climb, j, climb->nudged);
+}
+
+/* With a past, the slopes are of the log of the whole exposure, of which the span is a share. */
+static void weigh_nodes(hubtail_ascent *climb, bool less_hidden)
+{
+    const double *fitness = fitness_of(climb);
+    const float *shares = slopes_of(climb, 0);
+    for (size_t node = 0; node < climb->design->nodes; node++) {
+        double total = total_exposure(climb, node), weight = fitness[node] * total / (shares[node] + 1e-9);
+        if (less_hidden) {
+            double guess = climb->terms.exposure[node];
+            weight *= 1 - shares[node] * climb->terms.weight[node] / (fitness[node] * guess);
+        }
+        climb->weights[node] = weight;
     }
-    for (size_t k = 0; k < hubtail_parameters_of(climb->fit->family); k++) {
-        size_t own = HUBTAIL_SPREAD + k;
-        for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++)
-            by_node[node] = terms->mean_slopes[k * climb->hidden + node] * terms->exposure[node];
-        for (size_t i = 0; i < climb->num_columns; i++)
-            climb->information[own][climb->columns[i]] =
-                climb->information[climb->columns[i]][own] = along(climb, i, by_node);
-        for (size_t j = 0; j <= k; j++)
-            climb->information[own][HUBTAIL_SPREAD + j] = terms->information[k][j];
+}
+
+static void add_response(hubtail_ascent *climb, size_t own)
+{
+    hubtail_responses *known = climb->responses;
+    double theta[P], gradient[P] = {0}, between[COLUMNS];
+    memcpy(theta, climb->x, sizeof theta);
+    theta[own] += NUDGE;
+    hubtail_weigh(climb->design, theta, climb->wanted, fitness_of(climb), climb->nudged, gradient,
+                  climb->scratch);
+    size_t column = known->count++;
+    known->parameters[column] = own;
+    float *slopes = slopes_of(climb, column);
+    for (size_t node = 0; node < climb->design->nodes; node++)
+        slopes[node] = (float)((climb->nudged[node] - climb->exposure[node]) /
+                               (NUDGE * total_exposure(climb, node)));
+    sum_between(climb, column, climb->weights, between);
+    for (size_t j = 1; j <= column; j++) {
+        size_t other = known->parameters[j];
+        known->within[column][j] =
+            (climb->gradient[other] - climb->tilt[other] - gradient[other]) / NUDGE - between[j];
     }
+}
+
+/* Keeps those of the lent responses that this fit has a use for. */
+static void borrow_responses(hubtail_ascent *climb, const hubtail_responses *lent)
+{
+    hubtail_responses *known = climb->responses;
+    size_t nodes = climb->design->nodes, from[COLUMNS];
+    known->value = lent->value;
+    for (size_t i = 0; i < lent->count; i++) {
+        if (i > 0 && !(climb->fit->free >> lent->parameters[i] & 1))
+            continue;
+        size_t column = known->count++;
+        from[column] = i;
+        known->parameters[column] = lent->parameters[i];
+        memcpy(slopes_of(climb, column), lent->slopes + i * nodes, nodes * sizeof *lent->slopes);
+        for (size_t j = 0; j <= column; j++)
+            known->within[column][j] = lent->within[i][from[j]];
+    }
+}
+
+static bool hold_at(const hubtail_ascent *climb, const hubtail_responses *responses)
+{
+    return responses && responses->count &&
+           fabs(climb->value - responses->value) < HOLDS * climb->design->events;
+}
+
+bool hubtail_update_responses(hubtail_ascent *climb)
+{
+    hubtail_responses *known = climb->responses;
+    if (!known->count && hold_at(climb, climb->fit->lent))
+        borrow_responses(climb, climb->fit->lent);
+    bool anew = !hold_at(climb, known) || climb->stalled;
+    if (anew) {
+        *known = (hubtail_responses){climb->value, 1, .parameters = {LEVEL}};
+        const double *past = climb->design->past_exposure;
+        for (size_t node = 0; node < climb->design->nodes; node++)
+            known->slopes[node] = (float)(1 - (past ? past[node] / total_exposure(climb, node) : 0));
+    }
+    uint32_t lacking = climb->fit->free % (1U << HUBTAIL_SPREAD);
+    for (size_t i = 1; i < known->count; i++)
+        lacking &= ~(1U << known->parameters[i]);
+    if (lacking)
+        weigh_nodes(climb, false);
+    for (; lacking && !hubtail_task_cancelled(); lacking &= lacking - 1)
+        add_response(climb, __builtin_ctz(lacking));
+    return anew;
+}
+
+static void set_information(hubtail_ascent *climb, size_t i, size_t j, double value)
+{
+    climb->information[i][j] = climb->information[j][i] = value;
 }
 
 void hubtail_make_newton_guess(hubtail_ascent *climb)
 {
-    memset(climb->information, 0, sizeof climb->information);
-    climb->num_columns = 0;
-    for (size_t i = 0; i < climb->size; i++)
-        if (climb->fit->free >> i & 1) {
-            climb->columns[climb->num_columns] = i;
-            nudge_parameter(climb, climb->num_columns++);
-        }
-    if (!climb->hidden)
-        return;
-    float *share = climb->response + climb->num_columns * climb->hidden;
-    for (size_t node = 0; node < climb->hidden && hubtail_goes_on(node); node++) {
-        double past = climb->design->past_exposure ? climb->design->past_exposure[node] : 0;
-        share[node] = (float)(1 - past / (past + fabs(climb->exposure[node]) + HUBTAIL_LEAST_EXPOSURE));
+    const hubtail_responses *known = climb->responses;
+    const hubtail_node_terms *terms = &climb->terms;
+    double between[COLUMNS];
+    weigh_nodes(climb, climb->hidden);
+    for (size_t i = 0; i < known->count; i++) {
+        sum_between(climb, i, climb->weights, between);
+        for (size_t j = 0; j <= i; j++)
+            set_information(climb, known->parameters[i], known->parameters[j],
+                            known->within[i][j] + between[j]);
     }
-    climb->columns[climb->num_columns++] = LEVEL;
-    climb->information[LEVEL][LEVEL] = climb->design->events;
-    allow_for_fitness(climb);
+    for (size_t k = 0; k < hubtail_parameters_of(climb->fit->family); k++) {
+        for (size_t node = 0; node < climb->hidden; node++)
+            climb->nudged[node] = terms->mean_slopes[k * climb->hidden + node] * terms->exposure[node];
+        for (size_t i = 0; i < known->count; i++)
+            set_information(climb, HUBTAIL_SPREAD + k, known->parameters[i], along(climb, i, climb->nudged));
+        for (size_t j = 0; j <= k; j++)
+            set_information(climb, HUBTAIL_SPREAD + k, HUBTAIL_SPREAD + j, terms->information[k][j]);
+    }
 }
 
 static bool moves(const hubtail_ascent *climb, size_t i)
 {
-    return i == LEVEL ? climb->hidden > 0 : climb->moving >> i & 1;
+    return i == LEVEL || climb->moving >> i & 1;
 }
 
 static void solve(const hubtail_ascent *climb, double x[COLUMNS])
@@ -158,9 +230,9 @@ HUBTAIL_KERNEL(static, follow, (const hubtail_ascent *climb, const double *step,
     const double *weight = climb->terms.weight;
     for (size_t node = 0; node < climb->hidden; node++)
         y[node] /= weight[node];
-    for (size_t i = 0; i < climb->num_columns; i++) {
-        const float *response = climb->response + i * climb->hidden;
-        double change = step[climb->columns[i]];
+    for (size_t i = 0; i < climb->responses->count; i++) {
+        const float *response = slopes_of(climb, i);
+        double change = step[climb->responses->parameters[i]];
         for (size_t node = 0; node < climb->hidden; node++)
             y[node] += change * response[node];
     }
@@ -170,8 +242,8 @@ void hubtail_apply_newton_guess(const hubtail_ascent *climb, double *vector)
 {
     double step[COLUMNS] = {0};
     memcpy(step, vector, P * sizeof *step);
-    for (size_t i = 0; i < climb->num_columns; i++)
-        step[climb->columns[i]] += along(climb, i, vector + P);
+    for (size_t i = 0; climb->hidden && i < climb->responses->count; i++)
+        step[climb->responses->parameters[i]] += along(climb, i, vector + P);
     solve(climb, step);
     memcpy(vector, step, P * sizeof *step);
     follow(climb, step, vector + P);

@@ -6,6 +6,32 @@
 #include "core/simd.h"
 #include "core/vector_math.h"
 
+double hubtail_weigh(const hubtail_design *design, const double *theta, uint32_t wanted,
+                     const double *fitness, double *exposure, double *gradient, double *scratch)
+{
+    uint32_t own = wanted % (1U << HUBTAIL_HEAD);
+    if (!(wanted & HUBTAIL_HEAD_BITS))
+        return design->weigh(design, theta, own, fitness,
+                             exposure, gradient, scratch);
+    double *factors = scratch + design->scratch, *both = factors + design->nodes;
+    for (size_t node = 0; node < design->nodes; node++)
+        factors[node] = hubtail_log_head_factor(theta, design->head_starts, node);
+    hubtail_exp_array(factors, design->nodes);
+    for (size_t node = 0; node < design->nodes; node++)
+        both[node] = factors[node] * fitness[node];
+    double loglik = design->weigh(design, theta, own, both, exposure, gradient, scratch);
+    for (size_t i = 0; i < HUBTAIL_HEAD_TERMS; i++) {
+        double expected = 0;
+        for (size_t node = 0; node < design->nodes; node++)
+            expected += both[node] * exposure[node] * design->head_starts[HUBTAIL_HEAD_TERMS * node + i];
+        gradient[HUBTAIL_HEAD + i] = design->chosen_head_starts[i] - expected;
+        loglik += theta[HUBTAIL_HEAD + i] * design->chosen_head_starts[i];
+    }
+    for (size_t node = 0; node < design->nodes; node++)
+        exposure[node] *= factors[node];
+    return loglik;
+}
+
 static double with_past(const hubtail_ascent *climb, size_t node)
 {
     const double *past = climb->design->past_exposure;
@@ -15,9 +41,9 @@ static double with_past(const hubtail_ascent *climb, size_t node)
 static double weigh(hubtail_ascent *climb, const double *fitness)
 {
     memset(climb->gradient, 0, P * sizeof *climb->gradient);
-    double value = climb->design->weigh(climb->design, climb->x, climb->size, fitness, climb->exposure,
+    double value = hubtail_weigh(climb->design, climb->x, climb->wanted, fitness, climb->exposure,
                                 climb->gradient, climb->scratch);
-    for (size_t i = 0; i < climb->size; i++) {
+    for (size_t i = 0; i < HUBTAIL_SPREAD; i++) {
         value += climb->tilt[i] * climb->x[i];
         climb->gradient[i] += climb->tilt[i];
     }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "attach/steps.h"
+#include "attach/joint/ledger.h"
 #include "core/memory.h"
 #include "core/special.h"
 
@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     const hubtail_design *design;
-    end_search ends[2 * HUBTAIL_FAMILIES];
+    const hubtail_responses *responses;
+    end_search ends[2];
     size_t count;
 } profile_job;
 
@@ -44,6 +45,7 @@ static hubtail_status find_end(void *context, unsigned worker, uint64_t item, hu
     double inside = 0, inside_root = 0, outside = INFINITY, outside_root = INFINITY;
     hubtail_status status = HUBTAIL_OK;
     for (int i = 0; i < MAX_PROBES && distance < job->design->bounds[0].high; i++) {
+        probe.lent = job->responses;
         probe.theta[0] = peak->theta[0] + search->side * distance;
         status = hubtail_fit_frailty(job->design, (hubtail_precision){2e-3, -INFINITY, false}, &probe, err);
         if (status != HUBTAIL_OK)
@@ -82,45 +84,75 @@ static hubtail_status find_ends(const hubtail_selection *s, profile_job *job,
     return status;
 }
 
-/* Only the ends that may lie beyond the interval so far. */
-static void add_rival(profile_job *job, const hubtail_frailty *fit, double level,
-                      hubtail_interval so_far)
+/* Makes the fit the end's, if it seems to reach further than any so far. */
+static void try_rival(end_search *end, const hubtail_frailty *fit, const hubtail_frailty *kept, double level)
 {
-    double root = sqrt(2 * (fit->loglik - level)), reach = 1.2 * root * rough_error(fit);
-    if (fit->theta[0] - reach < so_far.low)
-        job->ends[job->count++] = (end_search){fit, -1, root, .end = NAN};
-    if (fit->theta[0] + reach > so_far.high)
-        job->ends[job->count++] = (end_search){fit, 1, root, .end = NAN};
+    double root = sqrt(2 * fmax(0, fit->loglik - level));
+    double reach = fit->theta[0] + end->side * 1.1 * root * rough_error(fit);
+    if (fit != kept && root > 0 && end->side * (reach - end->end) > 0)
+        *end = (end_search){fit, end->side, root, .end = reach};
 }
 
-static hubtail_status widen(hubtail_selection *s, hubtail_interval *interval, hubtail_error *err)
+/* The profile over all laws, with the rest of this variant. */
+static hubtail_status take_in(hubtail_selection *s, hubtail_variant variant, hubtail_interval *interval,
+                              hubtail_error *err)
 {
-    hubtail_variant kept = s->kept, full[HUBTAIL_FAMILIES];
-    bool groups = kept.family == HUBTAIL_FITNESS_LAW_GROUPS;
-    size_t laws = s->family == HUBTAIL_FITNESS_LAW_AUTO && !groups ? 3 : 1;
-    for (size_t i = 0; i < laws; i++)
-        full[i] = (hubtail_variant){laws > 1 ? HUBTAIL_FITNESS_LAW_GAMMA + i : groups ? kept.family : s->family,
-                                    kept.shape ? kept.shape : s->most_shape > 0, kept.offset};
-    hubtail_status status = hubtail_fit_variants(s, full, 1, err);
+    hubtail_variant laws[3] = {variant, variant, variant};
+    bool open = s->family == HUBTAIL_FITNESS_LAW_AUTO, groups = s->kept.family == HUBTAIL_FITNESS_LAW_GROUPS;
+    size_t count = open && !groups ? 3 : 1;
+    for (size_t i = 0; i < count; i++)
+        laws[i].family = groups ? s->kept.family : open ? HUBTAIL_FITNESS_LAW_GAMMA + i : s->family;
+    hubtail_status status = hubtail_fit_variants(s, laws, 1, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_fit_variants(s, full, laws, err);
-    s->kept = kept;
+        status = hubtail_fit_variants(s, laws, count, err);
     double level = -INFINITY;
-    for (size_t i = 0; i < laws; i++)
-        level = fmax(level, hubtail_fit_of(s, full[i])->loglik - HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2);
-    profile_job job = {.design = s->design};
-    for (size_t i = 0; i < laws; i++) {
-        const hubtail_frailty *fit = hubtail_fit_of(s, full[i]);
-        if (fit != hubtail_fit_of(s, kept) && fit->loglik > level)
-            add_rival(&job, fit, level, *interval);
+    for (size_t i = 0; i < count; i++)
+        level = fmax(level, hubtail_fit_of(s, laws[i])->loglik - HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2);
+    /* The ends are so alike under laws that fit alike, that the furthest on each side will do. */
+    profile_job job = {s->design, .responses = s->responses};
+    for (size_t side = 0; side < 2; side++) {
+        end_search *end = &job.ends[job.count];
+        *end = (end_search){.side = side ? 1 : -1, .end = side ? interval->high : interval->low};
+        for (size_t i = 0; i < count; i++)
+            try_rival(end, hubtail_fit_of(s, laws[i]), hubtail_fit_of(s, s->kept), level);
+        job.count += end->fit != NULL;
     }
     return status == HUBTAIL_OK ? find_ends(s, &job, interval, err) : status;
+}
+
+/* Beside a head start, an offset may only be standing in for what that term misses. */
+static hubtail_status widen(hubtail_selection *s, hubtail_interval *interval, hubtail_error *err)
+{
+    hubtail_variant full = s->kept;
+    full.shape = full.shape ? full.shape : s->most_shape > 0;
+    hubtail_status status = take_in(s, full, interval, err);
+    bool in_doubt = full.head && full.offset && full.family != HUBTAIL_FITNESS_LAW_NONE;
+    full.offset = false;
+    return status == HUBTAIL_OK && in_doubt ? take_in(s, full, interval, err) : status;
+}
+
+/* Stretches the interval by as far as beta moves if a chooser's tied picks are taken as distinct. */
+static hubtail_status allow_for_distinct_picks(const hubtail_selection *s, hubtail_interval *interval,
+                                               hubtail_error *err)
+{
+    const hubtail_frailty *peak = hubtail_fit_of(s, s->kept);
+    hubtail_frailty other = *peak;
+    if (!(other.fitness = hubtail_allocate(s->design->nodes, sizeof *other.fitness)))
+        return hubtail_outcome(false, "the nodes' fitnesses", err);
+    memcpy(other.fitness, peak->fitness, s->design->nodes * sizeof *other.fitness);
+    other.theta[HUBTAIL_DISTINCT] = 1;
+    other.lent = s->responses;
+    hubtail_status status = hubtail_fit_frailty(s->design, (hubtail_precision){2e-3, -INFINITY, false}, &other, err);
+    double shift = status == HUBTAIL_OK ? other.theta[0] - peak->theta[0] : 0;
+    *(shift < 0 ? &interval->low : &interval->high) += shift;
+    free(other.fitness);
+    return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }
 
 hubtail_status hubtail_profile_beta(hubtail_selection *s, hubtail_estimate *beta, hubtail_error *err)
 {
     const hubtail_frailty *fit = hubtail_fit_of(s, s->kept);
-    profile_job job = {s->design,
+    profile_job job = {s->design, s->responses,
                        {{fit, -1, HUBTAIL_Z_95, .end = NAN}, {fit, 1, HUBTAIL_Z_95, .end = NAN}},
                        2};
     *beta = (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR, fit->theta[0], NAN,
@@ -129,5 +161,9 @@ hubtail_status hubtail_profile_beta(hubtail_selection *s, hubtail_estimate *beta
     /* The two sides together cancel the skew. */
     beta->se = hypot(job.ends[0].first_distance, job.ends[1].first_distance) /
                hypot(job.ends[0].first_root, job.ends[1].first_root);
-    return status == HUBTAIL_OK ? widen(s, &beta->interval, err) : status;
+    if (status == HUBTAIL_OK)
+        status = widen(s, &beta->interval, err);
+    return status == HUBTAIL_OK && ((const hubtail_ledger *)s->design)->num_ties
+               ? allow_for_distinct_picks(s, &beta->interval, err)
+               : status;
 }

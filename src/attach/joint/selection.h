@@ -7,7 +7,7 @@
 
 /* Shape 0 is no aging, and each later one has more of the aging curve's terms. */
 enum { HUBTAIL_SHAPES = 4, HUBTAIL_FAMILIES = HUBTAIL_FITNESS_LAW_NONE };
-enum { HUBTAIL_VARIANTS = HUBTAIL_FAMILIES * HUBTAIL_SHAPES * 2 };
+enum { HUBTAIL_VARIANTS = HUBTAIL_FAMILIES * HUBTAIL_SHAPES * 4 };
 
 static inline unsigned hubtail_terms_of_shape(unsigned shape)
 {
@@ -17,7 +17,7 @@ static inline unsigned hubtail_terms_of_shape(unsigned shape)
 typedef struct {
     hubtail_fitness_family family;
     unsigned shape;
-    bool offset;
+    bool offset, head;
 } hubtail_variant;
 
 typedef struct {
@@ -26,14 +26,16 @@ typedef struct {
     const hubtail_run *run;
     unsigned workers;
     hubtail_frailty plain; /* the start, with none of the three, and no fitnesses */
-    size_t first_aging;    /* the place in theta of the curve's terms; the offset is just before */
+    size_t first_aging;    /* the place in theta of the curve's terms */
     hubtail_fitness_family family; /* AUTO for all */
     bool family_stays;             /* even if the data do not call for it */
     unsigned most_shape;
-    bool may_fit_offset;
+    uint32_t offset_parameters, head_parameters; /* the bits that each frees; 0 rules it out */
     uint32_t held; /* a bit for each of the curve's terms that stays at 0 */
 
     hubtail_variant kept;
+    bool settled;
+    hubtail_responses *responses; /* of the kept fit, to lend */
     hubtail_frailty fits[HUBTAIL_VARIANTS]; /* one with no fitnesses was not fitted */
 } hubtail_selection;
 
