@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include <hubtail/attach.h>
+#include "slow_attach.h"
 
 enum { NODES = 200, MANY = 20000 };
 
@@ -13,19 +13,10 @@ static const hubtail_feature DEGREE_AND_FOF[] = {{HUBTAIL_FEATURE_DEGREE, "degre
                                                  {HUBTAIL_FEATURE_FOF, "fof", NULL}};
 static const hubtail_feature ATTRIBUTE = {HUBTAIL_FEATURE_ATTRIBUTE, "value", VALUES};
 
-static hubtail_attach_options options_for(hubtail_attach_model model,
-                                          const hubtail_feature *features, size_t n)
-{
-    hubtail_attach_options options = {.offset = NAN, .features = features, .num_features = n};
-    options.models[model] = true;
-    return options;
-}
-
 static hubtail_attach_fit fit_of(hubtail_timed_edges network, const hubtail_attach_options *options,
                                  hubtail_attach_model model)
 {
-    hubtail_attach_result *result = NULL;
-    assert_ok(hubtail_attach(&network, options, NULL, &result, NULL));
+    hubtail_attach_result *result = attach(&network, options);
     hubtail_attach_fit fit = result->fits[model];
     hubtail_attach_result_free(result);
     return fit;
@@ -38,7 +29,7 @@ static hubtail_timed_edges tree(uint32_t nodes, uint32_t target(uint32_t node))
         ENDS[2 * node - 2] = (uint32_t)node;
         ENDS[2 * node - 1] = target((uint32_t)node);
     }
-    return (hubtail_timed_edges){nodes, nodes - 1, ENDS, NULL, false};
+    return (hubtail_timed_edges){nodes, nodes - 1, ENDS, NULL, .directed = false};
 }
 
 static uint32_t previous(uint32_t node)
@@ -138,8 +129,8 @@ static void a_feature_with_no_effect_in_the_limit_has_no_estimate(void **state)
     (void)state;
     const uint32_t ends[] = {3, 0, 3, 1, 1, 2, 0, 2, 1, 4};
     hubtail_attach_options options = options_for(HUBTAIL_ATTACH_LOGIT, DEGREE_AND_FOF, 2);
-    hubtail_attach_fit fit =
-        fit_of((hubtail_timed_edges){5, 5, ends, NULL, false}, &options, HUBTAIL_ATTACH_LOGIT);
+    hubtail_attach_fit fit = fit_of((hubtail_timed_edges){5, 5, ends, NULL, .directed = false},
+                                    &options, HUBTAIL_ATTACH_LOGIT);
     assert_true(fit.estimates[0].estimate == -INFINITY);
     assert_int_equal(fit.estimates[1].kind, HUBTAIL_ESTIMATE_COLLINEAR);
     assert_near(fit.loglik, -4 * M_LN2, 1e-6);
@@ -157,17 +148,18 @@ static void a_narrow_separation_reaches_its_supremum(void **state)
         hubtail_feature features[4];
         size_t size;
     } cases[] = {
-        {{5, 3, (uint32_t[]){2, 3, 4, 2, 1, 3}, NULL, true},
+        {{5, 3, (uint32_t[]){2, 3, 4, 2, 1, 3}, NULL, .directed = true},
          {degree, {HUBTAIL_FEATURE_ATTRIBUTE, "", (double[]){0, 0.037, 0.236, 7.52, 0.206}}},
          2},
         {{6, 10, (uint32_t[]){1, 4, 2, 1, 0, 5, 1, 0, 1, 5, 5, 4, 5, 2, 0, 1, 2, 3, 3, 0}, NULL,
-          true},
+          .directed = true},
          {degree,
           DEGREE_AND_FOF[1],
           {HUBTAIL_FEATURE_ATTRIBUTE, "", (double[]){1.253, 0.971, 1.617, 1.66, -0.225, 1.27}},
           {HUBTAIL_FEATURE_SAME_GROUP, "", (double[]){0, 0, 1, 0, 0, 0}}},
          4},
-        {{11, 8, (uint32_t[]){2, 1, 6, 0, 1, 3, 2, 5, 10, 2, 7, 4, 10, 5, 3, 8}, NULL, true},
+        {{11, 8, (uint32_t[]){2, 1, 6, 0, 1, 3, 2, 5, 10, 2, 7, 4, 10, 5, 3, 8}, NULL,
+          .directed = true},
          {degree,
           common,
           {HUBTAIL_FEATURE_ATTRIBUTE, "",
@@ -206,7 +198,7 @@ static void the_latent_model_never_falls_below_the_mixture(void **state)
     /* Node 3 picks node 0, and then node 2, which no one cites and no friend knows. */
     const uint32_t ends[] = {0, 1, 2, 1, 4, 1, 3, 0, 3, 2, 5, 1, 6, 1, 7, 1, 8, 1};
     for (uint64_t edges = 6; edges <= COUNT(ends) / 2; edges++) {
-        hubtail_timed_edges network = {9, edges, ends, NULL, true};
+        hubtail_timed_edges network = {9, edges, ends, NULL, .directed = true};
         assert_true(fit_of(network, &options, HUBTAIL_ATTACH_LATENT).loglik >
                     fit_of(network, &options, HUBTAIL_ATTACH_MIXTURE).loglik - 1e-9);
     }

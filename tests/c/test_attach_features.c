@@ -13,19 +13,10 @@ static double SIZES[SLOW_MAX_NODES], TEAMS[SLOW_MAX_NODES], TOWNS[SLOW_MAX_NODES
         HUBTAIL_FEATURE_##kind, #kind, values                                                      \
     }
 
-static hubtail_attach_options options_for(hubtail_attach_model model,
-                                          const hubtail_feature *features, size_t n)
-{
-    hubtail_attach_options options = {.offset = NAN, .features = features, .num_features = n};
-    options.models[model] = true;
-    return options;
-}
-
 static hubtail_attach_fit fit_of(const hubtail_timed_edges *network,
                                  const hubtail_attach_options *options)
 {
-    hubtail_attach_result *result = NULL;
-    assert_ok(hubtail_attach(network, options, NULL, &result, NULL));
+    hubtail_attach_result *result = attach(network, options);
     hubtail_attach_fit fit =
         result->fits[options->num_features ? HUBTAIL_ATTACH_LOGIT : HUBTAIL_ATTACH_LATENT];
     hubtail_attach_result_free(result);
@@ -49,7 +40,6 @@ static double paths_to(const slow_event *event, uint32_t node)
 static double listed_feature(const listing *sum, const hubtail_feature *feature,
                              const slow_event *event, uint32_t node)
 {
-    double newer = 0;
     switch (feature->kind) {
     case HUBTAIL_FEATURE_DEGREE:
         return log(event->degree[node] + sum->offset);
@@ -60,9 +50,7 @@ static double listed_feature(const listing *sum, const hubtail_feature *feature,
     case HUBTAIL_FEATURE_RECIPROCITY:
         return event->linked[node][event->chooser];
     case HUBTAIL_FEATURE_AGE:
-        for (uint32_t other = 0; other < event->nodes; other++)
-            newer += other != event->chooser && event->first_time[other] > event->first_time[node];
-        return log1p(newer);
+        return log(event->age[node]);
     case HUBTAIL_FEATURE_ATTRIBUTE:
         return feature->values[node];
     default:
@@ -105,9 +93,29 @@ static double listed(const hubtail_timed_edges *network, listing sum, size_t i, 
 {
     sum.theta[i] += by_i;
     sum.theta[j] += by_j;
-    slow_events(network, sum.options->ties,
+    slow_events(network, sum.options,
                 sum.options->num_features ? add_logit_event : add_latent_event, &sum);
     return sum.loglik;
+}
+
+static listing listing_for(const hubtail_timed_edges *network,
+                           const hubtail_attach_options *options)
+{
+    return (listing){options, .offset = slow_events(network, options, NULL, NULL).offset};
+}
+
+/* What holds of a pair is counted twice where both ends of an edge are scored. */
+static double widening(const hubtail_timed_edges *network, const hubtail_attach_options *options,
+                       size_t i)
+{
+    hubtail_feature_kind kind =
+        options->num_features ? options->features[i].kind : HUBTAIL_FEATURE_FOF;
+    if (kind != HUBTAIL_FEATURE_FOF && kind != HUBTAIL_FEATURE_COMMON &&
+        kind != HUBTAIL_FEATURE_SAME_GROUP)
+        return 1;
+    slow_counts counts = slow_events(network, options, NULL, NULL);
+    double twice = (double)(counts.choices - counts.scored), once = (double)counts.scored - twice;
+    return sqrt((once + 4 * twice) / (once + 2 * twice));
 }
 
 /* The listing has this likelihood and no slope, and for two parameters its curvature gives the
@@ -115,7 +123,7 @@ static double listed(const hubtail_timed_edges *network, listing sum, size_t i, 
 static void check_peak(const hubtail_timed_edges *network, const hubtail_attach_options *options,
                        double loglik, const hubtail_estimate *estimates, size_t n)
 {
-    listing sum = {.options = options, .offset = network->directed};
+    listing sum = listing_for(network, options);
     for (size_t i = 0; i < n; i++) {
         assert_int_equal(estimates[i].kind, HUBTAIL_ESTIMATE_REGULAR);
         sum.theta[i] = estimates[i].estimate;
@@ -135,16 +143,18 @@ static void check_peak(const hubtail_timed_edges *network, const hubtail_attach_
                     listed(network, sum, 0, a, 1, b) - listed(network, sum, 0, -a, 1, -b)) /
                    (4 * a * b);
     for (size_t i = 0; i < 2; i++)
-        assert_close(estimates[i].se, 1 / sqrt(information[i] - cross * cross / information[1 - i]),
+        assert_close(estimates[i].se,
+                     widening(network, options, i) /
+                         sqrt(information[i] - cross * cross / information[1 - i]),
                      2e-3);
 }
 
-static const hubtail_timed_edges *network_number(uint64_t number, bool directed)
+static const hubtail_timed_edges *network_number(uint64_t number, unsigned traits)
 {
     static slow_network made;
     hubtail_rng rng;
     hubtail_rng_init(&rng, 1, HUBTAIL_STREAM_TEST, number);
-    random_network(&made, 45, 300, directed, false, &rng);
+    random_network(&made, traits & WITH_TWO_MODES ? 46 : 45, 300, traits, &rng);
     for (size_t node = 0; node < SLOW_MAX_NODES; node++) {
         SIZES[node] = 100 + 30 * hubtail_rng_uniform(&rng);
         TEAMS[node] = node % 7 == 0 ? NAN : (double)hubtail_rng_below(&rng, 3) - 1;
@@ -166,7 +176,7 @@ static void the_exact_logit_matches_the_listing(void **state)
     for (uint64_t trial = 0; trial < 4 * COUNT(runs); trial++) {
         const size_t *run = runs[trial / 4];
         const hubtail_timed_edges *network =
-            network_number(trial, trial % 2 || run[0] + run[1] == 7);
+            network_number(trial, trial % 2 || run[0] + run[1] == 7 ? WITH_DIRECTION : 0);
         hubtail_attach_options options =
             options_for(HUBTAIL_ATTACH_LOGIT, FEATURES + run[0], run[1]);
         options.ties = trial / 2 % 2;
@@ -176,20 +186,44 @@ static void the_exact_logit_matches_the_listing(void **state)
     }
 }
 
+/* Two-mode data have no paths of two steps. */
+static void so_it_does_with_any_mix_of_traits(void **state)
+{
+    (void)state;
+    for (unsigned traits = 0; traits < WITH_ANY_ABOVE; traits++) {
+        const hubtail_feature features[] = {FEATURES[1], FEATURES[3], FEATURES[4],
+                                            FEATURES[2], FEATURES[5], FEATURES[6]};
+        size_t count = traits & WITH_TWO_MODES ? 3 : traits & WITH_DIRECTION ? 6 : 5;
+        const hubtail_timed_edges *network = network_number(100 + traits, traits);
+        hubtail_attach_options options = options_for(HUBTAIL_ATTACH_LOGIT, features, count);
+        options.ties = __builtin_parity(traits);
+        options.ends = traits % 3 == 2;
+        hubtail_attach_fit fit = fit_of(network, &options);
+        assert_int_equal(fit.negatives, 0);
+        check_peak(network, &options, fit.loglik, fit.estimates, count);
+    }
+}
+
 /* With very many negatives, the sampled fit is the whole one but for a sliver of its error. */
 static void the_sampled_logit_approaches_the_listing(void **state)
 {
     (void)state;
-    for (uint64_t trial = 0; trial < 4; trial++) {
-        const hubtail_timed_edges *network = network_number(trial, trial % 2);
-        const hubtail_feature undirected[] = {FEATURES[2], FEATURES[3], FEATURES[7], FEATURES[8]};
+    const unsigned rest = WITH_ENTRIES | WITH_LONE_ROWS | WITH_HISTORY;
+    const unsigned kinds[] = {0, WITH_DIRECTION, rest | WITH_RUNS, rest | WITH_DIRECTION,
+                              rest | WITH_TWO_MODES};
+    const hubtail_feature undirected[] = {FEATURES[2], FEATURES[3], FEATURES[7], FEATURES[8]};
+    for (uint64_t trial = 0; trial < 2 * COUNT(kinds); trial++) {
+        unsigned traits = kinds[trial / 2];
+        const hubtail_timed_edges *network = network_number(trial, traits);
+        size_t skipped = network->bipartite;
         hubtail_attach_options options =
-            trial % 2 ? options_for(HUBTAIL_ATTACH_LOGIT, FEATURES, COUNT(FEATURES))
-                      : options_for(HUBTAIL_ATTACH_LOGIT, undirected, COUNT(undirected));
-        options.ties = trial / 2;
+            network->directed ? options_for(HUBTAIL_ATTACH_LOGIT, FEATURES, COUNT(FEATURES))
+                              : options_for(HUBTAIL_ATTACH_LOGIT, undirected + skipped,
+                                            COUNT(undirected) - skipped);
+        options.ties = trial % 2;
         options.negatives = 3000;
         hubtail_attach_fit fit = fit_of(network, &options);
-        listing sum = {.options = &options, .offset = network->directed};
+        listing sum = listing_for(network, &options);
         for (size_t i = 0; i < fit.num_estimates; i++)
             sum.theta[i] = fit.estimates[i].estimate;
         double at = listed(network, sum, 0, 0, 0, 0);
@@ -228,6 +262,17 @@ static void the_latent_mixture_matches_the_listing(void **state)
     }
 }
 
+/* Growth counts a node's age in the nodes that came since, so each of them is a unit of time. */
+static hubtail_timed_edges timed_by_nodes(const hubtail_timed_edges *network)
+{
+    static double times[4000];
+    for (size_t row = 0; row < network->edges; row++)
+        times[row] = fmax(network->ends[2 * row], network->ends[2 * row + 1]);
+    hubtail_timed_edges timed = *network;
+    timed.times = times;
+    return timed;
+}
+
 static bool covers(hubtail_estimate estimate, double truth)
 {
     return estimate.interval.low <= truth && truth <= estimate.interval.high;
@@ -249,10 +294,11 @@ static void planted_closure_and_aging_are_covered_and_rank_first(void **state)
         hubtail_attach_options options = options_for(model, features, 2);
         options.models[HUBTAIL_ATTACH_MIXTURE] = options.models[HUBTAIL_ATTACH_POWER] = true;
         options.negatives = 15;
+        options.ties = HUBTAIL_TIES_ORDER;
         double covered[3] = {0}, first = 0;
         for (growth.seed = 0; growth.seed < RUNS; growth.seed++) {
-            hubtail_attach_result *result = NULL;
-            assert_ok(hubtail_attach(grown(&growth), &options, NULL, &result, NULL));
+            hubtail_timed_edges network = timed_by_nodes(grown(&growth));
+            hubtail_attach_result *result = attach(&network, &options);
             for (size_t i = 0; i < result->fits[model].num_estimates; i++)
                 covered[i] += covers(result->fits[model].estimates[i], truths[plant][i]);
             first += result->ranking[0] == (plant == 1 ? HUBTAIL_ATTACH_MIXTURE : model);
@@ -272,7 +318,7 @@ static void separated_and_collinear_features_are_named(void **state)
     growth.directed = true; /* no edge is ever returned */
     growth.closure = 1;
     static double twice[SLOW_MAX_NODES], constant[SLOW_MAX_NODES];
-    network_number(0, false);
+    network_number(0, 0);
     for (size_t node = 0; node < SLOW_MAX_NODES; node++)
         twice[node] = 2 * SIZES[node] + 1;
     const hubtail_feature features[] = {FEATURE(DEGREE, NULL),      FEATURE(ATTRIBUTE, SIZES),
@@ -317,7 +363,7 @@ static void bad_features_are_refused(void **state)
         options.negatives = cases[i].negatives;
         hubtail_attach_result *result;
         hubtail_error err;
-        assert_fails(hubtail_attach(network_number(0, false), &options, NULL, &result, &err),
+        assert_fails(hubtail_attach(network_number(0, 0), &options, NULL, &result, &err),
                      cases[i].status, &err, cases[i].words);
     }
 }
@@ -326,6 +372,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_exact_logit_matches_the_listing),
+        cmocka_unit_test(so_it_does_with_any_mix_of_traits),
         cmocka_unit_test(the_sampled_logit_approaches_the_listing),
         cmocka_unit_test(the_latent_mixture_matches_the_listing),
         cmocka_unit_test(planted_closure_and_aging_are_covered_and_rank_first),
