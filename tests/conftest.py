@@ -87,6 +87,15 @@ def data():
     return SHARED / "data"
 
 
+@pytest.fixture
+def stored():
+    """The folder of what a user of 0.1.0 saved."""
+    folder = SHARED / "stored" / "0.1.0"
+    if not folder.is_dir():
+        pytest.skip("no files stored by 0.1.0: set HUBTAIL_TEST_DATA")
+    return folder
+
+
 def pytest_generate_tests(metafunc):
     """Runs a test marked reference(TABLE) once for each `row` of that reference table."""
     if marker := metafunc.definition.get_closest_marker("reference"):

@@ -25,6 +25,7 @@ typedef struct {
     hubtail_survey_options survey; /* needs hubtail_survey_options_init() */
     /* NULL, or a file that gains a line for each network finished. One already there is not
      * surveyed again, unless its content or name, the options, the seed or the method differ.
+     * A release that leaves the method as it was reuses the rows of earlier ones.
      * HUBTAIL_EINVAL if it is listed, or holds anything but a journal. */
     const char *journal;
 } hubtail_survey_files_options;

@@ -124,6 +124,11 @@ hubtail_status hubtail_journal_key(const char *settings, const char *path, const
     return status;
 }
 
+bool hubtail_journal_is_empty(const hubtail_journal *journal)
+{
+    return g_hash_table_size(journal->lines) == 0;
+}
+
 const char *hubtail_journal_find(const hubtail_journal *journal, const char *key)
 {
     const char *line = g_hash_table_lookup(journal->lines, key);

@@ -16,6 +16,9 @@ hubtail_status hubtail_journal_open(const char *path, hubtail_journal **journal,
 hubtail_status hubtail_journal_key(const char *settings, const char *path, const hubtail_run *run,
                                    char **key, hubtail_error *err);
 
+/* Whether it held no sound line when it was opened. */
+bool hubtail_journal_is_empty(const hubtail_journal *journal);
+
 /* The value that the key had when the journal was opened, or NULL. */
 const char *hubtail_journal_find(const hubtail_journal *journal, const char *key);
 

@@ -9,6 +9,7 @@
 /* Fill in one member of `networks`, which has its `file` already. */
 void hubtail_describe_survey(json_t *row, const hubtail_network_input *input,
                              const hubtail_survey *survey);
+void hubtail_describe_survey_input(json_t *tree, const hubtail_network_input *input);
 void hubtail_describe_failed_survey(json_t *row, const char *message);
 
 /* Sets `reason`, from the rest of the row. */

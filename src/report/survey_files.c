@@ -12,6 +12,10 @@
 #include "survey/arrays.h"
 #include "survey/options.h"
 
+/* A journal's keys hold this in place of the version, so that a release alone loses no work. Change
+ * it when some file gets another row and the probe's stays the same, as when a reader changes. */
+static const char ROWS_VERSION[] = "journal 1, rows 2";
+
 typedef struct {
     const hubtail_survey_item *items;
     size_t count;
@@ -19,7 +23,8 @@ typedef struct {
     const hubtail_run *run;
     const hubtail_report *report;
     hubtail_journal *journal;
-    char *settings; /* all but the file that a row depends on */
+    char *settings;     /* all but the file that a row depends on */
+    char *old_settings; /* the same as 0.1.0 wrote them; NULL if the journal is empty */
     json_t **rows;
     hubtail_progress progress;
     atomic_size_t done, resumed;
@@ -121,6 +126,42 @@ static hubtail_status record(file_loop *loop, const char *key, const json_t *row
     return status;
 }
 
+static hubtail_status look_up(const file_loop *loop, const char *settings, const char *path,
+                              const hubtail_run *run, char **key, json_t **row, hubtail_error *err)
+{
+    hubtail_status status = hubtail_journal_key(settings, path, run, key, err);
+    const char *known = *key ? hubtail_journal_find(loop->journal, *key) : NULL;
+    *row = known ? json_loads(known, 0, NULL) : NULL;
+    return status;
+}
+
+/* Columns named like user and item, or citing and cited, meant nothing to 0.1.0. So its row holds
+ * only if the file is still read as the row says. It then gains what rows now say of the input. */
+static bool renew_row(json_t *row, const hubtail_network_input *input)
+{
+    json_auto_t *old = json_incref(hubtail_get(row, "input"));
+    json_t *now = hubtail_put(row, "input", json_object());
+    hubtail_describe_survey_input(now, input);
+    json_object_set(old, "bipartite_by", hubtail_get(now, "bipartite_by"));
+    return json_equal(old, now);
+}
+
+/* Fails only if cancelled: a file that cannot be read says why when it is surveyed. */
+static hubtail_status look_up_old(const file_loop *loop, const char *path, const hubtail_run *run,
+                                  json_t **row, hubtail_error *err)
+{
+    g_autofree char *key = NULL;
+    hubtail_status status = look_up(loop, loop->old_settings, path, run, &key, row, err);
+    if (!*row)
+        return status;
+    hubtail_network_input input = {0};
+    status = hubtail_read_network(path, &loop->options->read, run, &input, err);
+    if (status != HUBTAIL_OK || !renew_row(*row, &input))
+        json_decref(g_steal_pointer(row));
+    hubtail_network_input_clear(&input);
+    return status == HUBTAIL_ECANCELLED ? status : HUBTAIL_OK;
+}
+
 /* A failure is not recorded: its cause may have gone by the next run. */
 static hubtail_status make_row(void *context, unsigned worker, uint64_t index, hubtail_error *err)
 {
@@ -130,25 +171,37 @@ static hubtail_status make_row(void *context, unsigned worker, uint64_t index, h
     if (loop->count > 1 && !run.progress(loop, NULL, 0, 0))
         return hubtail_fail(err, HUBTAIL_ECANCELLED, "cancelled");
     g_autofree char *key = NULL;
+    json_t *kept = NULL;
     if (loop->journal && !item->arrays && !item->frame &&
-        hubtail_journal_key(loop->settings, item->path, &run, &key, err) != HUBTAIL_OK)
+        look_up(loop, loop->settings, item->path, &run, &key, &kept, err) != HUBTAIL_OK)
         return HUBTAIL_ECANCELLED;
-    const char *known = key ? hubtail_journal_find(loop->journal, key) : NULL;
-    json_t *kept = known ? json_loads(known, 0, NULL) : NULL;
+    bool due = key && !kept;
+    if (due && loop->old_settings && look_up_old(loop, item->path, &run, &kept, err) != HUBTAIL_OK)
+        return HUBTAIL_ECANCELLED;
     json_t *row = loop->rows[index] = kept ? kept : json_object();
     hubtail_put_string(row, "file", item->path);
     hubtail_status status = kept ? HUBTAIL_OK : survey_item(item, loop->options, &run, row, err);
     loop->resumed += kept != NULL;
     loop->done++;
-    if (status == HUBTAIL_OK && key && !kept)
+    if (status == HUBTAIL_OK && due)
         return record(loop, key, row, err);
     return status == HUBTAIL_ECANCELLED ? status : HUBTAIL_OK;
 }
 
-/* The version, the options, the seed, and the row of a small fixed network. That row tells apart
- * builds of one version whose statistics or words differ. */
-static hubtail_status describe_settings(const hubtail_survey_files_options *options,
-                                        char **settings, hubtail_error *err)
+/* A key is a digest, so this must give the very bytes that 0.1.0 did. */
+static hubtail_status describe_old_settings(hubtail_report *report, char **settings,
+                                            hubtail_error *err)
+{
+    json_t *tree = report->tree;
+    hubtail_put_string(tree, "version", "0.1.0");
+    hubtail_put_flag(tree, "options.bipartite", hubtail_has(tree, "options.bipartite"));
+    json_object_del(hubtail_get(tree, "probe.input"), "bipartite_by");
+    return hubtail_report_string(report, HUBTAIL_FORMAT_JSON, settings, err);
+}
+
+/* The options, the seed, and the row of a small fixed network. That row tells apart builds whose
+ * statistics or words differ. */
+static hubtail_status describe_settings(file_loop *loop, hubtail_error *err)
 {
     enum { NODES = 400, EDGES = 3 * NODES, REPLICATES = 100 };
     uint32_t ends[2 * EDGES];
@@ -159,11 +212,14 @@ static hubtail_status describe_settings(const hubtail_survey_files_options *opti
     const hubtail_network_input probe = {
         .network = {.nodes = NODES, .edges = EDGES, .directed = true, .ends = ends}};
     const hubtail_survey_options brief = {.replicates = REPLICATES};
-    hubtail_report *report = hubtail_survey_report_new(options);
+    hubtail_report *report = hubtail_survey_report_new(loop->options);
+    hubtail_put_string(report->tree, "version", ROWS_VERSION);
     hubtail_status status = survey_input(&probe, &brief, &(hubtail_run){.threads = 1},
                                          hubtail_put(report->tree, "probe", json_object()), err);
     if (status == HUBTAIL_OK)
-        status = hubtail_report_string(report, HUBTAIL_FORMAT_JSON, settings, err);
+        status = hubtail_report_string(report, HUBTAIL_FORMAT_JSON, &loop->settings, err);
+    if (status == HUBTAIL_OK && !hubtail_journal_is_empty(loop->journal))
+        status = describe_old_settings(report, &loop->old_settings, err);
     hubtail_report_free(report);
     return status;
 }
@@ -179,8 +235,8 @@ static hubtail_status open_journal(file_loop *loop, hubtail_error *err)
                             "the journal %s is also an input: name another file with --resume",
                             name);
     }
-    hubtail_status status = describe_settings(loop->options, &loop->settings, err);
-    return status == HUBTAIL_OK ? hubtail_journal_open(path, &loop->journal, err) : status;
+    hubtail_status status = hubtail_journal_open(path, &loop->journal, err);
+    return status == HUBTAIL_OK ? describe_settings(loop, err) : status;
 }
 
 static hubtail_status no_memory(size_t count, hubtail_error *err)
@@ -246,6 +302,7 @@ hubtail_status hubtail_survey_items(const hubtail_survey_item *items, size_t cou
     hubtail_report_free(made);
     hubtail_journal_close(loop.journal);
     free(loop.settings);
+    free(loop.old_settings);
     return status;
 }
 

@@ -75,7 +75,7 @@ static json_t *describe_sequence(const hubtail_survey_sequence *sequence)
     return tree;
 }
 
-static void describe_input(json_t *tree, const hubtail_network_input *input)
+void hubtail_describe_survey_input(json_t *tree, const hubtail_network_input *input)
 {
     static const char *const roles[] = {"source", "target", "weight", "layer"};
     const hubtail_full_network *network = &input->network;
@@ -122,7 +122,7 @@ void hubtail_describe_survey(json_t *row, const hubtail_network_input *input,
         json_array_append_new(hubtail_get(row, list), describe_sequence(sequence));
         too_large += sequence->fate == HUBTAIL_SEQUENCE_TOO_LARGE;
     }
-    describe_input(hubtail_put(row, "input", json_object()), input);
+    hubtail_describe_survey_input(hubtail_put(row, "input", json_object()), input);
     hubtail_put_count(row, "tally.tested", survey->tally.tested);
     hubtail_put_count(row, "tally.dropped", survey->num_sequences - survey->tally.tested);
     hubtail_put_count(row, "tally.too_large", too_large);

@@ -4,6 +4,7 @@ import csv
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -146,6 +147,37 @@ def test_only_the_same_work_is_reused(hubtail, nets):
     path.write_text(path.read_text().replace("0,1\n", "7,1\n", 1))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert resumed(hubtail, "--json", "--threads", 1) == 2
+
+
+def test_a_journal_of_0_1_0_is_reused(hubtail, stored):
+    (hubtail.folder / "nets").mkdir()
+    hubtail.write("nets/network.csv", (stored / "network.csv").read_bytes())
+    old = (stored / "survey.csv.journal").read_bytes()
+    for options, count in ([], 1), (["--no-bipartite"], 1), (["--bipartite"], 0), (["--seed=1"], 0):
+        hubtail.write("log", old)
+        assert resumed(hubtail, "--json", *options) == count
+        assert (hubtail.folder / "log").read_bytes().startswith(old)
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "count"),
+    [
+        ("from,to", [], 1),
+        ("user,item", [], 0),
+        ("user,item", ["--no-bipartite"], 1),
+        ("user,item", ["--bipartite"], 1),
+        ("item,user", ["--bipartite"], 0),
+        ("citing,cited", [], 0),
+        ("citing,cited", ["--directed"], 1),
+    ],
+)
+def test_a_row_of_0_1_0_holds_only_if_the_file_reads_the_same(hubtail, header, options, count):
+    """That release wrote the journal for these jobs, and took no meaning from the names."""
+    (hubtail.folder / "nets").mkdir()
+    rows = "".join(f"{i},{i // 2}\n{i},{i // 7}\n" for i in range(3, 40))
+    hubtail.write("nets/a.csv", f"{header}\n{rows}")
+    hubtail.write("log", (Path(__file__).parent / "survey-0.1.0.journal").read_bytes())
+    assert [resumed(hubtail, "--json", "--replicates=20", *options) for _ in "12"] == [count, 1]
 
 
 def test_a_plot_replaces_neither_a_file_of_the_folder_nor_the_journal(hubtail):
