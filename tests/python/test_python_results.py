@@ -131,6 +131,27 @@ def test_each_kind_of_series_is_drawn_on_dates(kind):
     assert 6.9 < days[1] < 7.7
 
 
+def test_results_pickled_by_0_1_0_are_whole(stored, tmp_path):
+    saved = pickle.loads((stored / "results.pickle").read_bytes())
+    edges = saved.pop("edges")
+    assert package.attach(edges).input.edges == len(edges)
+    assert edges.nodes == edges.max() + 1
+    assert sorted(saved) == ["attach", "cascade", "fit", "trees"]
+    for result in saved.values():
+        assert len(str(result).splitlines()) > 3
+        assert json.loads(json.dumps(result.to_dict()))["version"] == "0.1.0"
+        assert "<table" in result._repr_html_()
+        assert not result.to_pandas().empty
+        assert result.figure_names()
+        for name in result.figure_names():
+            ax = result.plot(Figure().subplots(), name)
+            assert ax.has_data()
+            FigureCanvasAgg(ax.figure).draw()
+        result.report(tmp_path / "page.html")
+        assert (tmp_path / "page.html").read_text().count("<figure") == len(result.figure_names())
+    assert not saved["trees"].to_pandas("rows").empty
+
+
 def test_the_report(result, path, tmp_path):
     result.report(tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
