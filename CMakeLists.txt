@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(hubtail VERSION 0.1.0 LANGUAGES C
+project(hubtail VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Power-law tails, network growth and cascades")
 
 option(HUBTAIL_TESTS "Build the tests" OFF)

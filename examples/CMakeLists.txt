@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.18)
 project(hubtail_examples LANGUAGES C)
 
 if(NOT TARGET hubtail::hubtail)
-    find_package(hubtail 0.1 REQUIRED)
+    find_package(hubtail 0.2 REQUIRED)
 endif()
 
 add_executable(verdict verdict.c)
