@@ -169,7 +169,10 @@ typedef struct {
     double variance;            /* of the fitness, whose mean is 1 */
     bool fitness;               /* the data call for it; a law that was asked for stays anyway */
     unsigned aging_terms;       /* the curve's parameters: 0, 2, 3 or 6 */
-    bool free_offset, head_start;
+    bool free_offset;
+    /* For coarse times: a factor for the edges that a node had on becoming a candidate, with tied gains
+     * counting at once; and tied gains that are one burst, and so one choice. */
+    bool head_start, bursts;
     double fitness_p, aging_p, offset_p;
 } hubtail_node_effects;
 
@@ -188,6 +191,7 @@ typedef struct {
     hubtail_node_effects effects;
     double offset;
     bool is_own_fit; /* false if it has nothing to add to the power model, and so is that */
+    double offset_if_linear; /* with beta at 1; NaN unless the offset was fitted and 1 is near */
     double beta_without_fitness, beta_without_aging, beta_without_both;
     hubtail_age_class ages[HUBTAIL_MAX_AGE_CLASSES];
     size_t num_ages;

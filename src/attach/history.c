@@ -76,7 +76,8 @@ static bool is_new(const builder *b, uint32_t node, double time)
            (b->options->ties == HUBTAIL_TIES_ORDER && b->history->entered[node] == time);
 }
 
-/* Puts the chooser of an undirected edge first, and returns whether its target chose too. */
+/* Puts the chooser of an undirected edge first, and returns whether its target chose too. Of two new
+ * nodes the later chooses, unless they were given the same time of entry. */
 static bool orient(builder *b, hubtail_choice *edge, double time, bool starts_runs)
 {
     hubtail_choice turned = {edge->target, edge->chooser};
@@ -87,9 +88,11 @@ static bool orient(builder *b, hubtail_choice *edge, double time, bool starts_ru
     bool fresh[2] = {is_new(b, edge->chooser, time), is_new(b, edge->target, time)};
     b->running[0] = starts_runs && fresh[0] ? edge->chooser : NONE;
     b->running[1] = starts_runs && fresh[1] ? edge->target : NONE;
+    bool twins = hubtail_given_entry(b->network, b->history->original[edge->chooser]) ==
+                 hubtail_given_entry(b->network, b->history->original[edge->target]);
     if (fresh[0] == fresh[1] ? edge->target > edge->chooser : fresh[1])
         *edge = turned;
-    return !fresh[0] && !fresh[1];
+    return fresh[0] == fresh[1] && (!fresh[0] || (twins && edge->chooser < b->seen));
 }
 
 /* Rows that tie have no order, and so make no runs. */
@@ -225,7 +228,7 @@ hubtail_status hubtail_history_init(hubtail_history *history, const hubtail_time
                                     const hubtail_attach_options *options, hubtail_error *err)
 {
     *history = (hubtail_history){.directed = network->directed || network->bipartite,
-                                 .bipartite = network->bipartite, .timed = network->times,
+                                 .bipartite = network->bipartite,
                                  .time_of_rank = network->time_of_rank};
     builder b = {history, network, options, .seen = 0};
     hubtail_status status = build(&b, err);

@@ -24,7 +24,7 @@ enum {
  * batch are the first so many; those that only ever choose come last. */
 typedef struct {
     bool directed; /* only the target gains in degree, which holds for two-mode data too */
-    bool bipartite, timed;
+    bool bipartite;
     uint32_t nodes, candidates, steps;
     hubtail_choice *choices;
     uint8_t *flags;

@@ -47,7 +47,7 @@ static bool joint_is_needed(const hubtail_attach_result *result)
 {
     const hubtail_node_effects *effects = &result->joint.effects;
     return result->fits[HUBTAIL_ATTACH_JOINT].fitted &&
-           (effects->fitness || effects->aging_terms || effects->head_start || result->joint.offset != result->offset) &&
+           (effects->fitness || effects->aging_terms || effects->head_start || effects->bursts || result->joint.offset != result->offset) &&
            hubtail_explained_by_change(result) == HUBTAIL_ATTACH_JOINT;
 }
 

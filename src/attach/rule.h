@@ -16,7 +16,7 @@ bool hubtail_is_in_running(const hubtail_attach_result *result, hubtail_attach_m
 
 static inline bool hubtail_has_effects(const hubtail_node_effects *effects)
 {
-    return effects->law.family != HUBTAIL_FITNESS_LAW_NONE || effects->aging_terms || effects->head_start;
+    return effects->law.family != HUBTAIL_FITNESS_LAW_NONE || effects->aging_terms || effects->head_start || effects->bursts;
 }
 
 /* Whether the model's fit has fitness or aging; or, for the joint model, an offset of its own. */

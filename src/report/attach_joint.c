@@ -20,6 +20,8 @@ static void describe_effects(json_t *model, const hubtail_node_effects *effects)
     }
     hubtail_put_number(model, "fitness.p", effects->fitness_p);
     hubtail_put_flag(model, "fitness.found", effects->fitness);
+    hubtail_put_flag(model, "bursts", effects->bursts);
+    hubtail_put_flag(model, "head_start", effects->head_start);
     hubtail_put_count(model, "aging.terms", effects->aging_terms);
     hubtail_put_number(model, "aging.p", effects->aging_p);
     hubtail_put_flag(model, "aging.found", effects->aging_terms);
@@ -58,9 +60,8 @@ static void describe_curve(json_t *aging, const hubtail_timed_input *input,
         json_array_append_new(curve, point);
         peak = joint->ages[i].weight > joint->ages[peak].weight ? i : peak;
     }
-    bool has_curve = joint->effects.aging_terms && joint->num_ages;
-    hubtail_put_number(aging, "peak_age", has_curve ? joint->ages[peak].age / unit : NAN);
-    hubtail_put_number(aging, "half_age", has_curve ? half_age(joint, peak) / unit : NAN);
+    hubtail_put_number(aging, "peak_age", joint->ages[peak].age / unit);
+    hubtail_put_number(aging, "half_age", half_age(joint, peak) / unit);
 }
 
 void hubtail_describe_node_effects(json_t *tree, const hubtail_timed_input *input,
@@ -75,8 +76,10 @@ void hubtail_describe_node_effects(json_t *tree, const hubtail_timed_input *inpu
     hubtail_put_number(model, "offset", joint->offset);
     hubtail_put_flag(model, "offset_fitted", joint->effects.free_offset);
     hubtail_put_number(model, "offset_p", joint->effects.offset_p);
+    hubtail_put_number(model, "offset_if_linear", joint->offset_if_linear);
     describe_effects(model, &joint->effects);
-    describe_curve(hubtail_get(model, "aging"), input, joint);
+    if (joint->effects.aging_terms)
+        describe_curve(hubtail_get(model, "aging"), input, joint);
     hubtail_put_number(model, "beta_without.fitness", joint->beta_without_fitness);
     hubtail_put_number(model, "beta_without.aging", joint->beta_without_aging);
     hubtail_put_number(model, "beta_without.both", joint->beta_without_both);
@@ -88,7 +91,7 @@ const char *hubtail_effects_in_words(const json_t *model)
     return !hubtail_get(model, "fitness") ? NULL
            : fitness                      ? aging ? "fitness and aging" : "fitness"
            : aging                        ? "aging"
-                                          : NULL;
+           : hubtail_has(model, "head_start") ? "head starts" : hubtail_has(model, "bursts") ? "bursts" : NULL;
 }
 
 static void word_curve(GString *text, const json_t *aging)
@@ -123,12 +126,18 @@ void hubtail_word_node_effects(GString *text, const json_t *model)
         word_curve(text, hubtail_get(model, "aging"));
     else if (json_is_number(hubtail_get(model, "aging.p")))
         hubtail_say(text, model, "There is no clear sign of aging ({aging.p:p}).");
+    hubtail_say_if(text, model, "bursts",
+                   "Nodes gain edges in bursts, so a node's tied gains count as one choice.");
+    hubtail_say_if(text, model, "head_start",
+                   "It also matters what edges a node had on becoming a candidate, or gained at one "
+                   "time, as where times are rounded or the file starts late. That is allowed for, "
+                   "but only roughly.");
 }
 
 void hubtail_word_beta_without(GString *text, const json_t *model)
 {
     const char *effects = hubtail_effects_in_words(model);
-    if (!effects || !json_is_number(hubtail_get(model, "beta")))
+    if (!effects || g_str_equal(effects, "bursts") || !json_is_number(hubtail_get(model, "beta")))
         return;
     double beta = hubtail_number_at(model, "beta"), moved = 0;
     const char *name;
@@ -138,7 +147,7 @@ void hubtail_word_beta_without(GString *text, const json_t *model)
     g_string_append_printf(text, " Beta rests %s on %s:",
                            moved > 0.25 ? "heavily" : moved > 0.05 ? "in part" : "little", effects);
     hubtail_say(text, hubtail_get(model, "beta_without"),
-                strchr(effects, ' ') ? "it reads {fitness:3} without fitness, {aging:3} without "
+                strstr(effects, " and ") ? "it reads {fitness:3} without fitness, {aging:3} without "
                                        "aging, and {both:3} without either."
                                      : "it reads {both:3} without.");
 }

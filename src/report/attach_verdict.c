@@ -104,6 +104,8 @@ static const char *word_power(GString *text, const json_t *model, const hubtail_
     size_t regime = regime_of(beta, effects);
     hubtail_say(text, NULL, effects ? REGIMES[regime].beside : REGIMES[regime].alone);
     hubtail_say_if(text, model, "offset_fitted", "The data call for that offset ({offset_p:p}).");
+    if (regime == LINEAR)
+        hubtail_say_if(text, model, "offset_if_linear", "With beta at 1 it is {offset_if_linear}.");
     return REGIMES[regime].code;
 }
 
@@ -359,7 +361,7 @@ static void word_effects(GString *text, json_t *tree, const hubtail_attach_resul
     if (speaks && hubtail_effects_in_words(own)) {
         hubtail_word_node_effects(text, own);
         hubtail_word_beta_without(text, own);
-    } else if (!hubtail_effects_in_words(joint) || !(hubtail_has(joint, "fitness.found") ||
+    } else if (!hubtail_effects_in_words(joint) || !(hubtail_has(joint, "fitness.found") || hubtail_has(joint, "head_start") || hubtail_has(joint, "bursts") ||
                                                      hubtail_has(joint, "aging.found"))) {
         hubtail_word_node_effects(text, joint);
     } else {

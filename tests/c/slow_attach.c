@@ -141,6 +141,9 @@ static unsigned choosing_ends(const story *s, size_t row)
     if (s->options->ends == HUBTAIL_ENDS_SOURCE)
         return has_entered(s, ends[1]) ? 1 : 2;
     bool first = is_new(s, ends[0], row), second = is_new(s, ends[1], row);
+    if (first && second && has_entered(s, ends[0]) && has_entered(s, ends[1]) &&
+        given_entry(s, ends[0]) == given_entry(s, ends[1]))
+        return 3;
     if (first && second)
         return s->entry_of[ends[0]] > s->entry_of[ends[1]] ? 1 : 2;
     return first ? 1 : second ? 2 : 3;

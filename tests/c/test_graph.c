@@ -114,10 +114,10 @@ static uint64_t *random_ends(uint64_t seed, size_t n, uint64_t nodes, uint64_t s
     return ends;
 }
 
-static const hubtail_graph_options modes[] = {{false, HUBTAIL_DEGREE_TOTAL, 0},
-                                              {true, HUBTAIL_DEGREE_TOTAL, 0},
-                                              {true, HUBTAIL_DEGREE_IN, 0},
-                                              {true, HUBTAIL_DEGREE_OUT, 0}};
+static const hubtail_graph_options modes[] = {{.degree = HUBTAIL_DEGREE_TOTAL},
+                                              {true, .degree = HUBTAIL_DEGREE_TOTAL},
+                                              {true, .degree = HUBTAIL_DEGREE_IN},
+                                              {true, .degree = HUBTAIL_DEGREE_OUT}};
 
 static void random_graphs(void **state)
 {

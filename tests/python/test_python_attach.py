@@ -164,7 +164,7 @@ def test_pickling_and_figures():
     result = attach(EDGES, features="degree,fof")
     copy = pickle.loads(pickle.dumps(result))
     assert (copy.to_dict(), str(copy)) == (result.to_dict(), str(result))
-    assert copy.figure_names() == ["kernel", "coefficients", "windows"]
+    assert copy.figure_names() == ["kernel", "aging", "coefficients", "windows"]
     assert "mixture" in copy.to_pandas().index
 
 

@@ -8,25 +8,60 @@
 #include "core/memory.h"
 #include "core/vector_math.h"
 
-enum { FEW_TIMES = 256 };
+enum { FEW_TIMES = 256, WIDE_BINS = 3 };
 static const double LEAST_WEIGHT = 1e-9;
 
-/* Half the time from the start to each step, and then to each candidate's entry. Without times, a new
- * node's first run of rows is one moment, so that its choices all see the same ages. */
+/* A few stray times, such as 0 for a missing date, would make some nodes absurdly old. So among the
+ * first and last 1% of the steps, a gap counts for at most an eighth of the time that the rest take, or
+ * for their longest gap. */
+static double longest_gap(const hubtail_history *history)
+{
+    size_t first = history->steps / 100, last = history->steps - 1 - first;
+    double longest = hubtail_half_gap(history, history->times[first], history->times[last]) / 8;
+    for (size_t step = first; step < last && hubtail_goes_on(step - first); step++)
+        longest = fmax(longest, hubtail_half_gap(history, history->times[step], history->times[step + 1]));
+    return longest > 0 ? longest : INFINITY;
+}
+
+/* Half the time from the start to each step, and then to each candidate's entry. A new node's first
+ * run of rows is one moment, as rows stand in for time in many files, and its choices should all see the
+ * same ages. */
 static void read_clock(const hubtail_history *history, double *clock)
 {
     double *entry = clock + history->steps;
+    double longest = longest_gap(history), origin = history->times[0], before = 0;
     bool running = false;
     for (uint32_t step = 0; step < history->steps && hubtail_goes_on(step); step++) {
         uint32_t chooser = history->choices[step].chooser;
-        running = running && chooser == history->choices[step - 1].chooser;
+        bool alone = history->flags[step] & HUBTAIL_ENDS_BATCH &&
+                     (step == 0 || history->flags[step - 1] & HUBTAIL_ENDS_BATCH);
+        running = running && alone && chooser == history->choices[step - 1].chooser;
+        if (step && hubtail_half_gap(history, history->times[step - 1], history->times[step]) > longest) {
+            before = clock[step - 1] + longest;
+            origin = history->times[step];
+        }
         clock[step] = running ? clock[step - 1]
-                              : hubtail_half_gap(history, history->times[0], history->times[step]);
+                              : before + hubtail_half_gap(history, origin, history->times[step]);
         for (uint32_t n = hubtail_entering(history, step); n > 0; n--) {
-            running |= !history->timed && entry - clock == (ptrdiff_t)history->steps + chooser;
+            running |= alone && entry - clock == (ptrdiff_t)history->steps + chooser;
             *entry++ = clock[step];
         }
     }
+}
+
+/* Counts the clock in its shortest step, to a 65,536th, so that the unit of time changes no digit.
+ * Returns that step. */
+static double normalise_clock(double *clock, size_t steps, size_t size)
+{
+    double shortest = clock[steps - 1];
+    for (size_t step = 1; step < steps; step++) {
+        double gap = clock[step] - clock[step - 1];
+        shortest = gap > 0 && gap < shortest ? gap : shortest;
+    }
+    shortest = fmax(shortest, 0x1p-40 * clock[steps - 1]);
+    for (size_t i = 0; i < size; i++)
+        clock[i] = (double)(int64_t)(clock[i] / shortest * 0x1p16 + 0.5) * 0x1p-16;
+    return shortest;
 }
 
 /* The tick is half the age below which 1 choice in 200 falls, leaving out ages of 0. The young level's
@@ -55,10 +90,27 @@ static void choose_scale(hubtail_ages *ages, const hubtail_history *history, con
     }
 }
 
-double hubtail_age_of_bin(const hubtail_ages *ages, uint32_t bin)
+/* The first bins are too wide for a curve as steep as age^-g. The mean of age^g over their choices
+ * gives the right weight, and g = 1/2 is near enough for any other. Counts the choices too. */
+static void find_ages(hubtail_ages *ages, const hubtail_history *history, const double *clock,
+                      double *choices)
 {
-    unsigned level = ages->levels[bin];
-    return bin ? ldexp(bin - hubtail_bin_base(ages, level), (int)level) : 1.0 / 3;
+    double roots[WIDE_BINS] = {0};
+    for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++) {
+        if (!(history->flags[step] & HUBTAIL_SCORED))
+            continue;
+        uint32_t target = history->choices[step].target;
+        uint32_t bin = hubtail_age_bin(ages, ages->entry[target], ages->now[step]);
+        choices[bin]++;
+        if (bin < WIDE_BINS)
+            roots[bin] += sqrt((clock[step] - clock[history->steps + target]) / ages->tick);
+    }
+    for (uint32_t bin = 0; bin < ages->num_bins; bin++) {
+        unsigned level = ages->levels[bin];
+        double middle = bin ? ldexp(bin - hubtail_bin_base(ages, level), (int)level) : 1.0 / 3;
+        double found = bin < WIDE_BINS && choices[bin] >= 20 ? pow(roots[bin] / choices[bin], 2) : 0;
+        ages->age[bin] = found > 0.01 && fabs(found - middle) > 1e-6 ? found : middle;
+    }
 }
 
 static double mean_product(const hubtail_ages *ages, const double *shares, size_t a, size_t b)
@@ -88,18 +140,15 @@ static void standardise(hubtail_ages *ages, const double *shares, size_t term)
 }
 
 /* Every bin has a small share, so that the terms stay in scale where no node was chosen. */
-static void make_terms(hubtail_ages *ages, const hubtail_history *history)
+static void make_terms(hubtail_ages *ages, const hubtail_history *history, const double *clock)
 {
     double shares[HUBTAIL_MAX_AGE_BINS] = {0};
-    for (size_t step = 0; step < history->steps && hubtail_goes_on(step); step++)
-        if (history->flags[step] & HUBTAIL_SCORED)
-            shares[hubtail_age_bin(ages, ages->entry[history->choices[step].target],
-                                   ages->now[step])]++;
+    find_ages(ages, history, clock, shares);
     for (size_t bin = 0; bin < ages->num_bins; bin++)
         shares[bin] = 0.999999 * shares[bin] / (double)history->scored + 1e-6 / (double)ages->num_bins;
     for (size_t term = 0; term < HUBTAIL_AGING_TERMS; term++) {
         for (uint32_t bin = 0; bin < ages->num_bins; bin++) {
-            double age = hubtail_age_of_bin(ages, bin), *terms = ages->terms[bin];
+            double age = ages->age[bin], *terms = ages->terms[bin];
             double from_bump = term < 3 ? 0 : terms[0] - 1.2 * ((double)term - 4.25);
             terms[term] = term == 0   ? log(age)
                           : term == 1 ? age
@@ -122,12 +171,14 @@ hubtail_status hubtail_ages_init(hubtail_ages *ages, const hubtail_history *hist
     if (ready && !flat)
         read_clock(history, clock);
     if (ready && !flat && clock[history->steps - 1] > 1e-290) {
+        double unit = normalise_clock(clock, history->steps, size);
         choose_scale(ages, history, clock, clock + size);
-        /* Times on a lattice fall well inside their ticks, so rounding in another unit moves none. */
+        /* Times on a lattice fall well inside their ticks. */
         for (size_t i = 0; i < size && hubtail_goes_on(i); i++)
             ages->now[i] = (uint32_t)(clock[i] / ages->tick + M_SQRT2 - 1);
         ages->num_bins = hubtail_age_bin(ages, 0, ages->now[history->steps - 1]) + 1;
-        make_terms(ages, history);
+        make_terms(ages, history, clock);
+        ages->tick *= unit;
     }
     free(clock);
     return hubtail_outcome(ready, "the nodes' ages", err);

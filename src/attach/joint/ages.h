@@ -23,6 +23,7 @@ typedef struct {
     uint32_t *now, *entry; /* the tick of each step, and of each candidate */
     size_t num_bins;
     uint8_t levels[HUBTAIL_MAX_AGE_BINS];
+    double age[HUBTAIL_MAX_AGE_BINS]; /* in ticks */
     double terms[HUBTAIL_MAX_AGE_BINS][HUBTAIL_AGING_TERMS];
 } hubtail_ages;
 
@@ -56,9 +57,6 @@ static inline uint32_t hubtail_age_bin(const hubtail_ages *ages, uint32_t entry,
     }
     return hubtail_bin_base(ages, level) + (now >> level) - (entry >> level);
 }
-
-/* In ticks. Bin 0 is for ages under a tick, and has the mean of those. */
-double hubtail_age_of_bin(const hubtail_ages *ages, uint32_t bin);
 
 /* Each bin's weight, from the first `size` terms. It is about 1 at the ages of most choices, and
  * never below 1e-9, so that a long pause in the data leaves the candidates some weight. */

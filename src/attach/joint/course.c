@@ -81,7 +81,9 @@ static hubtail_status fit_span(walk *w, hubtail_span span, const hubtail_frailty
     w->fit.free = free_parameters;
     w->fit.fitness = memcpy(w->exposure + w->course->nodes, w->course->whole.fitness,
                             w->design->nodes * sizeof *w->fit.fitness);
-    status = hubtail_fit_frailty(w->design, (hubtail_precision){2e-3, -INFINITY, errors}, &w->fit, err);
+    hubtail_precision precision = hubtail_usual_precision(w->design);
+    precision.errors = errors ? free_parameters : 0;
+    status = hubtail_fit_frailty(w->design, precision, &w->fit, err);
     w->fit.loglik -= w->past_log_mass;
     return status;
 }
@@ -110,7 +112,7 @@ hubtail_status hubtail_hold_out(const hubtail_course *course, hubtail_span earli
         status = add_to_past(&w, &w.fit, err);
     if (status == HUBTAIL_OK)
         status = fit_span(&w, later, &w.fit, 0, false, err);
-    *loglik = status == HUBTAIL_OK ? w.fit.loglik + w.fit.unsampled : NAN;
+    *loglik = status == HUBTAIL_OK ? w.fit.loglik + w.fit.unmodelled : NAN;
     return end_walk(&w, status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status);
 }
 
@@ -120,8 +122,9 @@ hubtail_status hubtail_fit_course(const hubtail_course *course, const hubtail_sp
 {
     walk w;
     hubtail_status status = start_walk(&w, course, err);
+    /* A past ties the fitnesses down, and the rough errors are then right. */
     for (size_t i = 0; i < count && status == HUBTAIL_OK; i++) {
-        status = fit_span(&w, windows[i], &course->whole, free, true, err);
+        status = fit_span(&w, windows[i], &course->whole, free, i == 0, err);
         if (status == HUBTAIL_OK && w.design->events > 0)
             take(context, i, &w.fit);
         if (status == HUBTAIL_OK || status == HUBTAIL_ELIMIT)

@@ -2,7 +2,9 @@
  *
  * Where hubs keep choosing, those could number the square of the edges. Past a limit, a run is
  * therefore let go on until the degree or the age has grown by a share, the coarseness, and has the
- * values of its middle turn. That changes only the weight that is taken away, at second order. */
+ * values of its middle turn. That changes only the weight that is taken away, at second order. The
+ * error must stay small beside the differences between candidates, so the share is less for a chooser
+ * that excludes many of them, and where their degrees are much alike. */
 #include <stdlib.h>
 
 #include "attach/joint/ledger.h"
@@ -12,7 +14,7 @@ enum { FREE_RUNS = 1 << 20, RUNS_A_STEP = 3 };
 
 typedef struct {
     hubtail_ledger *ledger;
-    double coarseness;
+    double coarseness, variance; /* for the chooser in hand; and of the log degrees */
     size_t room, limit;
     uint32_t *steps; /* by turn */
 } lister;
@@ -78,6 +80,9 @@ static bool exclude_for(lister *l, uint32_t chooser)
     uint32_t turn = l->ledger->turns.start[chooser], end = l->ledger->turns.start[chooser + 1];
     if (turn == end--)
         return true;
+    double links = hubtail_list_length(&record->links, chooser);
+    double odds = links / (record->history->candidates + 1 - links);
+    l->coarseness = record->coarseness * fmin(1, sqrt(l->variance / (10 * odds + 1e-9)));
     if (chooser < record->history->candidates &&
         !exclude(l, chooser, first_turn_from(l, record->counts_from[chooser], turn, end), end))
         return false;
@@ -130,15 +135,27 @@ static bool list_turns(lister *l)
     return !hubtail_task_cancelled();
 }
 
+static double variance_of_degrees(const hubtail_history *history)
+{
+    double sum = 0, squares = 0, count = 0;
+    for (size_t node = 0; node < history->candidates; node += history->candidates / 4096 + 1) {
+        double x = log1p(history->final_degree[node]);
+        sum += x;
+        squares += x * x;
+        count++;
+    }
+    return fmax(0, squares / count - sum / count * sum / count);
+}
+
 bool hubtail_list_exclusions(hubtail_ledger *ledger, hubtail_joint_record *record)
 {
-    static const double tried[] = {0, 0.1, 0.42, 1, 3};
+    static const double tried[] = {0, 0.15, 0.42, 1};
     enum { LAST = sizeof tried / sizeof *tried - 1 };
-    lister l = {ledger, record->coarseness, .limit = SIZE_MAX};
+    lister l = {ledger, .variance = variance_of_degrees(record->history), .limit = SIZE_MAX};
     bool done = list_turns(&l), settled = !isnan(record->coarseness);
     for (size_t i = 0; done; i++) {
         if (!settled) {
-            record->coarseness = l.coarseness = tried[i];
+            record->coarseness = tried[i];
             l.limit = i < LAST ? FREE_RUNS + RUNS_A_STEP * (size_t)record->history->steps : SIZE_MAX;
         }
         if (list_runs(&l))

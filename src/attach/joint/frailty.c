@@ -158,7 +158,7 @@ static void climb(climber *c, hubtail_precision precision)
         }
         if (TRACE>1) fprintf(stderr,"   %d%s F %.5f slope %.3g  b %.4f t %.3f a %.3f %.3f s %.3f passes %d\n",step,anew?"*":"",at->value,slope,at->x[0],at->x[1],at->x[2],at->x[3],at->x[HUBTAIL_SPREAD],PASSES);
         double gap = precision.rival - at->value;
-        if (!(slope > fmax(precision.tolerance, 0.01 * gap)))
+        if (!(slope > fmax(precision.tolerance, 0.02 * gap)))
             break;
         at->stalled = !take_step(c, slope);
         if (at->stalled && anew)
@@ -167,19 +167,21 @@ static void climb(climber *c, hubtail_precision precision)
     if (TRACE) fprintf(stderr,"law %d free %06x steps %d guesses %d F %.4f b %.5f (%.5f) t %.3f a %.3f %.3f %.3f q %.4f passes %d\n",at->fit->family,at->fit->free,step,guesses,at->value,at->x[0],at->fit->se[0],at->x[1],at->x[2],at->x[22],at->x[23],hubtail_law_at(at->fit->family,at->x+HUBTAIL_SPREAD).spread,PASSES);
 }
 
-/* Adding t times a parameter to the log-likelihood moves its peak by t times that one's variance. */
-static void find_errors(climber *c)
+/* Adding t times a parameter to the log-likelihood moves its peak by t times that one's variance. The
+ * move is a share of its error, and a smaller one from a more exact peak. */
+static void find_errors(climber *c, hubtail_precision precision)
 {
     hubtail_ascent *at = &c->at;
-    double se[P], value = at->value;
+    double se[P], value = at->value, share = precision.tolerance < 1e-8 ? 0.02 : 0.5;
     memcpy(se, at->fit->se, sizeof se);
     for (size_t i = 0; i < HUBTAIL_SPREAD; i++) {
-        if (!(se[i] < 1))
+        if (!(se[i] < 1 && precision.errors >> i & 1))
             continue;
-        double tilt = 0.5 / se[i];
+        double tilt = share / se[i];
         hubtail_tilt_ascent(at, i, tilt);
-        climb(c, (hubtail_precision){5e-4, -INFINITY, false});
-        se[i] = fmax(se[i], sqrt((at->x[i] - at->fit->theta[i]) / tilt));
+        climb(c, (hubtail_precision){share * share * (share < 0.1 ? 1e-5 : 1e-3), -INFINITY, 0});
+        double variance = (at->x[i] - at->fit->theta[i]) / tilt;
+        se[i] = variance > 0 ? sqrt(variance) : se[i];
         hubtail_tilt_ascent(at, i, -tilt);
     }
     memcpy(at->fit->se, se, sizeof se);
@@ -268,10 +270,9 @@ hubtail_status hubtail_fit_frailty(const hubtail_design *design, hubtail_precisi
         memcpy(fit->theta, c.at.x, sizeof fit->theta);
         memcpy(fit->fitness, c.at.terms.mean, hidden * sizeof *fit->fitness);
         fit->loglik = c.at.value;
-        fit->unsampled = c.at.scratch[0];
-        fit->unsampled_variance = c.at.scratch[1];
-        if (precision.errors && hidden)
-            find_errors(&c);
+        fit->unmodelled = c.at.scratch[0];
+        fit->unmodelled_variance = c.at.scratch[1];
+        find_errors(&c, precision);
     }
     free(c.at.scratch);
     if (fit->keeps)

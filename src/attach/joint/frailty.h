@@ -11,9 +11,9 @@ enum { HUBTAIL_HEAD = 22, HUBTAIL_HEAD_TERMS = 2, HUBTAIL_SPREAD = HUBTAIL_HEAD 
 
 enum { HUBTAIL_HEAD_BITS = 3 << HUBTAIL_HEAD };
 
-/* A pass starts its scratch with what it would gain by covering every candidate, and the variance of
- * that. Both are 0 unless it samples them. */
-enum { HUBTAIL_SAMPLING_NOTES = 2 };
+/* A pass starts its scratch with what its result lacks of the span's whole log-likelihood, and the
+ * variance of that, which is 0 unless it samples the candidates. */
+enum { HUBTAIL_PASS_NOTES = 2 };
 
 typedef struct hubtail_design hubtail_design;
 
@@ -51,15 +51,21 @@ typedef struct {
     hubtail_responses **keeps;     /* gets the fit's own, unless it is NULL */
 
     double loglik;                 /* with a past, that of the past and the span together */
-    double unsampled, unsampled_variance; /* the last pass's notes */
+    double unmodelled, unmodelled_variance; /* the last pass's notes */
     double se[HUBTAIL_PARAMETERS];
 } hubtail_frailty;
 
 typedef struct {
     double tolerance; /* stop when about this much is left to gain, */
-    double rival;     /* or a hundredth of the gap below this log-likelihood */
-    bool errors;      /* work out the standard errors, which are otherwise rough */
+    double rival;     /* or a fiftieth of the gap below this log-likelihood */
+    uint32_t errors; /* the parameters whose standard errors must be right; the rest are rough */
 } hubtail_precision;
+
+/* Enough for a test or an interval. Where passes are cheap, it is more. */
+static inline hubtail_precision hubtail_usual_precision(const hubtail_design *design)
+{
+    return (hubtail_precision){fmin(0.04, 2e-3 + 1e-7 * design->events), -INFINITY, 0};
+}
 
 /* Climbs from the fit's theta and fitnesses. A spread of NaN starts from the scatter of the nodes'
  * choices. HUBTAIL_ELIMIT if the start's weights are too far apart. */

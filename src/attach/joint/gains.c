@@ -34,7 +34,7 @@ static uint32_t join_block(follower *f, uint32_t entry)
         return 0;
     }
     uint32_t cell = f->cell_of_bin[bin] = (uint32_t)ledger->num_cells++;
-    ledger->cells[cell] = (hubtail_age_cell){bin, (uint32_t)ledger->num_slots, 0};
+    ledger->cells[cell] = (hubtail_age_cell){(uint16_t)bin, 0, (uint32_t)ledger->num_slots, 0};
     f->blocks[f->num_blocks++] = (block){cell, entry};
     return cell;
 }
@@ -54,6 +54,7 @@ static void move_clock(follower *f, uint32_t now)
         uint32_t next = join_block(f, old.entry);
         ledger->cells[old.cell].end = f->slot;
         ledger->cells[old.cell].next = next;
+        ledger->cells[old.cell].next_bin = ledger->cells[next].bin;
     }
 }
 
@@ -112,7 +113,7 @@ bool hubtail_list_gains(hubtail_ledger *ledger, hubtail_span span)
     f.failed = !f.latest || !ledger->gains ||
                !hubtail_reserve(&ledger->cells, &f.cell_room, 1, sizeof *ledger->cells);
     if (!f.failed)
-        ledger->cells[ledger->num_cells++] = (hubtail_age_cell){0, (uint32_t)ledger->num_slots, 0};
+        ledger->cells[ledger->num_cells++] = (hubtail_age_cell){0, 0, (uint32_t)ledger->num_slots, 0};
     follow_slots(&f);
     free(f.latest);
     return !f.failed;

@@ -8,9 +8,6 @@
 
 #include "attach/joint/ledger.h"
 
-/* A term that rests on fewer cases than this is not tried. */
-enum { HUBTAIL_FEW_TO_FIT = 20 };
-
 /* Sets the record's head starts, or leaves them NULL if too few nodes differ so. False without memory.
  */
 bool hubtail_find_head_starts(hubtail_joint_record *record);

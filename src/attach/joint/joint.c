@@ -5,13 +5,17 @@
 #include "attach/joint/head_start.h"
 #include "attach/joint/profile.h"
 #include "attach/newton.h"
+#include "attach/rule.h"
 
 enum { FEW_EVENTS = 100000 };
 
 static hubtail_status make_ledger(void *record, hubtail_span span, hubtail_design **design,
                                   hubtail_error *err)
 {
-    return hubtail_ledger_new(record, span, design, err);
+    hubtail_status status = hubtail_ledger_new(record, span, design, err);
+    if (status == HUBTAIL_OK)
+        ((hubtail_ledger *)*design)->unmodelled = hubtail_unmodelled_loglik(record, span);
+    return status;
 }
 
 static double fixed_offset(const hubtail_study *study)
@@ -33,7 +37,7 @@ static hubtail_status prepare(hubtail_joint_job *job, hubtail_error *err)
     if (status == HUBTAIL_OK)
         status = hubtail_joint_record_init(&job->record, err);
     if (status == HUBTAIL_OK && job->ages.num_bins > 1)
-        status = hubtail_outcome(hubtail_find_head_starts(&job->record), "the joint model", err);
+        status = hubtail_outcome(hubtail_find_head_starts(&job->record) && hubtail_find_bursts(&job->record), "the joint model", err);
     return status;
 }
 
@@ -56,13 +60,6 @@ static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubt
         job->ages.num_bins > 1 ? HUBTAIL_SHAPES - 1 : 0,
         .offset_parameters = isnan(study->given_offset) ? 1 << HUBTAIL_OFFSET : 0,
  .head_parameters = (job->record.head_starts ? HUBTAIL_HEAD_BITS : 0) | (design && job->ages.num_bins > 1 && ((const hubtail_ledger *)design)->repeated_ties >= HUBTAIL_FEW_TO_FIT ? 1 << HUBTAIL_AT_ONCE : 0)};
-}
-
-/* The clique's choices count as uniform, so that the likelihood is of the same choices as others'. */
-static double clique_loglik(const hubtail_joint_job *job, hubtail_span span)
-{
-    span.end = span.end < job->record.first_choice ? span.end : job->record.first_choice;
-    return span.first < span.end ? hubtail_uniform_loglik(job->study, span) : 0;
 }
 
 static hubtail_status compare_betas(hubtail_selection *s, double unit, hubtail_joint_fit *joint,
@@ -93,7 +90,7 @@ static void set_fit(const hubtail_joint_job *job, hubtail_estimate beta,
     result->joint.offset = free_offset ? exp(whole->theta[HUBTAIL_OFFSET]) - job->record.least_degree
                                        : fixed_offset(job->study);
     beta = hubtail_estimate_in_unit(beta, job->record.unit);
-    if (whole->free == 1 << HUBTAIL_BETA && power->fitted && result->joint.offset == result->offset) {
+    if (whole->free == 1 << HUBTAIL_BETA && !job->record.joins && power->fitted && result->joint.offset == result->offset) {
         *fit = *power;
         hubtail_interval *ends = &fit->estimates[0].interval;
         if (fit->estimates[0].kind == HUBTAIL_ESTIMATE_REGULAR)
@@ -108,8 +105,8 @@ static void set_fit(const hubtail_joint_job *job, hubtail_estimate beta,
     } else if (isinf(beta.interval.low)) {
         beta = (hubtail_estimate){HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
     }
-    *fit = (hubtail_attach_fit){true, 1, {beta}, .parameters = __builtin_popcount(whole->free)};
-    fit->loglik = fmin(0, whole->loglik + clique_loglik(job, (hubtail_span){0, UINT32_MAX}));
+    *fit = (hubtail_attach_fit){true, 1, {beta}, .parameters = __builtin_popcount(whole->free) + (job->record.joins != NULL)};
+    fit->loglik = fmin(0, whole->loglik + whole->unmodelled);
     fit->aic = 2 * (fit->parameters - fit->loglik);
     fit->held_out_loglik = NAN;
     result->joint.is_own_fit = true;
@@ -120,13 +117,18 @@ static hubtail_status conclude(hubtail_joint_job *job, hubtail_selection *s,
 {
     hubtail_frailty *kept = hubtail_fit_of(s, s->kept);
     /* More digits than the error warrants, where they are cheap. */
-    hubtail_precision precision = {s->design->events < FEW_EVENTS ? 1e-10 : 1e-4, -INFINITY, false};
+    hubtail_precision precision = {s->design->events < FEW_EVENTS ? 1e-10 : 1e-4, -INFINITY, 1 << HUBTAIL_BETA};
     kept->lent = s->responses;
     hubtail_status status = hubtail_fit_frailty(s->design, precision, kept, err);
     hubtail_describe_selection(s, &result->joint.effects);
+    result->joint.effects.bursts = job->record.joins;
     hubtail_estimate beta;
     if (status == HUBTAIL_OK)
         status = hubtail_profile_beta(s, &beta, err);
+    double log_base = NAN;
+    if (status == HUBTAIL_OK && s->kept.offset && hubtail_may_be(&beta, job->record.unit))
+        status = hubtail_refit_holding(s, HUBTAIL_BETA, job->record.unit, HUBTAIL_OFFSET, &log_base, err);
+    result->joint.offset_if_linear = exp(log_base) - job->record.least_degree;
     if (status == HUBTAIL_OK)
         status = compare_betas(s, job->record.unit, &result->joint, err);
     if (status == HUBTAIL_OK)
@@ -146,7 +148,7 @@ hubtail_status hubtail_fit_joint(hubtail_joint_job *job, hubtail_attach_result *
     hubtail_design *design = NULL;
     hubtail_status status = prepare(job, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_ledger_new(&job->record, (hubtail_span){0, steps}, &design, err);
+        status = make_ledger(&job->record, (hubtail_span){0, steps}, &design, err);
     hubtail_selection selection = plan_selection(job, design, &result->fits[HUBTAIL_ATTACH_POWER]);
     if (status == HUBTAIL_OK)
         status = hubtail_select(&selection, err);
@@ -160,21 +162,18 @@ hubtail_status hubtail_fit_joint(hubtail_joint_job *job, hubtail_attach_result *
         return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
     hubtail_span later = {job->training.end, steps};
     double *loglik = &result->fits[HUBTAIL_ATTACH_JOINT].held_out_loglik;
-    status = hubtail_hold_out(&job->joint, job->training, later, loglik, err);
-    *loglik += clique_loglik(job, later);
-    return status;
+    return hubtail_hold_out(&job->joint, job->training, later, loglik, err);
 }
 
 typedef struct {
     const hubtail_joint_job *job;
-    const hubtail_span *spans;
     hubtail_attach_window *windows;
 } window_list;
 
 static void take_window(void *context, size_t window, const hubtail_frailty *found)
 {
     const window_list *list = context;
-    double loglik = found->loglik + clique_loglik(list->job, list->spans[window]);
+    double loglik = found->loglik + found->unmodelled;
     list->windows[window].fits[HUBTAIL_ATTACH_JOINT] = (hubtail_attach_fit){
         true,
         1,
@@ -189,7 +188,7 @@ static void take_window(void *context, size_t window, const hubtail_frailty *fou
 hubtail_status hubtail_fit_joint_windows(hubtail_joint_job *job, const hubtail_span *windows,
                                          hubtail_attach_result *result, hubtail_error *err)
 {
-    window_list list = {job, windows, result->windows};
+    window_list list = {job, result->windows};
     return hubtail_fit_course(&job->joint, windows, result->num_windows, 1 << HUBTAIL_BETA,
                               take_window, &list, err);
 }

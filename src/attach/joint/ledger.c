@@ -31,8 +31,9 @@ hubtail_status hubtail_joint_record_init(hubtail_joint_record *record, hubtail_e
         for (uint32_t n = hubtail_entering(history, step); n > 0; n--)
             record->counts_from[seen++] = next;
         hubtail_choice edge = history->choices[step];
-        /* The newest node need not be a candidate while it alone chooses. */
-        if (edge.chooser + 1 == seen && record->counts_from[edge.chooser] == step && next == step + 1)
+        /* A node that came alone need not be a candidate while it alone chooses. */
+        if (edge.chooser + 1 == seen && record->counts_from[edge.chooser] == step && next == step + 1 &&
+ (seen == 1 || record->counts_from[seen - 2] < step))
             record->counts_from[edge.chooser] = next;
         if (!hubtail_links(history, step))
             continue;
@@ -50,6 +51,7 @@ void hubtail_joint_record_release(hubtail_joint_record *record)
 {
     free(record->counts_from);
     free(record->head_starts);
+    free(record->joins);
     hubtail_lists_release(&record->gains);
     hubtail_lists_release(&record->links);
 }
@@ -91,7 +93,7 @@ static bool list_slots(hubtail_ledger *ledger, hubtail_span span)
     const uint64_t nobody = UINT32_MAX, no_slot = UINT64_MAX;
     uint64_t open = no_slot; /* the excluder of the batch's last slot */
     for (uint32_t step = span.first; step < span.end && hubtail_goes_on(step - span.first); step++) {
-        if (history->flags[step] & HUBTAIL_SCORED && step >= record->first_choice) {
+        if (hubtail_is_modelled(record, step)) {
             uint64_t own = hubtail_excludes_any(record, step) ? history->choices[step].chooser : nobody;
             if (own != open) {
                 ledger->slot_steps[ledger->num_slots] = step;
@@ -136,7 +138,7 @@ hubtail_status hubtail_ledger_new(hubtail_joint_record *record, hubtail_span spa
         .bounds = {[HUBTAIL_BETA] = {-HUBTAIL_MOST_BETA, HUBTAIL_MOST_BETA},
                    [HUBTAIL_OFFSET] = {log(0.01), log(100.0 + record->least_degree)}, [HUBTAIL_AT_ONCE] = {0, 1}}, .head_starts = record->head_starts};
     bool done = list_slots(ledger, span) && !hubtail_task_cancelled() &&
-                hubtail_list_gains(ledger, span) && hubtail_list_exclusions(ledger, record) && hubtail_list_ties(ledger);
+                hubtail_list_gains(ledger, span) && hubtail_list_exclusions(ledger, record) && (record->joins || hubtail_list_ties(ledger));
     ledger->design.scratch = hubtail_ledger_scratch(ledger);
     return hubtail_outcome(done, "the joint model", err);
 }

@@ -25,7 +25,9 @@ typedef struct {
     double unit;
     uint32_t *counts_from;        /* by candidate: the step from which it is one */
     hubtail_lists gains, links;   /* by node: that of each edge of its degree; each of its neighbours */
-    double *head_starts;
+    double *head_starts; /* see head_start.h; or NULL */
+    uint32_t *joins;     /* by step: 0, or among how many bursts it joins one; NULL if there are none */
+    double joining_share;
     double coarseness;            /* of the exclusions; the first ledger settles it */
 } hubtail_joint_record;
 
@@ -33,13 +35,31 @@ typedef struct {
 hubtail_status hubtail_joint_record_init(hubtail_joint_record *record, hubtail_error *err);
 void hubtail_joint_record_release(hubtail_joint_record *record);
 
+/* A term that rests on fewer cases than this is not tried. */
+enum { HUBTAIL_FEW_TO_FIT = 20 };
+
+/* Sets `joins`, if the network has bursts. False without memory. */
+bool hubtail_find_bursts(hubtail_joint_record *record);
+
+/* Whether the step is a choice that the weights govern. */
+static inline bool hubtail_is_modelled(const hubtail_joint_record *record, size_t step)
+{
+    return record->history->flags[step] & HUBTAIL_SCORED && step >= record->first_choice &&
+           !(record->joins && record->joins[step]);
+}
+
+/* The part of the other choices, so that the likelihood is of the same ones as every model's. Those in
+ * the starting clique count as uniform. */
+double hubtail_unmodelled_loglik(const hubtail_joint_record *record, hubtail_span span);
+
 /* Degrees are kept + 1, and 0 is for a node that has not entered. */
 typedef struct {
     uint32_t node, from, to, slot, cell, bin;
 } hubtail_gain;
 
 typedef struct {
-    uint32_t bin, end, next; /* the slot before which its block moves on, and the cell that it joins */
+    uint16_t bin, next_bin;
+    uint32_t end, next; /* the slot before which its block moves on, and the cell that it joins */
 } hubtail_age_cell;
 
 /* A node is no candidate in its excluder's turns first .. end - 1. */
@@ -67,6 +87,7 @@ typedef struct {
     hubtail_lists turns; /* by chooser: its slots that exclude any node, and then HUBTAIL_NO_SLOT */
     hubtail_exclusion *exclusions;
     hubtail_tied_choice *ties;
+    double unmodelled; /* for the caller to set */
     double *by_degree, by_age[HUBTAIL_MAX_AGE_BINS]; /* the choices */
 } hubtail_ledger;
 
@@ -85,7 +106,7 @@ hubtail_weigh_fn hubtail_weigh_ledger;
 /* After a pass with aging: each bin's expected choices over its weight. */
 static inline const double *hubtail_exposure_by_age(const double *scratch)
 {
-    return scratch + HUBTAIL_SAMPLING_NOTES;
+    return scratch + HUBTAIL_PASS_NOTES;
 }
 
 /* The node's degree at a step, if it is known to be at least `least`. */

@@ -3,9 +3,11 @@
 
 #include "attach/joint/ledger.h"
 #include "attach/products.h"
+#include "core/strides.h"
 
 /* Below this share of the greatest total so far, a total is lost in its rounding error. */
 static const double LEAST_SHARE = 1e-12;
+enum { FAR_AHEAD = 96 };
 
 typedef struct {
     const hubtail_ledger *ledger;
@@ -17,19 +19,20 @@ typedef struct {
     double *by_slot; /* changes in the total; the totals; and the sums of the rates from each on */
     double *by_turn; /* likewise, of what is excluded */
     double *by_cell; /* its block's weight, but for aging; then what lies beyond it */
-    double *logs;    /* by slot */
+    double *exposure, *gradient;
+    double sum, most; /* carried from one stride to the next */
 } pass;
 
 size_t hubtail_ledger_scratch(const hubtail_ledger *ledger)
 {
-    return HUBTAIL_SAMPLING_NOTES + 2 * HUBTAIL_MAX_AGE_BINS + 3 * ledger->num_degrees + 2 * ledger->num_slots + 1 +
+    return HUBTAIL_PASS_NOTES + 2 * HUBTAIL_MAX_AGE_BINS + 3 * ledger->num_degrees + ledger->num_slots + 1 +
            ledger->num_turns + ledger->num_cells;
 }
 
 static pass start_pass(const hubtail_ledger *ledger, const double *fitness, uint32_t wanted,
                        double *scratch)
 {
-    pass p = {ledger, fitness, wanted >> HUBTAIL_FIRST_AGING, .age_exposure = scratch + HUBTAIL_SAMPLING_NOTES};
+    pass p = {ledger, fitness, wanted >> HUBTAIL_FIRST_AGING, .age_exposure = scratch + HUBTAIL_PASS_NOTES};
     p.age_weight = p.age_exposure + HUBTAIL_MAX_AGE_BINS;
     p.degree_exposure = p.age_weight + HUBTAIL_MAX_AGE_BINS;
     p.by_slot = p.degree_exposure + ledger->num_degrees;
@@ -37,7 +40,6 @@ static pass start_pass(const hubtail_ledger *ledger, const double *fitness, uint
     p.by_cell = p.by_turn + ledger->num_turns;
     p.degree_weight = p.by_cell + ledger->num_cells;
     p.degree_log = p.degree_weight + ledger->num_degrees;
-    p.logs = p.degree_log + ledger->num_degrees;
     memset(scratch, 0, ((p.aging ? p.degree_weight : p.by_cell) - scratch) * sizeof *scratch);
     return p;
 }
@@ -55,13 +57,24 @@ static void weigh_degrees(const pass *p, double beta, double base)
     p->degree_weight[0] = 0;
 }
 
-HUBTAIL_INLINE void add_gains(const pass *p, bool aging)
+/* Each of these does the items first .. end - 1 of a list. */
+typedef void stride_fn(pass *p, size_t first, size_t end);
+
+static __attribute__((noinline)) void run(pass *p, stride_fn *work, size_t n)
+{
+    p->sum = p->most = 0;
+    for (size_t first = 0, end; (end = hubtail_stride_end(first, n)) > first; first = end)
+        work(p, first, end);
+}
+
+HUBTAIL_INLINE void add_gains_with(bool aging, const pass *p, size_t first, size_t end)
 {
     const hubtail_gain *gains = p->ledger->gains;
     const double *weight = p->degree_weight, *fitness = p->fitness, *age_weight = p->age_weight;
     double *by_slot = p->by_slot, *by_cell = p->by_cell;
-    for (size_t i = 0, n = p->ledger->num_gains; i < n && hubtail_goes_on(i); i++) {
+    for (size_t i = first; i < end; i++) {
         hubtail_gain gain = gains[i];
+        __builtin_prefetch(gains + i + FAR_AHEAD);
         double change = fitness[gain.node] * (weight[gain.to] - weight[gain.from]);
         if (aging)
             by_cell[gain.cell] += change;
@@ -69,132 +82,161 @@ HUBTAIL_INLINE void add_gains(const pass *p, bool aging)
     }
 }
 
-static void move_blocks(const pass *p)
+static void add_gains(pass *p, size_t first, size_t end)
+{
+    if (p->aging)
+        add_gains_with(true, p, first, end);
+    else
+        add_gains_with(false, p, first, end);
+}
+
+static void move_blocks(pass *p, size_t first, size_t end)
 {
     const hubtail_age_cell *cells = p->ledger->cells;
     const double *weight = p->age_weight;
     double *by_slot = p->by_slot, *by_cell = p->by_cell;
-    for (size_t i = 1, n = p->ledger->num_cells; i < n && hubtail_goes_on(i - 1); i++) {
+    for (size_t i = first + !first; i < end; i++) {
         hubtail_age_cell cell = cells[i];
-        by_slot[cell.end] += by_cell[i] * (weight[cells[cell.next].bin] - weight[cell.bin]);
+        by_slot[cell.end] += by_cell[i] * (weight[cell.next_bin] - weight[cell.bin]);
         by_cell[cell.next] += by_cell[i];
     }
 }
 
-static void add_ties(const pass *p)
+static void add_ties(pass *p, size_t first, size_t end)
 {
-    for (size_t i = 0; i < p->ledger->num_ties && hubtail_goes_on(i); i++) {
+    for (size_t i = first; i < end; i++) {
         hubtail_tied_choice tie = p->ledger->ties[i];
-        const double *weight = p->degree_weight + tie.degree;
+        const double *weight = p->degree_weight;
         double change = p->fitness[tie.node] * p->age_weight[tie.bin] *
-                        (p->at_once * tie.later * (weight[1] - weight[0]) - p->distinct * tie.barred * p->degree_weight[tie.before]);
+                        (p->at_once * tie.later * (weight[tie.degree + 1] - weight[tie.degree]) -
+                         p->distinct * tie.barred * weight[tie.before]);
         p->by_slot[tie.first] += change;
         p->by_slot[tie.end] -= change;
     }
 }
 
-/* Leaves the totals in by_slot, and the greatest sum so far in logs. */
-static void total_slots(const pass *p)
+static void total_slots(pass *p, size_t first, size_t end)
 {
-    const hubtail_ledger *ledger = p->ledger;
-    double sum = 0, most = 0;
-    for (size_t slot = 0; slot < ledger->num_slots && hubtail_goes_on(slot); slot++) {
-        p->by_slot[slot] = sum += p->by_slot[slot];
-        p->logs[slot] = most = hubtail_max(sum, most);
+    double *by_slot = p->by_slot, sum = p->sum, most = p->most;
+    for (size_t slot = first; slot < end; slot++) {
+        sum += by_slot[slot];
+        most = hubtail_max(sum, most);
+        by_slot[slot] = sum > LEAST_SHARE * most ? sum : NAN;
     }
-    for (size_t i = 0; i < ledger->num_exclusions && hubtail_goes_on(i); i++) {
-        hubtail_exclusion run = ledger->exclusions[i];
-        double weight = p->fitness[run.node] * p->degree_weight[run.degree] * p->age_weight[run.bin];
-        p->by_turn[run.first] += weight;
-        p->by_turn[run.end] -= weight;
-    }
-    sum = 0;
-    for (size_t turn = 0; turn < ledger->num_turns && hubtail_goes_on(turn); turn++) {
-        uint32_t slot = ledger->turns.items[turn];
-        sum = slot == HUBTAIL_NO_SLOT ? 0 : sum + p->by_turn[turn];
-        p->by_slot[slot == HUBTAIL_NO_SLOT ? ledger->num_slots : slot] -= sum;
+    p->sum = sum;
+    p->most = most;
+}
+
+static void add_exclusions(pass *p, size_t first, size_t end)
+{
+    const hubtail_exclusion *runs = p->ledger->exclusions;
+    const double *weights = p->degree_weight, *fitness = p->fitness, *age_weight = p->age_weight;
+    double *by_turn = p->by_turn;
+    for (size_t i = first; i < end; i++) {
+        hubtail_exclusion run = runs[i];
+        __builtin_prefetch(runs + i + FAR_AHEAD);
+        double weight = fitness[run.node] * weights[run.degree] * age_weight[run.bin];
+        by_turn[run.first] += weight;
+        by_turn[run.end] -= weight;
     }
 }
 
-/* Turns the totals into rates, and returns the sum of the choices' log totals. */
-HUBTAIL_KERNEL(static, find_rates, (const pass *p, double *log_totals), (p, log_totals))
+static void exclude_from_totals(pass *p, size_t first, size_t end)
 {
-    enum { BLOCK = 4096 };
-    const uint32_t *sizes = p->ledger->slot_sizes;
-    double *restrict totals = p->by_slot, *restrict logs = p->logs;
-    *log_totals = 0;
-    for (size_t first = 0, n = p->ledger->num_slots; first < n && hubtail_goes_on(first);
-         first += BLOCK) {
-        size_t end = first + BLOCK < n ? first + BLOCK : n;
-        for (size_t slot = first; slot < end; slot++) {
-            logs[slot] = totals[slot] > LEAST_SHARE * logs[slot] ? totals[slot] : NAN;
-            totals[slot] = (int32_t)sizes[slot] / totals[slot];
+    const uint32_t *slots = p->ledger->turns.items;
+    double *by_slot = p->by_slot, sum = p->sum;
+    for (size_t turn = first; turn < end; turn++) {
+        if (slots[turn] == HUBTAIL_NO_SLOT) {
+            sum = 0;
+            continue;
         }
-        hubtail_log_array(logs + first, end - first);
-        double sum[HUBTAIL_LANES] = {0};
-        size_t slot = first;
-        for (; slot + HUBTAIL_LANES <= end; slot += HUBTAIL_LANES)
-#pragma omp simd
-            for (size_t lane = 0; lane < HUBTAIL_LANES; lane++)
-                sum[lane] += (int32_t)sizes[slot + lane] * logs[slot + lane];
-        for (; slot < end; slot++)
-            sum[0] += sizes[slot] * logs[slot];
-        *log_totals += hubtail_sum_lanes(sum);
+        double all = by_slot[slots[turn]], left = all - (sum += p->by_turn[turn]);
+        by_slot[slots[turn]] = left > LEAST_SHARE * all ? left : NAN;
+    }
+    p->sum = sum;
+}
+
+/* Turns the totals into rates, and sums the choices' log totals. */
+HUBTAIL_KERNEL(static, find_rates, (pass * p, size_t first, size_t end), (p, first, end))
+{
+    enum { BLOCK = 1024 };
+    double logs[BLOCK], sizes[BLOCK];
+    for (; first < end; first += BLOCK) {
+        size_t n = end - first < BLOCK ? end - first : BLOCK;
+        const uint32_t *counts = p->ledger->slot_sizes + first;
+        double *totals = p->by_slot + first;
+        for (size_t i = 0; i < n; i++) {
+            logs[i] = totals[i];
+            sizes[i] = (int32_t)counts[i];
+            totals[i] = sizes[i] / totals[i];
+        }
+        hubtail_log_array(logs, n);
+        for (; n % HUBTAIL_LANES; n++)
+            logs[n] = sizes[n] = 0;
+        p->sum += hubtail_dot(logs, sizes, n);
     }
 }
 
-static void subtract_exclusions(const pass *p, double *exposure)
+/* Like sum_later_rates() and follow_blocks_back(), this counts its items from the last. */
+static void sum_later_turns(pass *p, size_t first, size_t end)
 {
-    const hubtail_ledger *ledger = p->ledger;
-    double sum = p->by_slot[ledger->num_slots] = 0;
-    for (size_t i = 0; i < ledger->num_turns && hubtail_goes_on(i); i++) {
-        size_t turn = ledger->num_turns - 1 - i;
-        uint32_t slot = ledger->turns.items[turn];
-        p->by_turn[turn] = sum = slot == HUBTAIL_NO_SLOT ? 0 : sum + p->by_slot[slot];
-    }
-    for (size_t i = 0; i < ledger->num_exclusions && hubtail_goes_on(i); i++) {
-        hubtail_exclusion run = ledger->exclusions[i];
-        double rates = p->by_turn[run.first] - p->by_turn[run.end], fitness = p->fitness[run.node];
-        double by_degree = p->degree_weight[run.degree] * rates, by_age = p->age_weight[run.bin];
+    const uint32_t *slots = p->ledger->turns.items;
+    double *by_turn = p->by_turn, sum = p->sum;
+    for (size_t turn = p->ledger->num_turns - first; turn-- > p->ledger->num_turns - end;)
+        by_turn[turn] = sum = slots[turn] == HUBTAIL_NO_SLOT ? 0 : sum + p->by_slot[slots[turn]];
+    p->sum = sum;
+}
+
+static void unexpose_excluded(pass *p, size_t first, size_t end)
+{
+    const hubtail_exclusion *runs = p->ledger->exclusions;
+    const double *weight = p->degree_weight, *age_weight = p->age_weight, *by_turn = p->by_turn;
+    const double *fitnesses = p->fitness;
+    double *degree_exposure = p->degree_exposure, *age_exposure = p->age_exposure, *exposure = p->exposure;
+    for (size_t i = first; i < end; i++) {
+        hubtail_exclusion run = runs[i];
+        __builtin_prefetch(runs + i + FAR_AHEAD);
+        double rates = by_turn[run.first] - by_turn[run.end], fitness = fitnesses[run.node];
+        double by_degree = weight[run.degree] * rates, by_age = age_weight[run.bin];
         exposure[run.node] -= by_degree * by_age;
-        p->degree_exposure[run.degree] -= fitness * by_age * rates;
-        p->age_exposure[run.bin] -= fitness * by_degree;
+        degree_exposure[run.degree] -= fitness * by_age * rates;
+        age_exposure[run.bin] -= fitness * by_degree;
     }
 }
 
-static void sum_later_rates(const pass *p)
+static void sum_later_rates(pass *p, size_t first, size_t end)
 {
-    double sum = 0;
-    for (size_t i = 0, n = p->ledger->num_slots; i < n && hubtail_goes_on(i); i++)
-        p->by_slot[n - 1 - i] = sum += p->by_slot[n - 1 - i];
+    double *by_slot = p->by_slot, sum = p->sum;
+    for (size_t slot = p->ledger->num_slots - first; slot-- > p->ledger->num_slots - end;)
+        by_slot[slot] = sum += by_slot[slot];
+    p->sum = sum;
 }
 
 /* A unit of weight that stayed in its bin would be exposed to the bin's weight times the later
  * rates. This leaves in each cell what its block's later moves add to that. */
-static void follow_blocks_back(const pass *p)
+static void follow_blocks_back(pass *p, size_t first, size_t end)
 {
     const hubtail_age_cell *cells = p->ledger->cells;
-    const double *weight = p->age_weight;
+    const double *weight = p->age_weight, *by_slot = p->by_slot;
     double *by_cell = p->by_cell, *age_exposure = p->age_exposure;
-    by_cell[0] = 0;
-    for (size_t n = p->ledger->num_cells, i = n - 1; i > 0 && hubtail_goes_on(n - 1 - i); i--) {
+    for (size_t i = p->ledger->num_cells - first; i-- > p->ledger->num_cells - end;) {
         hubtail_age_cell cell = cells[i];
-        uint32_t next_bin = cells[cell.next].bin;
-        double later = p->by_slot[cell.end], moved = by_cell[i] * later;
+        double later = by_slot[cell.end], moved = by_cell[i] * later;
         age_exposure[cell.bin] -= moved;
-        age_exposure[next_bin] += moved;
-        by_cell[i] = by_cell[cell.next] + (weight[next_bin] - weight[cell.bin]) * later;
+        age_exposure[cell.next_bin] += moved;
+        by_cell[i] = by_cell[cell.next] + (weight[cell.next_bin] - weight[cell.bin]) * later;
     }
 }
 
-HUBTAIL_INLINE void expose_gains(const pass *p, bool aging, double *exposure)
+HUBTAIL_INLINE void expose_gains_with(bool aging, const pass *p, size_t first, size_t end)
 {
     const hubtail_gain *gains = p->ledger->gains;
     const double *weight = p->degree_weight, *age_weight = p->age_weight, *by_cell = p->by_cell;
     const double *by_slot = p->by_slot, *fitnesses = p->fitness;
-    double *degree_exposure = p->degree_exposure, *age_exposure = p->age_exposure;
-    for (size_t i = 0, n = p->ledger->num_gains; i < n && hubtail_goes_on(i); i++) {
+    double *degree_exposure = p->degree_exposure, *age_exposure = p->age_exposure, *exposure = p->exposure;
+    for (size_t i = first; i < end; i++) {
         hubtail_gain gain = gains[i];
+        __builtin_prefetch(gains + i + FAR_AHEAD);
         double later = by_slot[gain.slot], fitness = fitnesses[gain.node];
         double each = aging ? by_cell[gain.cell] + age_weight[gain.bin] * later : later;
         double change = weight[gain.to] - weight[gain.from];
@@ -206,19 +248,27 @@ HUBTAIL_INLINE void expose_gains(const pass *p, bool aging, double *exposure)
     }
 }
 
-/* A chosen weight is part that before the batch and part that after the node's earlier gains. Returns
- * what that adds to the log weights. Their derivatives enter as exposures of the opposite sign. */
-static double expose_ties(const pass *p, double *exposure, double *slope)
+static void expose_gains(pass *p, size_t first, size_t end)
 {
-    double *degree_exposure = p->degree_exposure, loglik = 0;
+    if (p->aging)
+        expose_gains_with(true, p, first, end);
+    else
+        expose_gains_with(false, p, first, end);
+}
+
+/* A chosen weight is part that before the batch and part that after the node's earlier gains. Sums
+ * what that adds to the log weights. Their derivatives enter as exposures of the opposite sign. */
+static void expose_ties(pass *p, size_t first, size_t end)
+{
+    double *degree_exposure = p->degree_exposure, *slope = p->gradient + HUBTAIL_AT_ONCE;
     const double *weight = p->degree_weight;
-    for (size_t i = 0; i < p->ledger->num_ties && hubtail_goes_on(i); i++) {
+    for (size_t i = first; i < end; i++) {
         hubtail_tied_choice tie = p->ledger->ties[i];
         double rates = p->by_slot[tie.first] - p->by_slot[tie.end], fitness = p->fitness[tie.node];
         double each = p->age_weight[tie.bin] * rates, before = weight[tie.before];
         double rise = weight[tie.degree + 1] - weight[tie.degree];
         double seen = p->at_once * tie.later, barred = p->distinct * tie.barred;
-        exposure[tie.node] += each * (seen * rise - barred * before);
+        p->exposure[tie.node] += each * (seen * rise - barred * before);
         p->age_exposure[tie.bin] += fitness * rates * (seen * rise - barred * before);
         degree_exposure[tie.degree + 1] += fitness * each * seen;
         degree_exposure[tie.degree] -= fitness * each * seen;
@@ -227,12 +277,11 @@ static double expose_ties(const pass *p, double *exposure, double *slope)
         if (tie.degree == tie.before)
             continue;
         double ratio = weight[tie.degree] / before, factor = 1 + p->at_once * (ratio - 1);
-        loglik += log(factor);
+        p->sum += log(factor);
         *slope += (ratio - 1) / factor;
         degree_exposure[tie.degree] -= p->at_once / (factor * before);
         degree_exposure[tie.before] += p->at_once * ratio / (factor * before);
     }
-    return loglik;
 }
 
 /* Sets the gradient of the first two parameters, and returns the choices' sum of log weights. */
@@ -264,32 +313,33 @@ double hubtail_weigh_ledger(const hubtail_design *design, const double *theta, u
     double beta = theta[HUBTAIL_BETA] / ledger->record->unit, base = exp(theta[HUBTAIL_OFFSET]);
     weigh_degrees(&p, beta, base);
     hubtail_aging_weights(ages, theta + HUBTAIL_FIRST_AGING, terms, p.age_weight);
-    if (p.aging) {
-        add_gains(&p, true);
-        move_blocks(&p);
-    } else {
-        add_gains(&p, false);
-    }
-    p.at_once = theta[HUBTAIL_AT_ONCE];
+    p.exposure = memset(exposure, 0, design->nodes * sizeof *exposure);
+    p.gradient = gradient;
+    scratch[0] = ledger->unmodelled;
+    /* A falling weight could leave less in the total than its exclusion takes away. */
+    p.at_once = beta > 0 ? theta[HUBTAIL_AT_ONCE] : 0;
     p.distinct = theta[HUBTAIL_DISTINCT];
-    bool ties = p.distinct > 0 || wanted >> HUBTAIL_AT_ONCE & 1;
-    if (ties)
-        add_ties(&p);
-    total_slots(&p);
-    double log_totals;
-    find_rates(&p, &log_totals);
+    size_t cells = p.aging ? ledger->num_cells : 1;
+    size_t ties = p.distinct > 0 || (beta > 0 && wanted >> HUBTAIL_AT_ONCE & 1) ? ledger->num_ties : 0;
+    run(&p, add_gains, ledger->num_gains);
+    run(&p, move_blocks, cells);
+    run(&p, add_ties, ties);
+    run(&p, total_slots, ledger->num_slots);
+    run(&p, add_exclusions, ledger->num_exclusions);
+    run(&p, exclude_from_totals, ledger->num_turns);
+    run(&p, find_rates, ledger->num_slots);
+    double loglik = -p.sum;
 
-    memset(exposure, 0, design->nodes * sizeof *exposure);
-    subtract_exclusions(&p, exposure);
-    sum_later_rates(&p);
-    if (p.aging) {
-        follow_blocks_back(&p);
-        expose_gains(&p, true, exposure);
-    } else {
-        expose_gains(&p, false, exposure);
-    }
-    double loglik = ties ? expose_ties(&p, exposure, gradient + HUBTAIL_AT_ONCE) : 0;
-    loglik += score_degrees(&p, beta, base, gradient) - log_totals +
+    p.by_slot[ledger->num_slots] = p.by_cell[0] = 0;
+    run(&p, sum_later_turns, ledger->num_turns);
+    run(&p, unexpose_excluded, ledger->num_exclusions);
+    run(&p, sum_later_rates, ledger->num_slots);
+    run(&p, follow_blocks_back, cells - 1);
+    run(&p, expose_gains, ledger->num_gains);
+    run(&p, expose_ties, ties);
+    loglik += p.sum;
+    gradient[HUBTAIL_AT_ONCE] *= beta > 0;
+    loglik += score_degrees(&p, beta, base, gradient) +
                     hubtail_aging_score(ages, p.age_weight, ledger->by_age, p.age_exposure, terms,
                                         gradient + HUBTAIL_FIRST_AGING);
     return isfinite(loglik) && !hubtail_task_cancelled() ? loglik : NAN;

@@ -14,7 +14,7 @@ typedef struct {
     const hubtail_joint_job *job;
     hubtail_span span;
     size_t features; /* the user's, which come first in theta */
-    double by_age[HUBTAIL_MAX_AGE_BINS];
+    double unmodelled, by_age[HUBTAIL_MAX_AGE_BINS];
 } row_design;
 
 typedef struct {
@@ -68,7 +68,7 @@ static double weigh_rows(const hubtail_design *design, const double *theta, uint
     const hubtail_joint_job *job = rows->job;
     size_t terms = wanted >> rows->features ? HUBTAIL_AGING_TERMS : 0;
     row_pass p = {rows, theta, fitness, exposure, gradient, .whole.logit = &job->rows};
-    p.age_exposure = scratch + HUBTAIL_SAMPLING_NOTES;
+    p.age_exposure = scratch + HUBTAIL_PASS_NOTES;
     p.age_weight = p.age_exposure + HUBTAIL_MAX_AGE_BINS;
     p.weights = p.age_weight + HUBTAIL_MAX_AGE_BINS;
     p.shares = p.weights + job->rows.sampled->rows;
@@ -77,9 +77,9 @@ static double weigh_rows(const hubtail_design *design, const double *theta, uint
     hubtail_aging_weights(&job->ages, theta + rows->features, terms, p.age_weight);
     for (uint32_t step = rows->span.first;
          step < rows->span.end && hubtail_goes_on(64 * (size_t)(step - rows->span.first)); step++)
-        if (job->study->history.flags[step] & HUBTAIL_SCORED)
+        if (hubtail_is_modelled(&job->record, step))
             add_event(&p, step);
-    scratch[0] = p.whole.whole_loglik;
+    scratch[0] = p.whole.whole_loglik + rows->unmodelled;
     scratch[1] = p.whole.whole_variance;
     p.loglik += hubtail_aging_score(&job->ages, p.age_weight, rows->by_age, p.age_exposure, terms,
                                     gradient + rows->features);
@@ -103,13 +103,13 @@ static hubtail_status make_rows(void *context, hubtail_span span, hubtail_design
         return hubtail_outcome(false, "the logit's rows", err);
     size_t width = job->rows.sampled->rows, nodes = hubtail_candidates_before(history, span.end);
     *rows = (row_design){{weigh_rows, release_rows, nodes,
-                          HUBTAIL_SAMPLING_NOTES + 2 * HUBTAIL_MAX_AGE_BINS + 2 * width,
+                          HUBTAIL_PASS_NOTES + 2 * HUBTAIL_MAX_AGE_BINS + 2 * width,
                           .choices = hubtail_allocate_zeros(nodes, sizeof(uint32_t)), .head_starts = job->record.head_starts},
                          job,
                          span,
-                         .features = job->study->options.num_features};
+                         job->study->options.num_features, .unmodelled = hubtail_unmodelled_loglik(&job->record, span)};
     for (size_t step = span.first; rows->design.choices && step < span.end; step++)
-        if (history->flags[step] & HUBTAIL_SCORED) {
+        if (hubtail_is_modelled(&job->record, step)) {
             hubtail_count_choice(&rows->design, history->choices[step].target);
             rows->by_age[job->row_bins[step * width]]++;
         }
@@ -165,7 +165,7 @@ static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubt
                            job->workers,
                            {.family = HUBTAIL_FITNESS_LAW_NONE, .free = free_features(fit)},
                            fit->num_estimates,
-                           found->law.family,
+                           found->law.family == HUBTAIL_FITNESS_LAW_NONE ? found->law.family : job->study->options.fitness,
                            found->law.family != HUBTAIL_FITNESS_LAW_NONE && job->study->options.fitness == found->law.family,
                            .head_parameters = found->head_start ? HUBTAIL_HEAD_BITS : 0,
                            .held = (uint32_t)(job->rows.kinds[HUBTAIL_FEATURE_AGE] > 0)
@@ -188,8 +188,8 @@ static void set_fit(const hubtail_joint_job *job, const hubtail_frailty *found,
                                                          job->rows.features[i].unit);
     fit->parameters = __builtin_popcount(found->free);
     fit->negatives = job->rows.sampled->negatives;
-    fit->loglik = found->loglik + found->unsampled;
-    fit->loglik_se = sqrt(found->unsampled_variance);
+    fit->loglik = found->loglik + found->unmodelled;
+    fit->loglik_se = sqrt(found->unmodelled_variance);
     fit->aic = 2 * (fit->parameters - fit->loglik);
     fit->held_out_loglik = NAN;
 }
@@ -211,12 +211,13 @@ hubtail_status hubtail_protect_logit(hubtail_joint_job *job, const hubtail_logit
         status = hubtail_select(&s, err);
     if (status == HUBTAIL_OK)
         hubtail_describe_selection(&s, &result->logit_effects);
+    result->logit_effects.bursts = job->record.joins;
     if (status == HUBTAIL_OK && hubtail_has_effects(&result->logit_effects)) {
         hubtail_frailty *kept = hubtail_fit_of(&s, s.kept);
         job->logit = (hubtail_course){make_rows, job, design->nodes, *kept};
         kept->fitness = NULL;
         job->logit.whole.lent = s.responses;
-        status = hubtail_fit_frailty(design, (hubtail_precision){1e-6, -INFINITY, true},
+        status = hubtail_fit_frailty(design, (hubtail_precision){1e-5, -INFINITY, s.plain.free},
                                      &job->logit.whole, err);
         set_fit(job, &job->logit.whole, fit);
     }

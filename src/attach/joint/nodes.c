@@ -14,7 +14,7 @@ static void describe_ages(const hubtail_ledger *ledger, const hubtail_frailty *f
     double left = ledger->design.events;
     size_t count = 0;
     for (uint32_t bin = 0; bin < ages->num_bins; bin++) {
-        double age = hubtail_age_of_bin(ages, bin), due = fmax(0, weights[bin] * exposure[bin]);
+        double age = ages->age[bin], due = fmax(0, weights[bin] * exposure[bin]);
         if (due < 1e-6 && ledger->by_age[bin] == 0)
             continue;
         if (count == 0 || (age > 1.4 * first && joint->ages[count - 1].expected >= 10 &&

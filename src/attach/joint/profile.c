@@ -8,13 +8,14 @@
 #include "core/special.h"
 
 enum { MAX_PROBES = 8 };
+static const double PARABOLA = 0.02; /* a distance so short that the profile is one over it */
 
 /* One end of one fit's interval. The root is that of twice the fall in the log-likelihood, and is
  * nearly in proportion to the distance. */
 typedef struct {
     const hubtail_frailty *fit;
-    double side, wanted_root;
-    double first_distance, first_root, end;
+    double side, wanted_root, se;
+    double end;
 } end_search;
 
 typedef struct {
@@ -41,21 +42,17 @@ static hubtail_status find_end(void *context, unsigned worker, uint64_t item, hu
     if (!(probe.fitness = hubtail_allocate(job->design->nodes, sizeof *probe.fitness)))
         return hubtail_outcome(false, "the nodes' fitnesses", err);
     memcpy(probe.fitness, peak->fitness, job->design->nodes * sizeof *probe.fitness);
-    double wanted = search->wanted_root, distance = fmin(wanted * rough_error(peak), 1);
+    double wanted = search->wanted_root, distance = fmin(wanted * search->se, 1);
     double inside = 0, inside_root = 0, outside = INFINITY, outside_root = INFINITY;
     hubtail_status status = HUBTAIL_OK;
     for (int i = 0; i < MAX_PROBES && distance < job->design->bounds[0].high; i++) {
         probe.lent = job->responses;
         probe.theta[0] = peak->theta[0] + search->side * distance;
-        status = hubtail_fit_frailty(job->design, (hubtail_precision){2e-3, -INFINITY, false}, &probe, err);
+        status = hubtail_fit_frailty(job->design, hubtail_usual_precision(job->design), &probe, err);
         if (status != HUBTAIL_OK)
             break;
         double root = sqrt(2 * fmax(0, peak->loglik - probe.loglik));
-        if (i == 0) {
-            search->first_distance = distance;
-            search->first_root = root;
-        }
-        if (fabs(root - wanted) < 0.1 * wanted) {
+        if (fabs(root - wanted) < (distance < PARABOLA ? 0.5 : 0.1) * wanted) {
             outside = distance *= wanted / root;
             break;
         }
@@ -90,7 +87,7 @@ static void try_rival(end_search *end, const hubtail_frailty *fit, const hubtail
     double root = sqrt(2 * fmax(0, fit->loglik - level));
     double reach = fit->theta[0] + end->side * 1.1 * root * rough_error(fit);
     if (fit != kept && root > 0 && end->side * (reach - end->end) > 0)
-        *end = (end_search){fit, end->side, root, .end = reach};
+        *end = (end_search){fit, end->side, root, rough_error(fit), reach};
 }
 
 /* The profile over all laws, with the rest of this variant. */
@@ -131,21 +128,22 @@ static hubtail_status widen(hubtail_selection *s, hubtail_interval *interval, hu
     return status == HUBTAIL_OK && in_doubt ? take_in(s, full, interval, err) : status;
 }
 
-/* Stretches the interval by as far as beta moves if a chooser's tied picks are taken as distinct. */
-static hubtail_status allow_for_distinct_picks(const hubtail_selection *s, hubtail_interval *interval,
-                                               hubtail_error *err)
+hubtail_status hubtail_refit_holding(const hubtail_selection *s, size_t held, double value,
+                                     size_t parameter, double *found, hubtail_error *err)
 {
-    const hubtail_frailty *peak = hubtail_fit_of(s, s->kept);
-    hubtail_frailty other = *peak;
-    if (!(other.fitness = hubtail_allocate(s->design->nodes, sizeof *other.fitness)))
+    hubtail_frailty other = *hubtail_fit_of(s, s->kept);
+    double *fitness = hubtail_allocate(s->design->nodes, sizeof *fitness);
+    if (!fitness)
         return hubtail_outcome(false, "the nodes' fitnesses", err);
-    memcpy(other.fitness, peak->fitness, s->design->nodes * sizeof *other.fitness);
-    other.theta[HUBTAIL_DISTINCT] = 1;
+    other.fitness = memcpy(fitness, other.fitness, s->design->nodes * sizeof *fitness);
+    other.theta[held] = value;
+    other.free &= ~(1U << held);
     other.lent = s->responses;
-    hubtail_status status = hubtail_fit_frailty(s->design, (hubtail_precision){2e-3, -INFINITY, false}, &other, err);
-    double shift = status == HUBTAIL_OK ? other.theta[0] - peak->theta[0] : 0;
-    *(shift < 0 ? &interval->low : &interval->high) += shift;
-    free(other.fitness);
+    hubtail_precision precision = hubtail_usual_precision(s->design);
+    precision.tolerance /= parameter == HUBTAIL_OFFSET ? 1000 : 1;
+    hubtail_status status = hubtail_fit_frailty(s->design, precision, &other, err);
+    *found = status == HUBTAIL_OK ? other.theta[parameter] : NAN;
+    free(fitness);
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }
 
@@ -153,17 +151,21 @@ hubtail_status hubtail_profile_beta(hubtail_selection *s, hubtail_estimate *beta
 {
     const hubtail_frailty *fit = hubtail_fit_of(s, s->kept);
     profile_job job = {s->design, s->responses,
-                       {{fit, -1, HUBTAIL_Z_95, .end = NAN}, {fit, 1, HUBTAIL_Z_95, .end = NAN}},
+                       {{fit, -1, HUBTAIL_Z_95, fit->se[0], NAN}, {fit, 1, HUBTAIL_Z_95, fit->se[0], NAN}},
                        2};
-    *beta = (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR, fit->theta[0], NAN,
+    *beta = (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR, fit->theta[0], fit->se[0],
                                {fit->theta[0], fit->theta[0]}};
-    hubtail_status status = find_ends(s, &job, &beta->interval, err);
-    /* The two sides together cancel the skew. */
-    beta->se = hypot(job.ends[0].first_distance, job.ends[1].first_distance) /
-               hypot(job.ends[0].first_root, job.ends[1].first_root);
+    hubtail_status status = HUBTAIL_OK;
+    if (fit->se[0] < PARABOLA / HUBTAIL_Z_95 / 2)
+        beta->interval = hubtail_frailty_estimate(fit, 0).interval;
+    else
+        status = find_ends(s, &job, &beta->interval, err);
     if (status == HUBTAIL_OK)
         status = widen(s, &beta->interval, err);
-    return status == HUBTAIL_OK && ((const hubtail_ledger *)s->design)->num_ties
-               ? allow_for_distinct_picks(s, &beta->interval, err)
-               : status;
+    double distinct = beta->estimate;
+    if (status == HUBTAIL_OK && ((const hubtail_ledger *)s->design)->num_ties)
+        status = hubtail_refit_holding(s, HUBTAIL_DISTINCT, 1, HUBTAIL_BETA, &distinct, err);
+    beta->interval.low += fmin(0, distinct - beta->estimate);
+    beta->interval.high += fmax(0, distinct - beta->estimate);
+    return status;
 }

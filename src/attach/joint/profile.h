@@ -4,10 +4,14 @@
 
 #include "attach/joint/selection.h"
 
-/* The first parameter, under the kept variant. A term too weak to be kept can still move it, and so
+/* The first parameter, under the kept variant, whose standard error must be right. A term too weak to be kept can still move it, and so
  * can the law. So the interval also takes in the profile over all laws with both fitness and aging,
- * as far as those are allowed. The standard error is the kept variant's own. */
+ * as far as those are allowed. It is then stretched by as far as beta moves if a chooser's tied picks are taken as distinct. */
 hubtail_status hubtail_profile_beta(hubtail_selection *selection, hubtail_estimate *beta,
                                     hubtail_error *err);
+
+/* One parameter of the kept variant, fitted again with another held at a value; or NaN. */
+hubtail_status hubtail_refit_holding(const hubtail_selection *selection, size_t held, double value,
+                                     size_t parameter, double *found, hubtail_error *err);
 
 #endif

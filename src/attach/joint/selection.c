@@ -19,7 +19,6 @@ static const double PRICES[] = {0, 3.31745, 4.60517, 5.67243};
  * freedom allow for that. */
 static const double GROUPS_PRICE = 5.67243;
 static const double SHAPE_PRICES[HUBTAIL_SHAPES] = {0, 4.60517, 7.92262, 13.59505};
-static const double TOLERANCE = 2e-3;
 
 static size_t index_of(hubtail_variant v)
 {
@@ -136,9 +135,10 @@ static hubtail_status fit_one(void *context, unsigned worker, uint64_t item, hub
     /* The tests and the interval need every fit that is near the kept one, whatever its price. */
     hubtail_variant v = variant_at(round->indices[item]);
     const hubtail_selection *s = round->selection;
-    double rival = v.family == HUBTAIL_FITNESS_LAW_GROUPS ? score_of(s, s->kept) + price_of(s, v)
+    hubtail_precision precision = hubtail_usual_precision(s->design);
+    precision.rival = v.family == HUBTAIL_FITNESS_LAW_GROUPS ? score_of(s, s->kept) + price_of(s, v)
                                                           : hubtail_fit_of(s, s->kept)->loglik;
-    hubtail_status status = hubtail_fit_frailty(s->design, (hubtail_precision){TOLERANCE, rival, false}, fit, err);
+    hubtail_status status = hubtail_fit_frailty(s->design, precision, fit, err);
     fit->loglik = status == HUBTAIL_OK ? fit->loglik : -INFINITY;
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }

@@ -36,7 +36,7 @@ static void list_batch(hubtail_ledger *ledger, uint32_t first, uint32_t end, hub
         ledger->ties[ledger->num_ties++] = (hubtail_tied_choice){
             choice.target, before, degree,
             hubtail_age_bin(record->ages, record->ages->entry[choice.target], record->ages->now[step]),
-            first, end, (float)(later - barred), (float)barred};
+            first, end, (float)later, (float)barred};
         ledger->repeated_ties += degree > before;
     }
     for (uint32_t step = steps.first; step < steps.end && hubtail_goes_on(step); step++)
