@@ -27,6 +27,8 @@ from bench.inputs import lines
 
 EDGES_PER_NODE = 5
 NEGATIVES = 10
+SIMPLE = ("--models", "mixture,power,kernel")
+PLAIN = ("--fitness", "none", "--aging", "none")
 
 
 def grown(edges: int, busy: bool = False) -> Path:
@@ -110,10 +112,77 @@ def degree_models(bench: Bench) -> Iterator[Row]:
     yield clogit_row(bench, table, ours, {"degree": beta}, 50)
 
 
+def with_effects(edges: int, per_node: int, *rule: object) -> Path:
+    """Source and target, in order."""
+    words = ("--nodes", edges // per_node, "--edges-per-node", per_node, *rule, "--seed", 1)
+    name = "grown" + "".join(map(str, words)).replace("--", "-").replace(":", "") + ".csv"
+    return cached_input(name, lambda: [run(hubtail("grow", *words))[1]])
+
+
+def spells(edges: NDArray[np.int64], per_node: int) -> Iterator[str]:
+    """For each node, the spans of time in which it keeps one degree. A new node's number is the time."""
+    since = {node: (max(node, per_node), per_node) for node in range(edges.max())}
+    yield "node,start,stop,degree,chosen\n"
+    for time, node in edges[edges[:, 0] > per_node].tolist():
+        start, degree = since[node]
+        yield f"{node},{start},{time},{degree},1\n"
+        since[node] = (time, degree + 1)
+    for node, (start, degree) in since.items():
+        if start < edges.max():
+            yield f"{node},{start},{edges.max()},{degree},0\n"
+
+
+def frailty(bench: Bench) -> Iterator[Row]:
+    size = bench.size(15_000, 900)
+    path = with_effects(size, 3, "--power", 0.5, "--fitness", "exponential")
+    edges = np.loadtxt(path, np.int64, delimiter=",", skiprows=1)
+    timed = cached_input(
+        f"{path.stem}-timed.csv",
+        lambda: ["source,target,time\n", *lines(*edges.T, np.maximum(edges[:, 0], 3))],
+    )
+    ours = attach(bench, timed, "--fitness", "gamma", "--aging", "none", "--offset", 0)
+    yield Row("hubtail", ours, note=f"the default models, with gamma fitness, on {size:,} edges")
+    table = cached_input(f"{path.stem}-spells.csv", lambda: spells(edges, 3))
+    theirs = bench.measure_inside(peer_script("frailty.R", table))
+    joint, beta = json.loads(ours.output)["models"]["joint"], json.loads(theirs.output)["beta"]
+    fault = "" if abs(beta - joint["beta"]) < joint["se"] / 2 else f"its beta is {beta:g}"
+    yield peer_row("survival::coxph", theirs, ours, speedup=300, note="the fit alone", fault=fault)
+
+
+RULES = {  # beta, edges a node, and the rest of the rule
+    "linear": (1, 5),
+    "an offset": (1, 3, "--exponent", 2.5),
+    "fitness": (1, 5, "--fitness", "uniform"),
+    "fitness and aging": (0.5, 5, "--power", 0.5, "--fitness", "lognormal:1", "--aging", 0.5),
+    "steep aging": (1, 5, "--aging", 1.2),
+    "a tree with fitness and aging": (1, 1, "--fitness", "exponential", "--aging", 0.5),
+}
+
+
+def joint(bench: Bench) -> Iterator[Row]:
+    edges = bench.size(10**6, 10**4)
+    for name, (beta, *rule) in RULES.items():
+        path = with_effects(edges, *rule)
+        degrees = bench.measure(hubtail("degrees", path))
+        yield Row(f"degrees, {name}", degrees, note=f"{edges:,} edges")
+        ours = attach(bench, path)
+        found = json.loads(ours.output)["models"]["joint"]
+        fault = "" if abs(found["beta"] - beta) < 5 * found["se"] else f"beta is {found['beta']:g}"
+        yield at_most(f"attach, {name}", ours, degrees, 150, fault)
+
+
+def joint_scaling(bench: Bench) -> Iterator[Row]:
+    edges = bench.size(10**6, 10**4)
+    rule = RULES["fitness and aging"][1:]
+    small, big = (attach(bench, with_effects(n, *rule)) for n in (edges // 10, edges))
+    yield Row(f"hubtail, {edges // 10:,} edges", small, note="the default, with fitness and aging")
+    yield scaling_row(big, small, edges, "an edge", 300, "")
+
+
 def large(bench: Bench) -> Iterator[Row]:
     edges = bench.size(10**7, 10**4)
-    small, big = (attach(bench, grown(n), "--time", "time") for n in (edges // 10, edges))
-    yield Row(f"hubtail, {edges // 10:,} edges", small, note="the default models")
+    small, big = (attach(bench, grown(n), *SIMPLE) for n in (edges // 10, edges))
+    yield Row(f"hubtail, {edges // 10:,} edges", small, note="the models without fitness or aging")
     mixture = json.loads(big.output)["models"]["mixture"]
     recovered = abs(mixture["alpha"] - 0.8) < 5 * mixture["se"]
     fault = "" if recovered else f"alpha is {mixture['alpha']:g}, not 0.8"
@@ -129,7 +198,7 @@ def busy_chooser(bench: Bench) -> Iterator[Row]:
 
 def features(bench: Bench) -> Iterator[Row]:
     path = data_set("growth/CollegeMsg.txt")
-    logit = ("--models", "logit", "--features", "degree,fof,reciprocity")
+    logit = ("--models", "logit", "--features", "degree,fof,reciprocity", *PLAIN)
     ours = attach(bench, path, "--time", 3, "--directed", "--ties", "order", *logit)
     yield Row("hubtail", ours, note="degree, friend of a friend and reciprocity on CollegeMsg")
     table = cached_input(
@@ -143,6 +212,9 @@ def features(bench: Bench) -> Iterator[Row]:
 
 JOBS: dict[str, Job] = {
     "degree-models": degree_models,
+    "frailty": frailty,
+    "joint": joint,
+    "joint-scaling": joint_scaling,
     "large": large,
     "busy-chooser": busy_chooser,
     "features": features,

@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibrate.harness import Finds, Seen, Stays, Study
+from calibrate.studies.attach import each_against
 
 NODES, PICKS, YEAR, USERS = 5000, 3, 200, 1000
 VERSIONS = ("Exact times", "Yearly", "Rounded to years", "Directed", "Two-mode")
 KINDS = {0: "uniform", 0.5: "sublinear", 1: "linear"}
 SETS = 200
+EFFECTS = {"income": 0.4, "same:school": 1.0, "fof": 1.5}
 
 Floats = NDArray[np.float64]
 
@@ -128,6 +130,40 @@ def trial(rule: Rule, rng: np.random.Generator, version: str) -> Seen:
         "right": code == kind,
         "wrong": code != kind and code not in open_codes,
     }
+
+
+def with_features(rule: Rule, rng: np.random.Generator, nodes: int) -> Seen:
+    """Income and a shared school matter too. Every other pick is by an old node, which has friends."""
+    income, school = rng.normal(size=nodes), rng.integers(3, size=nodes)
+    own = FITNESS[rule.fitness](rng)[:nodes] * np.exp(EFFECTS["income"] * income)
+    aging = AGING[rule.aging](np.arange(nodes, 0.0, -1))
+    alike = np.exp(EFFECTS["same:school"] * (school == np.arange(3)[:, None]))
+    degree, links = np.zeros(nodes), [[] for _ in range(nodes)]
+    rows = [(node, np.nan, node) for node in range(30)]
+    for node in range(30, nodes):
+        weight = own[:node] * (degree[:node] + 1) ** rule.beta * aging[-node:]
+        for chooser in (node, int(rng.integers(node))):
+            mine = weight * alike[school[chooser], :node]
+            mine[list({j for i in links[chooser] for j in links[i]} - {node})] *= np.exp(
+                EFFECTS["fof"]
+            )
+            mine[[j for j in (chooser, *links[chooser]) if j < node]] = 0
+            total = mine.cumsum()
+            rows.append((chooser, int(total.searchsorted(rng.random() * total[-1])), node))
+        for chooser, target, _ in rows[-2:]:
+            links[chooser].append(target)
+            degree[target] += 1
+    truths = {"degree": rule.beta, **EFFECTS}
+    result = hubtail.attach(
+        dict(zip(("source", "target", "time"), np.array(rows).T, strict=True)),
+        directed=True,
+        features=truths,
+        node_table={"node": np.arange(nodes), "income": income, "school": school},
+        hold_out=False,
+        seed=rng,
+        threads=1,
+    )
+    return each_against(result.models.logit.coefficients, truths)
 
 
 def study(rule: Rule, bounded: bool = True) -> Study:

@@ -50,9 +50,9 @@ typedef enum {
     HUBTAIL_FEATURE_FOF,         /* 1 for an (out-)neighbour of an (out-)neighbour of the chooser */
     HUBTAIL_FEATURE_COMMON,      /* log(1 + the number of such two-step paths) */
     HUBTAIL_FEATURE_RECIPROCITY, /* 1 if the candidate already points to the chooser */
-    HUBTAIL_FEATURE_AGE, /* log(time - the candidate's entry) */
-    HUBTAIL_FEATURE_ATTRIBUTE, /* the candidate's value */
-    HUBTAIL_FEATURE_SAME_GROUP /* 1 if its value is the chooser's; NaN is in no group */
+    HUBTAIL_FEATURE_AGE,         /* log(time - the candidate's entry) */
+    HUBTAIL_FEATURE_ATTRIBUTE,   /* the candidate's value */
+    HUBTAIL_FEATURE_SAME_GROUP   /* 1 if its value is the chooser's; NaN is in no group */
 } hubtail_feature_kind;
 
 typedef struct {
@@ -86,7 +86,8 @@ typedef enum {
 
 typedef struct {
     hubtail_fitness_family family; /* never AUTO */
-    /* The variance; under the lognormal law that of the log; within a group, over its mean squared. */
+    /* The variance; under the lognormal law that of the log; within a group, over its mean squared.
+     */
     double spread;
     double share, ratio; /* of the fitter group; and its mean over the other's */
 } hubtail_fitness_law;
@@ -98,8 +99,8 @@ typedef struct {
     bool models[HUBTAIL_NUM_ATTACH_MODELS];
     hubtail_ties ties;
     /* NaN: joint fits it where the data call for that, and it is otherwise 1 if the network is
-     * directed or a candidate has no edge, and 0 if not. It must be above minus the candidates' least
-     * degree. If only a starting clique forbids it, it holds for joint alone. */
+     * directed or a candidate has no edge, and 0 if not. It must be above minus the candidates'
+     * least degree. If only a starting clique forbids it, it holds for joint alone. */
     double offset;
     const hubtail_feature *features; /* of the logit, which needs at least one */
     size_t num_features;
@@ -162,16 +163,16 @@ typedef struct {
     hubtail_attach_fit fits[HUBTAIL_NUM_ATTACH_MODELS];
 } hubtail_attach_window;
 
-/* Which of fitness, aging and a free offset a model has. Each is kept if its p-value, given the others
- * that are kept, is under 0.01. A p-value is NaN if the options ruled the term out. */
+/* Which of fitness, aging and a free offset a model has. Each is kept if its p-value, given the
+ * others that are kept, is under 0.01. A p-value is NaN if the options ruled the term out. */
 typedef struct {
     hubtail_fitness_law law; /* its family is NONE if fitness is left out */
-    double variance;            /* of the fitness, whose mean is 1 */
-    bool fitness;               /* the data call for it; a law that was asked for stays anyway */
-    unsigned aging_terms;       /* the curve's parameters: 0, 2, 3 or 6 */
+    double variance;         /* of the fitness, whose mean is 1 */
+    bool fitness;            /* the data call for it; a law that was asked for stays anyway */
+    unsigned aging_terms;    /* the curve's parameters: 0, 2, 3 or 6 */
     bool free_offset;
-    /* For coarse times: a factor for the edges that a node had on becoming a candidate, with tied gains
-     * counting at once; and tied gains that are one burst, and so one choice. */
+    /* For coarse times: a factor for the edges that a node had on becoming a candidate, with tied
+     * gains counting at once; and tied gains that are one burst, and so one choice. */
     bool head_start, bursts;
     double fitness_p, aging_p, offset_p;
 } hubtail_node_effects;
@@ -190,7 +191,7 @@ typedef struct {
 typedef struct {
     hubtail_node_effects effects;
     double offset;
-    bool is_own_fit; /* false if it has nothing to add to the power model, and so is that */
+    bool is_own_fit;         /* false if it has nothing to add to the power model, and so is that */
     double offset_if_linear; /* with beta at 1; NaN unless the offset was fitted and 1 is near */
     double beta_without_fitness, beta_without_aging, beta_without_both;
     hubtail_age_class ages[HUBTAIL_MAX_AGE_CLASSES];
@@ -207,7 +208,8 @@ typedef struct {
 
 typedef struct {
     uint64_t nodes, edges; /* of the simple graph */
-    /* Each row is one of these four, or of the two kinds below. An unseen target is a node not seen before. */
+    /* Each row is one of these four, or of the two kinds below. An unseen target is a node not seen
+     * before. */
     uint64_t loops, repeats, unseen_target, scored;
     uint64_t reversed; /* pairs of nodes that have rows in both directions */
     uint64_t times;    /* distinct, among the edges */

@@ -13,8 +13,8 @@ hubtail_report *hubtail_attach_report(const hubtail_timed_input *input,
                                       const hubtail_attach_options *options,
                                       const hubtail_attach_result *result);
 
-/* Adds "kernel", "aging", "fitness", "coefficients" and "windows", as far as their models were fitted. Like the report,
- * it reads none of the network's arrays. */
+/* Adds "kernel", "aging", "fitness", "coefficients" and "windows", as far as their models were
+ * fitted. Like the report, it reads none of the network's arrays. */
 void hubtail_attach_figures(hubtail_report *report, const hubtail_timed_input *input,
                             const hubtail_attach_result *result);
 

@@ -27,14 +27,17 @@ static const hubtail_model_class *const MODELS[NUM_MODELS] = {
 
 const char *hubtail_attach_model_name(hubtail_attach_model model)
 {
-    return (unsigned)model < NUM_MODELS  ? MODELS[model]->name
-           : model == HUBTAIL_ATTACH_JOINT ? "joint" : NULL;
+    return (unsigned)model < NUM_MODELS    ? MODELS[model]->name
+           : model == HUBTAIL_ATTACH_JOINT ? "joint"
+                                           : NULL;
 }
 
 void hubtail_attach_options_init(hubtail_attach_options *options)
 {
-    *options = (hubtail_attach_options){
-        .models = {true, true, true, true, [HUBTAIL_ATTACH_JOINT] = true}, .offset = NAN, .hold_out = true};
+    *options =
+        (hubtail_attach_options){.models = {true, true, true, true, [HUBTAIL_ATTACH_JOINT] = true},
+                                 .offset = NAN,
+                                 .hold_out = true};
 }
 
 static hubtail_status check_options(const hubtail_attach_options *options, hubtail_error *err)
@@ -44,19 +47,22 @@ static hubtail_status check_options(const hubtail_attach_options *options, hubta
                             options->offset);
     if (options->windows > MAX_WINDOWS)
         return hubtail_fail(err, HUBTAIL_EINVAL, "there may be up to %d windows", MAX_WINDOWS);
-    if ((unsigned)options->ties > HUBTAIL_TIES_ORDER || (unsigned)options->ends > HUBTAIL_ENDS_SOURCE ||
+    if ((unsigned)options->ties > HUBTAIL_TIES_ORDER ||
+        (unsigned)options->ends > HUBTAIL_ENDS_SOURCE ||
         (unsigned)options->fitness > HUBTAIL_FITNESS_LAW_NONE ||
         (unsigned)options->aging > HUBTAIL_AGING_NONE)
         return hubtail_fail(err, HUBTAIL_EINVAL, "unknown rule for ties, ends, fitness or aging");
     return HUBTAIL_OK;
 }
 
-/* An offset that only a starting clique forbids is for the joint model, and the others keep theirs. */
+/* An offset that only a starting clique forbids is for the joint model, and the others keep theirs.
+ */
 static hubtail_status settle_offset(hubtail_study *study, bool directed, hubtail_error *err)
 {
     hubtail_attach_options *options = &study->options;
     double given = study->given_offset = options->offset;
-    double least = options->models[HUBTAIL_ATTACH_JOINT] ? study->least.after_clique : study->least.overall;
+    double least =
+        options->models[HUBTAIL_ATTACH_JOINT] ? study->least.after_clique : study->least.overall;
     if (given + least <= 0)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "the offset must be above %g, for every candidate to have some weight, "
@@ -136,10 +142,12 @@ static hubtail_status fit_joint(void *context, unsigned worker, uint64_t item, h
 {
     (void)worker, (void)item;
     attach_job *job = context;
-    job->joint = (hubtail_joint_job){&job->study, job->run, job->workers, .training = job->training};
+    job->joint =
+        (hubtail_joint_job){&job->study, job->run, job->workers, .training = job->training};
     hubtail_status status = hubtail_fit_joint(&job->joint, job->result, err);
     return status == HUBTAIL_OK && job->prepared[HUBTAIL_ATTACH_LOGIT]
-               ? hubtail_protect_logit(&job->joint, job->prepared[HUBTAIL_ATTACH_LOGIT], job->result, err)
+               ? hubtail_protect_logit(&job->joint, job->prepared[HUBTAIL_ATTACH_LOGIT],
+                                       job->result, err)
                : status;
 }
 
@@ -148,14 +156,17 @@ static hubtail_status fit_window(void *context, unsigned worker, uint64_t item, 
 {
     attach_job *job = context;
     hubtail_attach_result *result = job->result;
-    size_t model = HUBTAIL_ATTACH_JOINT - item / result->num_windows, window = item % result->num_windows;
+    size_t model = HUBTAIL_ATTACH_JOINT - item / result->num_windows,
+           window = item % result->num_windows;
     if (!job->in_windows[model])
         return HUBTAIL_OK;
     /* With fitness, each window builds on those before it. */
     if (model == HUBTAIL_ATTACH_JOINT)
-        return window ? HUBTAIL_OK : hubtail_fit_joint_windows(&job->joint, job->windows, result, err);
+        return window ? HUBTAIL_OK
+                      : hubtail_fit_joint_windows(&job->joint, job->windows, result, err);
     if (hubtail_allows_for_nodes(result, model))
-        return window ? HUBTAIL_OK : hubtail_fit_logit_windows(&job->joint, job->windows, result, err);
+        return window ? HUBTAIL_OK
+                      : hubtail_fit_logit_windows(&job->joint, job->windows, result, err);
     hubtail_attach_fit *fit = &result->windows[window].fits[model];
     hubtail_fit_task task = {.span = job->windows[window], .guess = &result->fits[model]};
     hubtail_status status = fit_span(job, model, worker, task, fit, err);
@@ -184,8 +195,8 @@ static size_t plan_windows(attach_job *job)
         bool first_simple = is_simple && !simple && hubtail_has_coefficients(result, model) &&
                             model != HUBTAIL_ATTACH_JOINT;
         simple |= first_simple;
-        any |= job->in_windows[model] = asked || !is_simple || first_simple ||
-                                        (model == HUBTAIL_ATTACH_JOINT && !simple);
+        any |= job->in_windows[model] =
+            asked || !is_simple || first_simple || (model == HUBTAIL_ATTACH_JOINT && !simple);
     }
     return asked ? asked : !any || most < 2 ? 0 : most < OWN_WINDOWS ? most : OWN_WINDOWS;
 }
@@ -217,7 +228,8 @@ static hubtail_status cut_windows(void *context, unsigned worker, uint64_t item,
 static bool start_result(attach_job *job)
 {
     const hubtail_history *history = &job->study.history;
-    const hubtail_node_effects none = {{HUBTAIL_FITNESS_LAW_NONE, .ratio = 1}, .fitness_p = NAN, .aging_p = NAN, .offset_p = NAN};
+    const hubtail_node_effects none = {
+        {HUBTAIL_FITNESS_LAW_NONE, .ratio = 1}, .fitness_p = NAN, .aging_p = NAN, .offset_p = NAN};
     uint64_t trained = history->scored;
     if (job->study.options.hold_out)
         job->training = hubtail_take_events(history, 0, TRAINING_SHARE * (double)trained, &trained);
@@ -228,18 +240,22 @@ static bool start_result(attach_job *job)
     if (!job->cursors || !(job->result = malloc(sizeof *job->result)))
         return false;
     uint64_t scored_rows = history->scored - history->both_ends;
-    *job->result = (hubtail_attach_result){.nodes = history->nodes,
-                                           .edges = history->edges,
-                                           .loops = history->loops,
-                                           .repeats = history->repeats,
-                                           .unseen_target = history->edges - history->past - scored_rows,
-                                           .scored = scored_rows,
-                                           .reversed = history->reversed,
-                                           .times = history->distinct_times,
-                                           .held_out = history->scored - trained,
-                                           .offset = job->study.options.offset,
- .history = history->past, .no_target = history->no_target, .choices = history->scored,
- .joint.effects = none, .logit_effects = none};
+    *job->result =
+        (hubtail_attach_result){.nodes = history->nodes,
+                                .edges = history->edges,
+                                .loops = history->loops,
+                                .repeats = history->repeats,
+                                .unseen_target = history->edges - history->past - scored_rows,
+                                .scored = scored_rows,
+                                .reversed = history->reversed,
+                                .times = history->distinct_times,
+                                .held_out = history->scored - trained,
+                                .offset = job->study.options.offset,
+                                .history = history->past,
+                                .no_target = history->no_target,
+                                .choices = history->scored,
+                                .joint.effects = none,
+                                .logit_effects = none};
     return true;
 }
 
@@ -301,9 +317,10 @@ hubtail_status hubtail_attach(const hubtail_timed_edges *network,
         hubtail_attach_options_init(&study->options);
     const hubtail_attach_options *settled = &study->options;
     study->options.models[HUBTAIL_ATTACH_UNIFORM] = true;
-    job.needs_joint = settled->models[HUBTAIL_ATTACH_JOINT] ||
-                      (settled->models[HUBTAIL_ATTACH_LOGIT] &&
-                       (settled->fitness != HUBTAIL_FITNESS_LAW_NONE || settled->aging != HUBTAIL_AGING_NONE));
+    job.needs_joint =
+        settled->models[HUBTAIL_ATTACH_JOINT] ||
+        (settled->models[HUBTAIL_ATTACH_LOGIT] &&
+         (settled->fitness != HUBTAIL_FITNESS_LAW_NONE || settled->aging != HUBTAIL_AGING_NONE));
     hubtail_status status = check_options(settled, err);
     if (status == HUBTAIL_OK)
         status = run_study(&job, err);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "attach/logit.h"
+
 static void widen(hubtail_estimate *at, double times, double least, double most)
 {
     if (at->kind != HUBTAIL_ESTIMATE_REGULAR && at->kind != HUBTAIL_ESTIMATE_BOUNDARY)
@@ -15,8 +17,7 @@ static void widen_fits(hubtail_attach_fit *fits, const hubtail_feature *features
 {
     hubtail_attach_fit *logit = &fits[HUBTAIL_ATTACH_LOGIT], *latent = &fits[HUBTAIL_ATTACH_LATENT];
     for (size_t i = 0; i < logit->num_estimates; i++)
-        if (features[i].kind == HUBTAIL_FEATURE_FOF || features[i].kind == HUBTAIL_FEATURE_COMMON ||
-            features[i].kind == HUBTAIL_FEATURE_SAME_GROUP)
+        if (hubtail_is_pair_feature(features[i].kind))
             widen(&logit->estimates[i], times, -INFINITY, INFINITY);
     for (size_t i = 0; i < latent->num_estimates; i++)
         widen(&latent->estimates[i], times, 0, 1);

@@ -5,6 +5,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "attach/both_ends.h"
+#include "attach/rule.h"
 
 static const hubtail_rule_change NO_TEST = {NAN, NAN, 0};
 
@@ -59,7 +60,8 @@ hubtail_rule_change hubtail_test_rule_change(const hubtail_attach_result *result
     const hubtail_attach_fit *fit = &result->fits[model];
     if (model == HUBTAIL_ATTACH_KERNEL)
         return NO_TEST;
-    if (!fit->negatives && model != HUBTAIL_ATTACH_JOINT)
+    if (!fit->negatives && model != HUBTAIL_ATTACH_JOINT &&
+        !hubtail_allows_for_nodes(result, model))
         return likelihood_ratio(result, model);
     hubtail_rule_change most = NO_TEST;
     unsigned tests = 0;

@@ -10,8 +10,9 @@ typedef struct {
 } hubtail_rule_change;
 
 /* The likelihood ratio of a fit for each window to one fit for all. A sampled likelihood is too
- * noisy for that, and the joint model's windows do not nest its single fit. So those get Cochran's Q of the coefficient that varies most, with Bonferroni's
- * correction. The kernel has no test, as each window has bins of its own. */
+ * noisy for that, and the windows of a model with fitness do not nest its single fit. So those get
+ * Cochran's Q of the coefficient that varies most, with Bonferroni's correction. The kernel has no
+ * test, as each window has bins of its own. */
 hubtail_rule_change hubtail_test_rule_change(const hubtail_attach_result *result,
                                              hubtail_attach_model model);
 

@@ -39,8 +39,8 @@ static bool enter(builder *b, size_t item, uint32_t node)
     return true;
 }
 
-/* Of two nodes that enter together in an undirected network, the one that is seen last comes second,
- * so that the order of the columns leaves no trace. */
+/* Of two nodes that enter together in an undirected network, the one that is seen last comes
+ * second, so that the order of the columns leaves no trace. */
 static void number_nodes(builder *b)
 {
     const hubtail_timeline *line = &b->line;
@@ -76,8 +76,8 @@ static bool is_new(const builder *b, uint32_t node, double time)
            (b->options->ties == HUBTAIL_TIES_ORDER && b->history->entered[node] == time);
 }
 
-/* Puts the chooser of an undirected edge first, and returns whether its target chose too. Of two new
- * nodes the later chooses, unless they were given the same time of entry. */
+/* Puts the chooser of an undirected edge first, and returns whether its target chose too. Of two
+ * new nodes the later chooses, unless they were given the same time of entry. */
 static bool orient(builder *b, hubtail_choice *edge, double time, bool starts_runs)
 {
     hubtail_choice turned = {edge->target, edge->chooser};
@@ -105,8 +105,8 @@ static void add_item(builder *b, size_t item, bool tied)
     unsigned flags = HUBTAIL_ENTERS * b->entering[item];
     if (tied)
         b->running[0] = b->running[1] = NONE;
-    bool both = !history->directed && b->line.kinds[item] != HUBTAIL_ENTRY &&
-                orient(b, &edge, time, !tied);
+    bool both =
+        !history->directed && b->line.kinds[item] != HUBTAIL_ENTRY && orient(b, &edge, time, !tied);
     if (b->line.kinds[item] != HUBTAIL_EDGE_ROW) {
         if (flags)
             add_step(history, edge, time, flags);
@@ -249,9 +249,10 @@ hubtail_status hubtail_history_init(hubtail_history *history, const hubtail_time
         return hubtail_fail(err, HUBTAIL_EDATA,
                             "all edges have the same time, so none has an earlier graph to be "
                             "scored against; if the rows are in order, use --ties order");
-    return hubtail_fail(
-        err, HUBTAIL_EDATA, "there is nothing to score: no edge goes to a node that was seen earlier%s",
-        history->directed ? "; are the source and target the right way round?" : "");
+    return hubtail_fail(err, HUBTAIL_EDATA,
+                        "there is nothing to score: no edge goes to a node that was seen earlier%s",
+                        history->directed ? "; are the source and target the right way round?"
+                                          : "");
 }
 
 uint32_t hubtail_candidates_before(const hubtail_history *history, uint32_t step)

@@ -79,8 +79,8 @@ static uint32_t least_until(watch *w, uint32_t end)
     return w->least;
 }
 
-hubtail_status hubtail_find_least_degree(const hubtail_history *history, hubtail_least_degree *least,
-                                         hubtail_error *err)
+hubtail_status hubtail_find_least_degree(const hubtail_history *history,
+                                         hubtail_least_degree *least, hubtail_error *err)
 {
     size_t nodes = history->nodes;
     uint32_t *zeros = hubtail_allocate_zeros(2 * nodes + history->max_degree + 1, sizeof *zeros);

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t clique_end, after_clique;
 } hubtail_least_degree;
 
-hubtail_status hubtail_find_least_degree(const hubtail_history *history, hubtail_least_degree *least,
-                                         hubtail_error *err);
+hubtail_status hubtail_find_least_degree(const hubtail_history *history,
+                                         hubtail_least_degree *least, hubtail_error *err);
 
 #endif

@@ -121,8 +121,9 @@ static hubtail_status prepare_logit(const hubtail_study *study, const hubtail_ru
     }
     hubtail_status status =
         options->negatives ? HUBTAIL_OK : hubtail_exact_logit_prepare(logit, run, err);
-    return status != HUBTAIL_OK || logit->exact ? status
-                                                : hubtail_sampled_logit_prepare(logit, false, run, err);
+    return status != HUBTAIL_OK || logit->exact
+               ? status
+               : hubtail_sampled_logit_prepare(logit, false, run, err);
 }
 
 static void release_logit(void *prepared)

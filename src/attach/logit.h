@@ -34,6 +34,13 @@ static inline bool hubtail_logit_needs_paths(const hubtail_logit *logit)
     return logit->kinds[HUBTAIL_FEATURE_FOF] || logit->kinds[HUBTAIL_FEATURE_COMMON];
 }
 
+/* Whether it depends on the chooser as well as the candidate. */
+static inline bool hubtail_is_pair_feature(hubtail_feature_kind kind)
+{
+    return kind != HUBTAIL_FEATURE_DEGREE && kind != HUBTAIL_FEATURE_AGE &&
+           kind != HUBTAIL_FEATURE_ATTRIBUTE;
+}
+
 static inline bool hubtail_same_group(const hubtail_logit_feature *feature, uint32_t a, uint32_t b)
 {
     return feature->groups[a] == feature->groups[b] && feature->groups[a] != HUBTAIL_NO_GROUP;
@@ -64,15 +71,10 @@ hubtail_status hubtail_exact_logit_prepare(hubtail_logit *logit, const hubtail_r
 void hubtail_exact_logit_free(hubtail_exact_logit *exact);
 hubtail_likelihood_fn hubtail_exact_likelihood;
 
-hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, bool keep_nodes, const hubtail_run *run,
-                                             hubtail_error *err);
+hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, bool keep_nodes,
+                                             const hubtail_run *run, hubtail_error *err);
 void hubtail_sampled_logit_free(hubtail_sampled_logit *sampled);
 hubtail_likelihood_fn hubtail_sampled_likelihood;
-
-/* Adds an event to the pass's estimate. It is given the log of the choice's weight and of its chance
- * of being proposed, and the sum of the rows' weights and of their squares. */
-void hubtail_estimate_whole(hubtail_logit_pass *pass, double log_chosen, double log_chance,
-                            double sum, double squares, double hits);
 
 /* For each event, its choice and then the negatives, padded to whole vectors. */
 struct hubtail_sampled_logit {
@@ -80,7 +82,7 @@ struct hubtail_sampled_logit {
     /* By edge, columns of `rows` numbers: one for each feature, and last -log of the chance of
      * proposing the row, or -infinity for none. */
     float *columns;
-    uint32_t *hits; /* by edge: how many negatives are the choice itself */
+    uint32_t *hits;  /* by edge: how many negatives are the choice itself */
     uint32_t *nodes; /* by edge and row, if they are kept; 0 for none */
 };
 

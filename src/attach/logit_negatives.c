@@ -140,7 +140,7 @@ static uint32_t propose(const sampler *job, size_t feature, hubtail_rng *rng)
     case HUBTAIL_FEATURE_DEGREE:
         return !hubtail_links(graph->history, pick % graph->added) ? NONE
                : pick < graph->added ? graph->history->choices[pick].target
-                                   : graph->history->choices[pick - graph->added].chooser;
+                                     : graph->history->choices[pick - graph->added].chooser;
     case HUBTAIL_FEATURE_RECIPROCITY:
         return hubtail_list_of(&graph->followers, job->chooser)[pick];
     case HUBTAIL_FEATURE_AGE:
@@ -268,7 +268,8 @@ static double least_age(const hubtail_history *history)
     return least;
 }
 
-static bool start_sampler(hubtail_logit *logit, size_t negatives, size_t rows, bool keep_nodes, sampler *job)
+static bool start_sampler(hubtail_logit *logit, size_t negatives, size_t rows, bool keep_nodes,
+                          sampler *job)
 {
     const hubtail_history *history = &logit->study->history;
     hubtail_sampled_logit *sampled = logit->sampled = malloc(sizeof *sampled);
@@ -286,8 +287,8 @@ static bool start_sampler(hubtail_logit *logit, size_t negatives, size_t rows, b
     return sampled->columns && sampled->hits && (sampled->nodes || !keep_nodes) && index_graph(job);
 }
 
-hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, bool keep_nodes, const hubtail_run *run,
-                                             hubtail_error *err)
+hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, bool keep_nodes,
+                                             const hubtail_run *run, hubtail_error *err)
 {
     const hubtail_history *history = &logit->study->history;
     uint64_t negatives = logit->study->options.negatives;
@@ -298,12 +299,14 @@ hubtail_status hubtail_sampled_logit_prepare(hubtail_logit *logit, bool keep_nod
                             MAX_NEGATIVES);
     size_t rows = (negatives / HUBTAIL_LANES + 1) * HUBTAIL_LANES;
     hubtail_status status = hubtail_check_memory(
-        4.0 * history->steps * (double)((logit->size + 1 + 2 * keep_nodes) * rows), "sampling the negatives", err);
+        4.0 * history->steps * (double)((logit->size + 1 + 2 * keep_nodes) * rows),
+        "sampling the negatives", err);
     if (status != HUBTAIL_OK)
         return status;
     hubtail_lists members[MOST] = {0};
     sampler job = {.logit = logit, .least_age = least_age(history), .members = members};
-    status = hubtail_outcome(start_sampler(logit, negatives, rows, keep_nodes, &job), "the negatives", err);
+    status = hubtail_outcome(start_sampler(logit, negatives, rows, keep_nodes, &job),
+                             "the negatives", err);
     if (status == HUBTAIL_OK)
         status = hubtail_replay(history, run, "sampling negatives", sample_event, &job, err);
     free(job.slots);

@@ -12,7 +12,7 @@ enum { EVENTS_BETWEEN_POLLS = 64 };
 /* The negatives' mean weight estimates the whole normaliser. The choice's own weight is known, so
  * it takes the place of the rows that hit it. The log of an estimate falls short by half its
  * relative variance, which is added back. */
-void hubtail_estimate_whole(hubtail_logit_pass *pass, double log_chosen, double log_chance,
+static void estimate_whole(hubtail_logit_pass *pass, double log_chosen, double log_chance,
                            double sum, double squares, double hits)
 {
     double n = (double)pass->logit->sampled->negatives, chosen = exp(log_chosen);
@@ -50,7 +50,7 @@ HUBTAIL_KERNEL(static, add_event,
 
     double total = hubtail_dot(weights, NULL, rows);
     at->loglik += log_chosen - log(total);
-    hubtail_estimate_whole(pass, log_chosen, -columns[size * rows], total,
+    estimate_whole(pass, log_chosen, -columns[size * rows], total,
                    hubtail_dot(weights, weights, rows), sampled->hits[edge]);
     for (size_t i = 0; i < size; i++) {
         for (size_t row = 0; row < rows; row++)

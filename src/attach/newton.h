@@ -31,8 +31,10 @@ hubtail_status hubtail_maximise(hubtail_likelihood_fn *likelihood, void *context
 /* An estimate of `unit` times a parameter, as one of the parameter. */
 static inline hubtail_estimate hubtail_estimate_in_unit(hubtail_estimate at, double unit)
 {
-    return (hubtail_estimate){
-        at.kind, at.estimate / unit, at.se / unit, {at.interval.low / unit, at.interval.high / unit}};
+    return (hubtail_estimate){at.kind,
+                              at.estimate / unit,
+                              at.se / unit,
+                              {at.interval.low / unit, at.interval.high / unit}};
 }
 
 #endif

@@ -33,10 +33,12 @@ bool hubtail_is_in_running(const hubtail_attach_result *result, hubtail_attach_m
 
 hubtail_attach_model hubtail_explained_by_change(const hubtail_attach_result *result)
 {
-    for (hubtail_attach_model model = HUBTAIL_ATTACH_MIXTURE; model <= HUBTAIL_ATTACH_POWER; model++) {
+    for (hubtail_attach_model model = HUBTAIL_ATTACH_MIXTURE; model <= HUBTAIL_ATTACH_POWER;
+         model++) {
         double aic = result->num_windows > 1 && result->joint.is_own_fit ? 0 : INFINITY;
         for (size_t i = 0; i < result->num_windows; i++)
-            aic += result->windows[i].fits[model].fitted ? result->windows[i].fits[model].aic : INFINITY;
+            aic += result->windows[i].fits[model].fitted ? result->windows[i].fits[model].aic
+                                                         : INFINITY;
         if (aic < fmin(result->fits[HUBTAIL_ATTACH_JOINT].aic, result->fits[model].aic) - 4)
             return model;
     }
@@ -47,7 +49,8 @@ static bool joint_is_needed(const hubtail_attach_result *result)
 {
     const hubtail_node_effects *effects = &result->joint.effects;
     return result->fits[HUBTAIL_ATTACH_JOINT].fitted &&
-           (effects->fitness || effects->aging_terms || effects->head_start || effects->bursts || result->joint.offset != result->offset) &&
+           (effects->fitness || effects->aging_terms || effects->head_start || effects->bursts ||
+            result->joint.offset != result->offset) &&
            hubtail_explained_by_change(result) == HUBTAIL_ATTACH_JOINT;
 }
 
@@ -84,7 +87,8 @@ hubtail_attach_model hubtail_speaking_model(const hubtail_attach_result *result,
             fits[model].parameters < fits[simplest].parameters)
             simplest = model;
     }
-    bool logit_leads = fits[HUBTAIL_ATTACH_LOGIT].aic < fits[simplest].aic || simplest == HUBTAIL_ATTACH_JOINT;
+    bool logit_leads =
+        fits[HUBTAIL_ATTACH_LOGIT].aic < fits[simplest].aic || simplest == HUBTAIL_ATTACH_JOINT;
     return joint && logit_leads && has_clear_feature(&fits[HUBTAIL_ATTACH_LOGIT], features)
                ? HUBTAIL_ATTACH_LOGIT
                : simplest;

@@ -16,7 +16,8 @@ bool hubtail_is_in_running(const hubtail_attach_result *result, hubtail_attach_m
 
 static inline bool hubtail_has_effects(const hubtail_node_effects *effects)
 {
-    return effects->law.family != HUBTAIL_FITNESS_LAW_NONE || effects->aging_terms || effects->head_start || effects->bursts;
+    return effects->law.family != HUBTAIL_FITNESS_LAW_NONE || effects->aging_terms ||
+           effects->head_start || effects->bursts;
 }
 
 /* Whether the model's fit has fitness or aging; or, for the joint model, an offset of its own. */
@@ -33,9 +34,9 @@ static inline bool hubtail_allows_for_nodes(const hubtail_attach_result *result,
  * do, by more than 4 AIC; or HUBTAIL_ATTACH_JOINT if there is none. */
 hubtail_attach_model hubtail_explained_by_change(const hubtail_attach_result *result);
 
-/* The model that the verdict describes: of those in the running, the one with the fewest parameters,
- * and then the best. The joint model's own tests decide between it and the models that it nests, and
- * the features' tests between it and the logit. */
+/* The model that the verdict describes: of those in the running, the one with the fewest
+ * parameters, and then the best. The joint model's own tests decide between it and the models that
+ * it nests, and the features' tests between it and the logit. */
 hubtail_attach_model hubtail_speaking_model(const hubtail_attach_result *result,
                                             const hubtail_feature *features);
 

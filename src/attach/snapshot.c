@@ -27,7 +27,8 @@ static bool list_followers(const hubtail_history *history, hubtail_lists *lists)
         return false;
     for (size_t edge = 0; edge < history->steps && hubtail_goes_on(edge); edge++)
         if (hubtail_links(history, edge))
-            hubtail_lists_append(lists, history->choices[edge].target, history->choices[edge].chooser);
+            hubtail_lists_append(lists, history->choices[edge].target,
+                                 history->choices[edge].chooser);
     return true;
 }
 

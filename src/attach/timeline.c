@@ -12,15 +12,17 @@ static hubtail_status check_network(const hubtail_timed_edges *network, hubtail_
 {
     if (network->edges > HUBTAIL_MAX_TIMED_EDGES ||
         network->nodes > (network->entries ? 1 : 2) * (uint64_t)HUBTAIL_MAX_TIMED_EDGES)
-        return hubtail_fail(err, HUBTAIL_ELIMIT,
-                            "a history may have up to 1e9 edges and 2e9 nodes, or 1e9 with entries");
+        return hubtail_fail(
+            err, HUBTAIL_ELIMIT,
+            "a history may have up to 1e9 edges and 2e9 nodes, or 1e9 with entries");
     if (network->entries && !network->times)
         return hubtail_fail(err, HUBTAIL_EINVAL, "times of entry need the edges' times too");
     if (network->has_history && isnan(network->history_end))
         return hubtail_fail(err, HUBTAIL_EINVAL, "the end of the history is not a number");
     for (size_t row = 0; row < network->edges && hubtail_goes_on(row); row++) {
         const uint32_t *ends = network->ends + 2 * row;
-        if (ends[0] >= network->nodes || (ends[1] >= network->nodes && ends[1] != HUBTAIL_NO_TARGET))
+        if (ends[0] >= network->nodes ||
+            (ends[1] >= network->nodes && ends[1] != HUBTAIL_NO_TARGET))
             return hubtail_fail(err, HUBTAIL_EINVAL, "edge %zu has an end that is no node",
                                 row + 1);
         if (network->times && !isfinite(network->times[row]))

@@ -19,11 +19,13 @@ static void describe_options(json_t *tree, const hubtail_attach_options *options
             json_array_append_new(models, name_of(model));
     hubtail_put_string(tree, "options.ties",
                        options->ties == HUBTAIL_TIES_BATCH ? "batch" : "order");
-    hubtail_put_string(tree, "options.ends", options->ends == HUBTAIL_ENDS_BOTH ? "both" : "source");
+    hubtail_put_string(tree, "options.ends",
+                       options->ends == HUBTAIL_ENDS_BOTH ? "both" : "source");
     hubtail_put_number(tree, "options.offset", result->offset);
     hubtail_put_number(tree, "options.joint_offset", options->offset);
     hubtail_put_string(tree, "options.fitness", hubtail_fitness_family_name(options->fitness));
-    hubtail_put_string(tree, "options.aging", options->aging == HUBTAIL_AGING_AUTO ? "auto" : "none");
+    hubtail_put_string(tree, "options.aging",
+                       options->aging == HUBTAIL_AGING_AUTO ? "auto" : "none");
     hubtail_put_count(tree, "options.negatives", options->negatives);
     hubtail_put_flag(tree, "options.hold_out", options->hold_out);
     hubtail_put_count(tree, "options.windows", options->windows);
@@ -34,7 +36,8 @@ static void describe_events(json_t *tree, const hubtail_attach_result *result)
     hubtail_put_count(tree, "input.nodes", result->nodes);
     hubtail_put_count(tree, "input.edges", result->edges);
     hubtail_put_count(tree, "input.times", result->times);
-    hubtail_put_count(tree, "events.rows", result->edges + result->loops + result->repeats + result->no_target);
+    hubtail_put_count(tree, "events.rows",
+                      result->edges + result->loops + result->repeats + result->no_target);
     hubtail_put_count(tree, "events.scored", result->scored);
     hubtail_put_count(tree, "events.unseen_target", result->unseen_target);
     hubtail_put_count(tree, "events.repeats", result->repeats);
@@ -88,8 +91,8 @@ static void describe_windows(json_t *tree, const hubtail_timed_input *input,
     }
 }
 
-/* Each model's test, and at the top that of the best model that has one. If the verdict's model allows
- * for fitness or aging, it is that model's, and otherwise that of one which does not. */
+/* Each model's test, and at the top that of the best model that has one. If the verdict's model
+ * allows for fitness or aging, it is that model's, and otherwise that of one which does not. */
 static void describe_changes(json_t *tree, const hubtail_attach_result *result,
                              hubtail_attach_model speaker)
 {
@@ -138,6 +141,7 @@ hubtail_report *hubtail_attach_report(const hubtail_timed_input *input,
     hubtail_attach_model speaker = hubtail_speaking_model(result, options->features);
     describe_changes(tree, result, speaker);
     hubtail_word_attach_verdict(tree, result, speaker);
-    hubtail_warn_of_attach(report, options->models[HUBTAIL_ATTACH_JOINT] && !result->fits[HUBTAIL_ATTACH_JOINT].fitted);
+    hubtail_warn_of_attach(report, options->models[HUBTAIL_ATTACH_JOINT] &&
+                                       !result->fits[HUBTAIL_ATTACH_JOINT].fitted);
     return report;
 }

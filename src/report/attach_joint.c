@@ -37,7 +37,8 @@ const char *hubtail_age_unit(const hubtail_timed_input *input, double *length)
 /* Where the curve first falls to half after its peak, on log axes; NaN if it never does. */
 static double half_age(const hubtail_joint_fit *joint, size_t peak)
 {
-    for (const hubtail_age_class *at = joint->ages + peak + 1; at < joint->ages + joint->num_ages; at++)
+    for (const hubtail_age_class *at = joint->ages + peak + 1; at < joint->ages + joint->num_ages;
+         at++)
         if (at->weight < 0.5)
             return at[-1].age * pow(at->age / at[-1].age,
                                     log(0.5 / at[-1].weight) / log(at->weight / at[-1].weight));
@@ -87,11 +88,14 @@ void hubtail_describe_node_effects(json_t *tree, const hubtail_timed_input *inpu
 
 const char *hubtail_effects_in_words(const json_t *model)
 {
-    bool fitness = !hubtail_is(model, "fitness.law", "none"), aging = hubtail_has(model, "aging.found");
-    return !hubtail_get(model, "fitness") ? NULL
-           : fitness                      ? aging ? "fitness and aging" : "fitness"
-           : aging                        ? "aging"
-           : hubtail_has(model, "head_start") ? "head starts" : hubtail_has(model, "bursts") ? "bursts" : NULL;
+    bool fitness = !hubtail_is(model, "fitness.law", "none"),
+         aging = hubtail_has(model, "aging.found");
+    return !hubtail_get(model, "fitness")     ? NULL
+           : fitness                          ? aging ? "fitness and aging" : "fitness"
+           : aging                            ? "aging"
+           : hubtail_has(model, "head_start") ? "head starts"
+           : hubtail_has(model, "bursts")     ? "bursts"
+                                              : NULL;
 }
 
 static void word_curve(GString *text, const json_t *aging)
@@ -116,10 +120,13 @@ static void word_curve(GString *text, const json_t *aging)
 void hubtail_word_node_effects(GString *text, const json_t *model)
 {
     if (hubtail_has(model, "fitness.found"))
-        hubtail_say(text, model,
-                    hubtail_is(model, "fitness.law", "groups") ? "Nodes differ in fitness ({fitness.p:p}), as if a share of {fitness.share:2} of them were {fitness.ratio:2} times as fit as the rest." :
-                    "Nodes differ in fitness ({fitness.p:p}): it follows a {fitness.law} law with "
-                    "mean 1 and variance {fitness.variance:3}.");
+        hubtail_say(
+            text, model,
+            hubtail_is(model, "fitness.law", "groups")
+                ? "Nodes differ in fitness ({fitness.p:p}), as if a share of {fitness.share:2} of "
+                  "them were {fitness.ratio:2} times as fit as the rest."
+                : "Nodes differ in fitness ({fitness.p:p}): it follows a {fitness.law} law with "
+                  "mean 1 and variance {fitness.variance:3}.");
     else if (json_is_number(hubtail_get(model, "fitness.p")))
         hubtail_say(text, model, "There is no clear sign of fitness ({fitness.p:p}).");
     if (hubtail_has(model, "aging.found"))
@@ -128,10 +135,11 @@ void hubtail_word_node_effects(GString *text, const json_t *model)
         hubtail_say(text, model, "There is no clear sign of aging ({aging.p:p}).");
     hubtail_say_if(text, model, "bursts",
                    "Nodes gain edges in bursts, so a node's tied gains count as one choice.");
-    hubtail_say_if(text, model, "head_start",
-                   "It also matters what edges a node had on becoming a candidate, or gained at one "
-                   "time, as where times are rounded or the file starts late. That is allowed for, "
-                   "but only roughly.");
+    hubtail_say_if(
+        text, model, "head_start",
+        "It also matters what edges a node had on becoming a candidate, or gained at one "
+        "time, as where times are rounded or the file starts late. That is allowed for, "
+        "but only roughly.");
 }
 
 void hubtail_word_beta_without(GString *text, const json_t *model)
@@ -145,9 +153,13 @@ void hubtail_word_beta_without(GString *text, const json_t *model)
     json_object_foreach(hubtail_get(model, "beta_without"), name, other) moved =
         fmax(moved, fabs(hubtail_number_of(other) - beta));
     g_string_append_printf(text, " Beta rests %s on %s:",
-                           moved > 0.25 ? "heavily" : moved > 0.05 ? "in part" : "little", effects);
+                           moved > 0.25   ? "heavily"
+                           : moved > 0.05 ? "in part"
+                                          : "little",
+                           effects);
     hubtail_say(text, hubtail_get(model, "beta_without"),
-                strstr(effects, " and ") ? "it reads {fitness:3} without fitness, {aging:3} without "
-                                       "aging, and {both:3} without either."
-                                     : "it reads {both:3} without.");
+                strstr(effects, " and ")
+                    ? "it reads {fitness:3} without fitness, {aging:3} without "
+                      "aging, and {both:3} without either."
+                    : "it reads {both:3} without.");
 }

@@ -93,10 +93,9 @@ static void print_sampling(hubtail_page *page, const json_t *tree)
 {
     g_autoptr(GString) text = g_string_new(
         "The logit compares each choice with {models.logit.negatives} sampled negatives, ");
-    g_string_append(text, hubtail_has(tree, "options.negatives")
-                              ? "as asked."
+    g_string_append(text, hubtail_has(tree, "options.negatives") ? "as asked."
                           : hubtail_effects_in_words(hubtail_get(tree, "models.logit"))
-                              ? "because it allows for fitness or aging."
+                              ? "for the features that depend on the chooser."
                               : "because these features on this network leave no quick way to sum "
                                 "over every candidate.");
     g_string_append(text, " Its coefficients are corrected for that. Its log-likelihood is an "
@@ -138,9 +137,12 @@ static void print_estimates(hubtail_page *page, const json_t *tree)
 static void print_joint(hubtail_page *page, const json_t *model)
 {
     static const char *const rows[][4] = {
-        {"fitness.p", "fitness.variance", "fitness\t{fitness.law}, variance {fitness.variance:3}\t{fitness.p:p}\t{beta_without.fitness:3}",
+        {"fitness.p", "fitness.variance",
+         "fitness\t{fitness.law}, variance "
+         "{fitness.variance:3}\t{fitness.p:p}\t{beta_without.fitness:3}",
          "fitness\tleft out\t{fitness.p:p}"},
-        {"aging.p", "aging.found", "aging\ta curve of {aging.terms|term}\t{aging.p:p}\t{beta_without.aging:3}",
+        {"aging.p", "aging.found",
+         "aging\ta curve of {aging.terms|term}\t{aging.p:p}\t{beta_without.aging:3}",
          "aging\tleft out\t{aging.p:p}"},
         {"offset_p", "offset_fitted", "offset\tfitted, {offset}\t{offset_p:p}",
          "offset\tfixed, {offset}\t{offset_p:p}"},

@@ -53,7 +53,8 @@ static const struct {
      "That is sublinear: hubs are favoured, but the tail that it gives is a stretched "
      "exponential, lighter than any power law.",
      "So degree itself matters, but less than in proportion."},
-    {"linear", "That is not clearly different from linear attachment, which gives a power-law tail.",
+    {"linear",
+     "That is not clearly different from linear attachment, which gives a power-law tail.",
      "So degree itself matters, and not clearly otherwise than in proportion."},
     {"superlinear",
      "That is superlinear: if it went on, one hub would take a fixed share of all edges, and the "
@@ -257,7 +258,8 @@ static const char *word_rule(GString *text, const json_t *tree, const hubtail_at
     const char *code = word_model(text, tree, result, model);
     hubtail_attach_model other =
         model == HUBTAIL_ATTACH_POWER ? HUBTAIL_ATTACH_MIXTURE : HUBTAIL_ATTACH_POWER;
-    if (model == HUBTAIL_ATTACH_JOINT || !(g_str_equal(code, "partly_preferential") || g_str_equal(code, "sublinear")) ||
+    if (model == HUBTAIL_ATTACH_JOINT ||
+        !(g_str_equal(code, "partly_preferential") || g_str_equal(code, "sublinear")) ||
         !hubtail_is_in_running(result, other))
         return code;
     g_string_append_printf(text,
@@ -341,7 +343,8 @@ static void word_ranking(GString *text, const json_t *tree, const hubtail_attach
                     : "The {best} model fits best.");
     if (model != result->ranking[0])
         g_string_append_printf(text,
-                               named && result->fits[model].parameters <= result->fits[result->ranking[0]].parameters
+                               named && result->fits[model].parameters <=
+                                            result->fits[result->ranking[0]].parameters
                                    ? " The simplest of these is %s."
                                    : " This describes the %s model.",
                                hubtail_attach_model_name(model));
@@ -355,21 +358,22 @@ static void word_effects(GString *text, json_t *tree, const hubtail_attach_resul
     const json_t *own = model == HUBTAIL_ATTACH_LOGIT ? hubtail_get(tree, "models.logit") : joint;
     bool speaks = model == HUBTAIL_ATTACH_JOINT || model == HUBTAIL_ATTACH_LOGIT;
     hubtail_put_flag(tree, "verdict.fitness", speaks && hubtail_has(own, "fitness.found"));
-    hubtail_put_flag(tree, "verdict.aging",
-                     speaks && (hubtail_has(own, "aging.found") ||
-                                (own != joint && has_clear_age(tree))));
+    hubtail_put_flag(
+        tree, "verdict.aging",
+        speaks && (hubtail_has(own, "aging.found") || (own != joint && has_clear_age(tree))));
     if (speaks && hubtail_effects_in_words(own)) {
         hubtail_word_node_effects(text, own);
         hubtail_word_beta_without(text, own);
-    } else if (!hubtail_effects_in_words(joint) || !(hubtail_has(joint, "fitness.found") || hubtail_has(joint, "head_start") || hubtail_has(joint, "bursts") ||
-                                                     hubtail_has(joint, "aging.found"))) {
+    } else if (!hubtail_effects_in_words(joint) ||
+               !(hubtail_has(joint, "fitness.found") || hubtail_has(joint, "head_start") ||
+                 hubtail_has(joint, "bursts") || hubtail_has(joint, "aging.found"))) {
         hubtail_word_node_effects(text, joint);
     } else {
-        g_string_append_printf(
-            text, " The joint model reads the data as %s, but %s.", hubtail_effects_in_words(joint),
-            hubtail_explained_by_change(result) != HUBTAIL_ATTACH_JOINT
-                ? "a change of rule explains them better"
-                : "this explains them as well or better");
+        g_string_append_printf(text, " The joint model reads the data as %s, but %s.",
+                               hubtail_effects_in_words(joint),
+                               hubtail_explained_by_change(result) != HUBTAIL_ATTACH_JOINT
+                                   ? "a change of rule explains them better"
+                                   : "this explains them as well or better");
     }
 }
 

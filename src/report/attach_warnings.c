@@ -134,12 +134,15 @@ void hubtail_warn_of_attach(hubtail_report *report, bool lacks_joint)
                      "no choices could be held out: they are too few, or the last are tied with "
                      "the rest");
     if (hubtail_has(tree, "options.joint_offset") &&
-        hubtail_number_at(tree, "options.joint_offset") != hubtail_number_at(tree, "options.offset"))
+        hubtail_number_at(tree, "options.joint_offset") !=
+            hubtail_number_at(tree, "options.offset"))
         hubtail_warn(report, tree,
                      "the starting clique rules out an offset of {options.joint_offset} for every "
                      "model but joint, so the others use {options.offset}");
     if (lacks_joint)
-        hubtail_warn(report, tree, "joint is left out, as the candidates' weights are too far apart to be summed; fitness and aging were not tested");
+        hubtail_warn(report, tree,
+                     "joint is left out, as the candidates' weights are too far apart to be "
+                     "summed; fitness and aging were not tested");
     warn_of_direction(report);
     warn_of_windows(report);
 }

@@ -222,13 +222,20 @@ static void aging_matches_the_listing(void **state)
     const unsigned kinds[] = {WITH_DIRECTION | WITH_FITNESS, WITH_ENTRIES | WITH_LONE_ROWS,
                               WITH_TWO_MODES | WITH_HISTORY};
     for (size_t trial = 0; trial < COUNT(kinds); trial++) {
-        const hubtail_timed_edges *network =
-            network_number((const unsigned[]){0, 2, 5}[trial], 60, 400, kinds[trial] | WITH_AGING);
         hubtail_attach_options options =
             joint_options(trial ? HUBTAIL_FITNESS_LAW_NONE : HUBTAIL_FITNESS_LAW_GAMMA, 1);
         options.aging = HUBTAIL_AGING_AUTO;
-        hubtail_attach_result *result = attach(network, &options);
-        assert_int_equal(result->joint.effects.aging_terms, 2);
+        /* The first network that calls for just the terms that the listing has. */
+        const hubtail_timed_edges *network;
+        hubtail_attach_result *result = NULL;
+        for (size_t number = 0; !result || result->joint.effects.aging_terms != 2 ||
+                                result->joint.effects.head_start || result->joint.effects.bursts;
+             number++) {
+            assert_true(number < 10);
+            hubtail_attach_result_free(result);
+            network = network_number(number, 60, 400, kinds[trial] | WITH_AGING);
+            result = attach(network, &options);
+        }
         slow_list_choices(&LIST, network, &options);
         slow_model model = model_of(result);
         for (int step = 0; step < 5; step++)
@@ -297,15 +304,16 @@ static weighing weigh(books *b, size_t size, size_t which, double nudge)
     assert_ok(hubtail_ledger_new(&b->record, (hubtail_span){0, history->steps}, &design, NULL));
     double theta[HUBTAIL_PARAMETERS] = {0}, fitness[SLOW_MAX_NODES];
     for (size_t i = 0; i < size; i++)
-        theta[i] = (b->plain_ties && (i == HUBTAIL_AT_ONCE || i == HUBTAIL_DISTINCT) ? 0 : THETA[i]) +
-                   (i == which ? nudge : 0);
+        theta[i] =
+            (b->plain_ties && (i == HUBTAIL_AT_ONCE || i == HUBTAIL_DISTINCT) ? 0 : THETA[i]) +
+            (i == which ? nudge : 0);
     for (size_t node = 0; node < design->nodes; node++)
         fitness[node] = fitness_of(history->original[node]);
     double *scratch = malloc(design->scratch * sizeof *scratch);
     assert_non_null(scratch);
     weighing found = {.exclusions = ((hubtail_ledger *)design)->num_exclusions};
-    found.value =
-        design->weigh(design, theta, (1U << size) - 1, fitness, found.exposure, found.gradient, scratch);
+    found.value = design->weigh(design, theta, (1U << size) - 1, fitness, found.exposure,
+                                found.gradient, scratch);
     free(scratch);
     design->release(design);
     return found;

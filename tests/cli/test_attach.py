@@ -44,7 +44,7 @@ def switching(hubtail):
 
 @pytest.mark.reference("attachment.tsv")
 def test_reference(hubtail, data, row):
-    result = hubtail.json("attach", data / row["file"], *row["options"].split())
+    result = hubtail.json("attach", data / row["file"], *row["options"].split(), "--ends", "source")
     models = result["models"]
     assert result["events"]["scored"] == int(row["scored"])
     for name in ("uniform", "mixture", "power"):
@@ -141,7 +141,7 @@ def test_recovers_aging(hubtail):
     assert logit["loglik_se"] > 0
     assert not warned(result, "negatives")
     said = words(hubtail, "--features", "degree,age", stdin=text)
-    assert f"later nodes, multiplies a candidate's odds by {age['odds_ratio']:.3f}" in said
+    assert f"Doubling the age multiplies a candidate's odds by {age['odds_ratio']:.3f}" in said
     assert "63 sampled negatives, because" in said
     assert "is an estimate, with standard error" in said
 

@@ -12,20 +12,21 @@ enum { FEW_TIMES = 256, WIDE_BINS = 3 };
 static const double LEAST_WEIGHT = 1e-9;
 
 /* A few stray times, such as 0 for a missing date, would make some nodes absurdly old. So among the
- * first and last 1% of the steps, a gap counts for at most an eighth of the time that the rest take, or
- * for their longest gap. */
+ * first and last 1% of the steps, a gap counts for at most an eighth of the time that the rest
+ * take, or for their longest gap. */
 static double longest_gap(const hubtail_history *history)
 {
     size_t first = history->steps / 100, last = history->steps - 1 - first;
     double longest = hubtail_half_gap(history, history->times[first], history->times[last]) / 8;
     for (size_t step = first; step < last && hubtail_goes_on(step - first); step++)
-        longest = fmax(longest, hubtail_half_gap(history, history->times[step], history->times[step + 1]));
+        longest = fmax(longest,
+                       hubtail_half_gap(history, history->times[step], history->times[step + 1]));
     return longest > 0 ? longest : INFINITY;
 }
 
 /* Half the time from the start to each step, and then to each candidate's entry. A new node's first
- * run of rows is one moment, as rows stand in for time in many files, and its choices should all see the
- * same ages. */
+ * run of rows is one moment, as rows stand in for time in many files, and its choices should all
+ * see the same ages. */
 static void read_clock(const hubtail_history *history, double *clock)
 {
     double *entry = clock + history->steps;
@@ -36,7 +37,8 @@ static void read_clock(const hubtail_history *history, double *clock)
         bool alone = history->flags[step] & HUBTAIL_ENDS_BATCH &&
                      (step == 0 || history->flags[step - 1] & HUBTAIL_ENDS_BATCH);
         running = running && alone && chooser == history->choices[step - 1].chooser;
-        if (step && hubtail_half_gap(history, history->times[step - 1], history->times[step]) > longest) {
+        if (step &&
+            hubtail_half_gap(history, history->times[step - 1], history->times[step]) > longest) {
             before = clock[step - 1] + longest;
             origin = history->times[step];
         }
@@ -64,9 +66,10 @@ static double normalise_clock(double *clock, size_t steps, size_t size)
     return shortest;
 }
 
-/* The tick is half the age below which 1 choice in 200 falls, leaving out ages of 0. The young level's
- * blocks are about a 32nd of the median age. Where that is very short beside the whole history, they
- * are up to a sixth of it, as the cells number about 100 times the history over the block. */
+/* The tick is half the age below which 1 choice in 200 falls, leaving out ages of 0. The young
+ * level's blocks are about a 32nd of the median age. Where that is very short beside the whole
+ * history, they are up to a sixth of it, as the cells number about 100 times the history over the
+ * block. */
 static void choose_scale(hubtail_ages *ages, const hubtail_history *history, const double *clock,
                          double *scratch)
 {
@@ -108,7 +111,8 @@ static void find_ages(hubtail_ages *ages, const hubtail_history *history, const 
     for (uint32_t bin = 0; bin < ages->num_bins; bin++) {
         unsigned level = ages->levels[bin];
         double middle = bin ? ldexp(bin - hubtail_bin_base(ages, level), (int)level) : 1.0 / 3;
-        double found = bin < WIDE_BINS && choices[bin] >= 20 ? pow(roots[bin] / choices[bin], 2) : 0;
+        double found =
+            bin < WIDE_BINS && choices[bin] >= 20 ? pow(roots[bin] / choices[bin], 2) : 0;
         ages->age[bin] = found > 0.01 && fabs(found - middle) > 1e-6 ? found : middle;
     }
 }
@@ -121,8 +125,9 @@ static double mean_product(const hubtail_ages *ages, const double *shares, size_
     return sum;
 }
 
-/* Gives the term a mean of 0 and a variance of 1, apart from the earlier ones; or makes it 0. */
-static void standardise(hubtail_ages *ages, const double *shares, size_t term)
+/* Gives the term a mean of 0 and a variance of 1, apart from the earlier ones; or makes it 0.
+ * Returns what it divided by. */
+static double standardise(hubtail_ages *ages, const double *shares, size_t term)
 {
     double mean = 0, size = mean_product(ages, shares, term, term);
     for (size_t bin = 0; bin < ages->num_bins; bin++)
@@ -137,6 +142,7 @@ static void standardise(hubtail_ages *ages, const double *shares, size_t term)
     double variance = mean_product(ages, shares, term, term);
     for (size_t bin = 0; bin < ages->num_bins; bin++)
         ages->terms[bin][term] *= variance > 1e-12 * size ? 1 / sqrt(variance) : 0;
+    return sqrt(variance);
 }
 
 /* Every bin has a small share, so that the terms stay in scale where no node was chosen. */
@@ -145,7 +151,8 @@ static void make_terms(hubtail_ages *ages, const hubtail_history *history, const
     double shares[HUBTAIL_MAX_AGE_BINS] = {0};
     find_ages(ages, history, clock, shares);
     for (size_t bin = 0; bin < ages->num_bins; bin++)
-        shares[bin] = 0.999999 * shares[bin] / (double)history->scored + 1e-6 / (double)ages->num_bins;
+        shares[bin] =
+            0.999999 * shares[bin] / (double)history->scored + 1e-6 / (double)ages->num_bins;
     for (size_t term = 0; term < HUBTAIL_AGING_TERMS; term++) {
         for (uint32_t bin = 0; bin < ages->num_bins; bin++) {
             double age = ages->age[bin], *terms = ages->terms[bin];
@@ -155,7 +162,8 @@ static void make_terms(hubtail_ages *ages, const hubtail_history *history, const
                           : term == 2 ? terms[0] * terms[0]
                                       : exp(-from_bump * from_bump);
         }
-        standardise(ages, shares, term);
+        double spread = standardise(ages, shares, term);
+        ages->log_age_spread = term ? ages->log_age_spread : spread;
     }
 }
 
@@ -208,7 +216,8 @@ double hubtail_aging_score(const hubtail_ages *ages, const double *weights, cons
 {
     double loglik = 0;
     for (size_t bin = 0; size > 0 && bin < ages->num_bins; bin++) {
-        double slope = (observed[bin] / weights[bin] - exposure[bin]) * (weights[bin] - LEAST_WEIGHT);
+        double slope =
+            (observed[bin] / weights[bin] - exposure[bin]) * (weights[bin] - LEAST_WEIGHT);
         for (size_t term = 0; term < size; term++)
             gradient[term] += slope * ages->terms[bin][term];
         loglik += observed[bin] > 0 ? observed[bin] * log(weights[bin]) : 0;

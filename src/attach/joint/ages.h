@@ -1,13 +1,13 @@
 /* Ages in bins, and the aging curve on them.
  *
- * Time is cut into ticks, whose length follows the youngest ages at which nodes are chosen, and so not
- * the unit. An age is a difference of two times, each rounded down to a block of 2^level ticks, at the
- * highest level that leaves 32 blocks between them. So the nodes of a block always share a bin, and a
- * block changes its bin the more seldom the older it is.
+ * Time is cut into ticks, whose length follows the youngest ages at which nodes are chosen, and so
+ * not the unit. An age is a difference of two times, each rounded down to a block of 2^level ticks,
+ * at the highest level that leaves 32 blocks between them. So the nodes of a block always share a
+ * bin, and a block changes its bin the more seldom the older it is.
  *
- * Within a bin the older nodes have the higher degrees, which biases beta by the square of its width:
- * by up to 0.001 here. Young ages cost the most and matter least, so up to `young_level`, 4 blocks
- * will do. */
+ * Within a bin the older nodes have the higher degrees, which biases beta by the square of its
+ * width: by up to 0.001 here. Young ages cost the most and matter least, so up to `young_level`, 4
+ * blocks will do. */
 #ifndef HUBTAIL_ATTACH_JOINT_AGES_H
 #define HUBTAIL_ATTACH_JOINT_AGES_H
 
@@ -18,12 +18,13 @@
 enum { HUBTAIL_AGING_TERMS = 6, HUBTAIL_MAX_AGE_BINS = 1024 };
 
 typedef struct {
-    double tick;           /* half its length in the data's time, like hubtail_half_gap() */
+    double tick; /* half its length in the data's time, like hubtail_half_gap() */
     unsigned young_level;
     uint32_t *now, *entry; /* the tick of each step, and of each candidate */
     size_t num_bins;
     uint8_t levels[HUBTAIL_MAX_AGE_BINS];
     double age[HUBTAIL_MAX_AGE_BINS]; /* in ticks */
+    double log_age_spread;            /* the first term is log age over this, less a constant */
     double terms[HUBTAIL_MAX_AGE_BINS][HUBTAIL_AGING_TERMS];
 } hubtail_ages;
 
@@ -63,8 +64,8 @@ static inline uint32_t hubtail_age_bin(const hubtail_ages *ages, uint32_t entry,
 void hubtail_aging_weights(const hubtail_ages *ages, const double *theta, size_t size,
                            double *weights);
 
-/* Given each bin's choices, and its expected choices over its weight: sets the gradient, and returns
- * the sum of the choices' log weights. */
+/* Given each bin's choices, and its expected choices over its weight: sets the gradient, and
+ * returns the sum of the choices' log weights. */
 double hubtail_aging_score(const hubtail_ages *ages, const double *weights, const double *observed,
                            const double *exposure, size_t size, double *gradient);
 

@@ -1,8 +1,8 @@
 /* The state of one frailty fit. For frailty.c, objective.c and newton_guess.c alone.
  *
  * A node's log mass L(n, E) is convex in E, and so is the highest of its tangents. The tangent at T
- * has the slope -u, for u the mean fitness at an exposure of T. Putting it in L's place lets the rates
- * be maximised exactly, which leaves
+ * has the slope -u, for u the mean fitness at an exposure of T. Putting it in L's place lets the
+ * rates be maximised exactly, which leaves
  *
  *     F(theta, log T) = weigh(theta, u) + the sum over nodes of L(n, T) + u (T - past exposure).
  *
@@ -16,7 +16,7 @@
 enum { P = HUBTAIL_PARAMETERS, LEVEL = P, COLUMNS };
 
 struct hubtail_responses {
-    double value; /* of F, where they were found */
+    double value;                      /* of F, where they were found */
     size_t count, parameters[COLUMNS]; /* the first is the level */
     /* The information that does not come from how much each node was chosen in all. */
     double within[COLUMNS][COLUMNS];
@@ -36,14 +36,12 @@ typedef struct {
 
     hubtail_responses *responses;
     double information[COLUMNS][COLUMNS], root[COLUMNS][COLUMNS]; /* of Newton's guess */
-    bool stalled; /* the responses have stopped serving, wherever they were found */
+    bool stalled;    /* the responses have stopped serving, wherever they were found */
     uint32_t moving; /* the free parameters that no bound holds */
 } hubtail_ascent;
 
 /* Sets the value, the gradient, the terms and the exposures at x. The value is NaN on failure. */
 void hubtail_evaluate_ascent(hubtail_ascent *climb);
-
-double hubtail_long_dot(const double *a, const double *b, size_t n);
 
 void hubtail_tilt_ascent(hubtail_ascent *climb, size_t parameter, double more);
 

@@ -1,10 +1,10 @@
-/* In some networks a node gains its edges in bursts: one paper brings all its coauthors at once. Taken
- * as separate choices, a burst would show a great fitness, and the quiet after it a penalty for degree.
- * So there a node's tied gains count as one choice, and the rest join it: each does so with one
- * chance, and is as likely to join any of its batch's bursts.
+/* In some networks a node gains its edges in bursts: one paper brings all its coauthors at once.
+ * Taken as separate choices, a burst would show a great fitness, and the quiet after it a penalty
+ * for degree. So there a node's tied gains count as one choice, and the rest join it: each does so
+ * with one chance, and is as likely to join any of its batch's bursts.
  *
- * The sign of bursts is that two choices go to one node far more often if they tie than if they are in
- * neighbouring batches. */
+ * The sign of bursts is that two choices go to one node far more often if they tie than if they are
+ * in neighbouring batches. */
 #include <stdlib.h>
 
 #include "attach/joint/ledger.h"

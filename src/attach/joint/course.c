@@ -50,8 +50,14 @@ static bool weigh_past(walk *w, const hubtail_frailty *fit)
     double *logs = hubtail_allocate(nodes, (4 + HUBTAIL_LAW_PARAMETERS) * sizeof *logs);
     hubtail_term_table *table = hubtail_term_table_new();
     if (logs && table) {
-        hubtail_node_terms terms = {table,        nodes,            w->past_choices,  logs + nodes,
-                                    logs + 2 * nodes, logs + 3 * nodes, logs + 4 * nodes, .log_mass = 0};
+        hubtail_node_terms terms = {table,
+                                    nodes,
+                                    w->past_choices,
+                                    logs + nodes,
+                                    logs + 2 * nodes,
+                                    logs + 3 * nodes,
+                                    logs + 4 * nodes,
+                                    .log_mass = 0};
         for (size_t node = 0; node < nodes; node++)
             logs[node] = hubtail_max(w->past_exposure[node], 0) + HUBTAIL_LEAST_EXPOSURE;
         hubtail_log_array(logs, nodes);
@@ -91,8 +97,9 @@ static hubtail_status fit_span(walk *w, hubtail_span span, const hubtail_frailty
 static hubtail_status add_to_past(walk *w, const hubtail_frailty *fit, hubtail_error *err)
 {
     double *scratch = hubtail_allocate(hubtail_scratch_of(w->design), sizeof *scratch);
-    hubtail_status status = scratch ? hubtail_find_exposure(w->design, fit, 0, w->exposure, scratch, err)
-                                    : hubtail_outcome(false, "the nodes' fitnesses", err);
+    hubtail_status status =
+        scratch ? hubtail_find_exposure(w->design, fit, 0, w->exposure, scratch, err)
+                : hubtail_outcome(false, "the nodes' fitnesses", err);
     for (size_t node = 0; status == HUBTAIL_OK && node < w->design->nodes; node++) {
         w->past_choices[node] = w->design->choices[node];
         w->past_exposure[node] += w->exposure[node];

@@ -24,8 +24,8 @@ hubtail_status hubtail_hold_out(const hubtail_course *course, hubtail_span earli
 /* Is given a window's fit, whose log-likelihood is the window's own. */
 typedef void hubtail_window_fn(void *context, size_t window, const hubtail_frailty *fit);
 
-/* Fits the parameters in `free` to each window, with the rest, and the past, as in the whole fit. The
- * windows follow one another from the first step. One that cannot be fitted is passed over. */
+/* Fits the parameters in `free` to each window, with the rest, and the past, as in the whole fit.
+ * The windows follow one another from the first step. One that cannot be fitted is passed over. */
 hubtail_status hubtail_fit_course(const hubtail_course *course, const hubtail_span *windows,
                                   size_t count, uint32_t free, hubtail_window_fn *take,
                                   void *context, hubtail_error *err);

@@ -1,10 +1,11 @@
-/* Lists the runs of a chooser's turns in which an excluded node keeps its degree and its bin of age.
+/* Lists the runs of a chooser's turns in which an excluded node keeps its degree and its bin of
+ * age.
  *
  * Where hubs keep choosing, those could number the square of the edges. Past a limit, a run is
  * therefore let go on until the degree or the age has grown by a share, the coarseness, and has the
  * values of its middle turn. That changes only the weight that is taken away, at second order. The
- * error must stay small beside the differences between candidates, so the share is less for a chooser
- * that excludes many of them, and where their degrees are much alike. */
+ * error must stay small beside the differences between candidates, so the share is less for a
+ * chooser that excludes many of them, and where their degrees are much alike. */
 #include <stdlib.h>
 
 #include "attach/joint/ledger.h"
@@ -39,7 +40,8 @@ static uint32_t last_of_run(const lister *l, uint32_t node, uint32_t degree, uin
     double latest = now + l->coarseness * (now - ages->entry[node]);
     for (uint32_t stride = 1; last + 1 < end;) {
         uint32_t half = (end - last) / 2, probe = last + (stride < half ? stride : half);
-        if (l->steps[probe] < until && (ages->now[l->steps[probe]] <= latest || bin_at(l, node, probe) == bin))
+        if (l->steps[probe] < until &&
+            (ages->now[l->steps[probe]] <= latest || bin_at(l, node, probe) == bin))
             last = probe, stride *= 2;
         else
             end = probe;
@@ -58,7 +60,8 @@ static bool exclude(lister *l, uint32_t node, uint32_t first, uint32_t end)
         degree = hubtail_degree_at(ledger->record, node, l->steps[middle], degree);
         if (ledger->num_exclusions == l->limit || !hubtail_goes_on(ledger->num_exclusions) ||
             (ledger->num_exclusions == l->room &&
-             !hubtail_reserve(&ledger->exclusions, &l->room, l->room + 1, sizeof(hubtail_exclusion))))
+             !hubtail_reserve(&ledger->exclusions, &l->room, l->room + 1,
+                              sizeof(hubtail_exclusion))))
             return false;
         ledger->exclusions[ledger->num_exclusions++] =
             (hubtail_exclusion){node, degree + 1, bin_at(l, node, middle), first, last + 1};
@@ -156,7 +159,8 @@ bool hubtail_list_exclusions(hubtail_ledger *ledger, hubtail_joint_record *recor
     for (size_t i = 0; done; i++) {
         if (!settled) {
             record->coarseness = tried[i];
-            l.limit = i < LAST ? FREE_RUNS + RUNS_A_STEP * (size_t)record->history->steps : SIZE_MAX;
+            l.limit =
+                i < LAST ? FREE_RUNS + RUNS_A_STEP * (size_t)record->history->steps : SIZE_MAX;
         }
         if (list_runs(&l))
             break;

@@ -49,7 +49,8 @@ static hubtail_fitness_moments bounded_given(double d, double n, double exposure
                                      top * top * (second / mass - mean * mean)};
 }
 
-/* The log density of z = log f, given the choices: rise z - fall e^z - bend z^2 / 2, up to `top`. */
+/* The log density of z = log f, given the choices: rise z - fall e^z - bend z^2 / 2, up to `top`.
+ */
 typedef struct {
     double rise, fall, bend, top;
 } log_density;
@@ -120,8 +121,8 @@ hubtail_fitness_moments hubtail_fitness_given(hubtail_fitness_law law, double n,
 
 enum { POINTS = 256 };
 
-/* The distribution function of z = mode + width sinh t, on an even grid of t. That reaches far into a
- * long lower tail. */
+/* The distribution function of z = mode + width sinh t, on an even grid of t. That reaches far into
+ * a long lower tail. */
 typedef struct {
     double mode, width, lowest, step;
     double below[POINTS + 1];

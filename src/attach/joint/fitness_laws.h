@@ -1,6 +1,6 @@
-/* A node's fitness f is drawn once from a law of mean 1. Given its n choices and its exposure E, the
- * choices that a fitness of 1 would have brought, its part of the likelihood is the mean of
- * f^n exp(-f E). */
+/* A node's fitness f is drawn once from a law of mean 1. Given its n choices and its exposure E,
+ * the choices that a fitness of 1 would have brought, its part of the likelihood is the mean of f^n
+ * exp(-f E). */
 #ifndef HUBTAIL_ATTACH_JOINT_FITNESS_LAWS_H
 #define HUBTAIL_ATTACH_JOINT_FITNESS_LAWS_H
 
@@ -24,7 +24,8 @@ typedef struct {
     double mean, variance; /* of f, given n and E */
 } hubtail_fitness_moments;
 
-/* For a positive spread and exposure, and a law of one group. Each costs O(1), or O(sqrt n) under the bounded law. */
+/* For a positive spread and exposure, and a law of one group. Each costs O(1), or O(sqrt n) under
+ * the bounded law. */
 hubtail_fitness_moments hubtail_fitness_given(hubtail_fitness_law law, double n, double exposure);
 
 /* The central 95% of f, given n and E, to about three digits. */

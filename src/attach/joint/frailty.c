@@ -7,10 +7,9 @@
 #include "core/memory.h"
 #include "core/simd.h"
 #include "core/special.h"
-#include <stdio.h>
 
 enum { MEMORY = 8, MAX_STEPS = 200, MAX_CUTS = 10, PATIENCE = 12 };
-static const double REACH = 1;       /* the most that a step moves a parameter */
+static const double REACH = 1;         /* the most that a step moves a parameter */
 static const double GUESS_HOLDS = 0.3; /* how far one may move before the guess is made again */
 
 typedef struct {
@@ -24,7 +23,8 @@ typedef struct {
 } climber;
 
 /* to = from + times * by */
-HUBTAIL_KERNEL(static, add, (double *to, const double *from, double times, const double *by, size_t n),
+HUBTAIL_KERNEL(static, add,
+               (double *to, const double *from, double times, const double *by, size_t n),
                (to, from, times, by, n))
 {
 #pragma omp simd
@@ -88,10 +88,10 @@ static bool take_step(climber *c, double slope)
 {
     double value = c->at.value, share = 1;
     for (size_t i = 0; i < P; i++) {
-        double d = c->direction[i], gap = d < 0 ? c->at.x[i] - c->bounds[i].low
-                                                : c->bounds[i].high - c->at.x[i];
+        double d = c->direction[i],
+               gap = d < 0 ? c->at.x[i] - c->bounds[i].low : c->bounds[i].high - c->at.x[i];
         if (d != 0)
-            share = fmin(share, fmin(REACH, gap + 1e-12) / fabs(d));
+            share = fmin(share, (gap < 1.01 * REACH ? gap + 1e-12 : REACH) / fabs(d));
     }
     memcpy(c->last_x, c->at.x, c->room * sizeof *c->last_x);
     memcpy(c->last_gradient, c->at.gradient, c->room * sizeof *c->last_gradient);
@@ -134,16 +134,12 @@ static bool has_strayed(const climber *c)
     return false;
 }
 
-int PASSES, TRACE=-1;
 static void climb(climber *c, hubtail_precision precision)
 {
     hubtail_ascent *at = &c->at;
-    if (TRACE<0) TRACE=getenv("HT_TRACE")?atoi(getenv("HT_TRACE")):0;
-    int step, guesses=0;
-    for (step = 0; step < MAX_STEPS && !isnan(at->value); step++) {
+    for (int step = 0; step < MAX_STEPS && !isnan(at->value); step++) {
         at->stalled |= step % PATIENCE == PATIENCE - 1;
         bool anew = hubtail_update_responses(at), strayed = has_strayed(c);
-        guesses += anew;
         at->stalled = false;
         if (anew || strayed) {
             hubtail_make_newton_guess(at);
@@ -156,7 +152,6 @@ static void climb(climber *c, hubtail_precision precision)
             forget(c);
             slope = find_direction(c);
         }
-        if (TRACE>1) fprintf(stderr,"   %d%s F %.5f slope %.3g  b %.4f t %.3f a %.3f %.3f s %.3f passes %d\n",step,anew?"*":"",at->value,slope,at->x[0],at->x[1],at->x[2],at->x[3],at->x[HUBTAIL_SPREAD],PASSES);
         double gap = precision.rival - at->value;
         if (!(slope > fmax(precision.tolerance, 0.02 * gap)))
             break;
@@ -164,11 +159,10 @@ static void climb(climber *c, hubtail_precision precision)
         if (at->stalled && anew)
             break;
     }
-    if (TRACE) fprintf(stderr,"law %d free %06x steps %d guesses %d F %.4f b %.5f (%.5f) t %.3f a %.3f %.3f %.3f q %.4f passes %d\n",at->fit->family,at->fit->free,step,guesses,at->value,at->x[0],at->fit->se[0],at->x[1],at->x[2],at->x[22],at->x[23],hubtail_law_at(at->fit->family,at->x+HUBTAIL_SPREAD).spread,PASSES);
 }
 
-/* Adding t times a parameter to the log-likelihood moves its peak by t times that one's variance. The
- * move is a share of its error, and a smaller one from a more exact peak. */
+/* Adding t times a parameter to the log-likelihood moves its peak by t times that one's variance.
+ * The move is a share of its error, and a smaller one from a more exact peak. */
 static void find_errors(climber *c, hubtail_precision precision)
 {
     hubtail_ascent *at = &c->at;
@@ -209,7 +203,7 @@ static bool allocate(climber *c)
                  {&at->gradient, c->room},
                  {&at->exposure, nodes},
                  {&at->nudged, nodes},
-{&at->weights, nodes},
+                 {&at->weights, nodes},
                  {&at->terms.exposure, hidden},
                  {&at->terms.mean, hidden},
                  {&at->terms.weight, hidden},
@@ -226,7 +220,8 @@ static bool allocate(climber *c)
     for (size_t i = 0; block && i < count; block += parts[i++].size)
         *parts[i].array = block;
     size_t columns = __builtin_popcount(at->fit->free % (1U << HUBTAIL_SPREAD)) + 1;
-    at->responses = hubtail_allocate_zeros(1, sizeof *at->responses + columns * nodes * sizeof(float));
+    at->responses =
+        hubtail_allocate_zeros(1, sizeof *at->responses + columns * nodes * sizeof(float));
     at->terms.table = hidden ? hubtail_term_table_new() : NULL;
     return at->scratch && at->responses && (at->terms.table || !hidden);
 }
@@ -290,16 +285,19 @@ hubtail_estimate hubtail_frailty_estimate(const hubtail_frailty *fit, size_t par
     double estimate = fit->theta[parameter], se = fit->se[parameter];
     if (!(se < 7))
         return (hubtail_estimate){HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
-    return (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR, estimate, se,
+    return (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR,
+                              estimate,
+                              se,
                               {estimate - HUBTAIL_Z_95 * se, estimate + HUBTAIL_Z_95 * se}};
 }
 
-hubtail_status hubtail_find_exposure(const hubtail_design *design, const hubtail_frailty *fit, uint32_t also,
-                                     double *exposure, double *scratch, hubtail_error *err)
+hubtail_status hubtail_find_exposure(const hubtail_design *design, const hubtail_frailty *fit,
+                                     uint32_t also, double *exposure, double *scratch,
+                                     hubtail_error *err)
 {
     double gradient[P] = {0};
     return outcome(true,
-                   hubtail_weigh(design, fit->theta, parameters_in_use(fit) | also, fit->fitness, exposure,
-                                 gradient, scratch),
+                   hubtail_weigh(design, fit->theta, parameters_in_use(fit) | also, fit->fitness,
+                                 exposure, gradient, scratch),
                    err);
 }

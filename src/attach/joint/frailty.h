@@ -5,9 +5,14 @@
 
 #include "attach/joint/node_terms.h"
 
-/* A design's own parameters come first, then those of the head start, and then the law's. A unit of each should change
- * log weights by about 1. */
-enum { HUBTAIL_HEAD = 22, HUBTAIL_HEAD_TERMS = 2, HUBTAIL_SPREAD = HUBTAIL_HEAD + HUBTAIL_HEAD_TERMS, HUBTAIL_PARAMETERS = HUBTAIL_SPREAD + HUBTAIL_LAW_PARAMETERS };
+/* A design's own parameters come first, then those of the head start, and then the law's. A unit of
+ * each should change log weights by about 1. */
+enum {
+    HUBTAIL_HEAD = 22,
+    HUBTAIL_HEAD_TERMS = 2,
+    HUBTAIL_SPREAD = HUBTAIL_HEAD + HUBTAIL_HEAD_TERMS,
+    HUBTAIL_PARAMETERS = HUBTAIL_SPREAD + HUBTAIL_LAW_PARAMETERS
+};
 
 enum { HUBTAIL_HEAD_BITS = 3 << HUBTAIL_HEAD };
 
@@ -17,10 +22,10 @@ enum { HUBTAIL_PASS_NOTES = 2 };
 
 typedef struct hubtail_design hubtail_design;
 
-/* One pass over the choices, in which `wanted` has a bit for each parameter that is free or not 0. With
- * w for a weight without fitness, it returns the sum of log(w of the chosen / the candidates' total
- * of fitness times w), and adds its gradient to zeros. A node's exposure is its sum of w over those totals.
- * The result is NaN where weights are too far apart to be summed. */
+/* One pass over the choices, in which `wanted` has a bit for each parameter that is free or not 0.
+ * With w for a weight without fitness, it returns the sum of log(w of the chosen / the candidates'
+ * total of fitness times w), and adds its gradient to zeros. A node's exposure is its sum of w over
+ * those totals. The result is NaN where weights are too far apart to be summed. */
 typedef double hubtail_weigh_fn(const hubtail_design *design, const double *theta, uint32_t wanted,
                                 const double *fitness, double *exposure, double *gradient,
                                 double *scratch);
@@ -31,10 +36,10 @@ struct hubtail_design {
     void (*release)(hubtail_design *design);
     size_t nodes, scratch; /* the doubles that a pass needs */
     double events;
-    hubtail_interval bounds[HUBTAIL_SPREAD]; /* all zeros for none */
-    uint32_t *choices;                       /* by node, with any of the past */
-    const double *past_exposure;             /* by node; NULL if there is no past */
-    const double *head_starts;               /* by node, the terms of head_start.h; or NULL */
+    hubtail_interval bounds[HUBTAIL_SPREAD];       /* all zeros for none */
+    uint32_t *choices;                             /* by node, with any of the past */
+    const double *past_exposure;                   /* by node; NULL if there is no past */
+    const double *head_starts;                     /* by node, the terms of head_start.h; or NULL */
     double chosen_head_starts[HUBTAIL_HEAD_TERMS]; /* their sums over the span's choices */
 };
 
@@ -46,11 +51,11 @@ typedef struct {
     hubtail_fitness_family family;
     uint32_t free; /* a bit for each parameter that is fitted */
     double theta[HUBTAIL_PARAMETERS];
-    double *fitness; /* by node: the mean, given its choices */
+    double *fitness;               /* by node: the mean, given its choices */
     const hubtail_responses *lent; /* by a fit near this one, or NULL */
     hubtail_responses **keeps;     /* gets the fit's own, unless it is NULL */
 
-    double loglik;                 /* with a past, that of the past and the span together */
+    double loglik; /* with a past, that of the past and the span together */
     double unmodelled, unmodelled_variance; /* the last pass's notes */
     double se[HUBTAIL_PARAMETERS];
 } hubtail_frailty;
@@ -58,7 +63,7 @@ typedef struct {
 typedef struct {
     double tolerance; /* stop when about this much is left to gain, */
     double rival;     /* or a fiftieth of the gap below this log-likelihood */
-    uint32_t errors; /* the parameters whose standard errors must be right; the rest are rough */
+    uint32_t errors;  /* the parameters whose standard errors must be right; the rest are rough */
 } hubtail_precision;
 
 /* Enough for a test or an interval. Where passes are cheap, it is more. */
@@ -76,11 +81,14 @@ hubtail_status hubtail_fit_frailty(const hubtail_design *design, hubtail_precisi
  * hubtail_scratch_of(). */
 hubtail_weigh_fn hubtail_weigh;
 
-static inline double hubtail_log_head_factor(const double *theta, const double *head_starts, size_t node)
+static inline double hubtail_log_head_factor(const double *theta, const double *head_starts,
+                                             size_t node)
 {
     const double *terms = head_starts + HUBTAIL_HEAD_TERMS * node;
     return theta[HUBTAIL_HEAD] * terms[0] + theta[HUBTAIL_HEAD + 1] * terms[1];
 }
+
+double hubtail_long_dot(const double *a, const double *b, size_t n);
 
 /* Counts one of the span's choices. */
 static inline void hubtail_count_choice(hubtail_design *design, uint32_t node)
@@ -97,8 +105,9 @@ static inline size_t hubtail_scratch_of(const hubtail_design *design)
 }
 
 /* One pass at the fit, with more parameters wanted. Sets each node's exposure in the span. */
-hubtail_status hubtail_find_exposure(const hubtail_design *design, const hubtail_frailty *fit, uint32_t also,
-                                     double *exposure, double *scratch, hubtail_error *err);
+hubtail_status hubtail_find_exposure(const hubtail_design *design, const hubtail_frailty *fit,
+                                     uint32_t also, double *exposure, double *scratch,
+                                     hubtail_error *err);
 
 /* With Wald's interval. It is collinear if the data say next to nothing of it. */
 hubtail_estimate hubtail_frailty_estimate(const hubtail_frailty *fit, size_t parameter);

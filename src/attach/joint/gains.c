@@ -29,7 +29,8 @@ static uint32_t join_block(follower *f, uint32_t entry)
         return f->blocks[f->num_blocks - 1].cell;
     if (ledger->num_cells == f->cell_room &&
         (ledger->num_cells >= UINT32_MAX / 2 ||
-         !hubtail_reserve(&ledger->cells, &f->cell_room, f->cell_room + 1, sizeof *ledger->cells))) {
+         !hubtail_reserve(&ledger->cells, &f->cell_room, f->cell_room + 1,
+                          sizeof *ledger->cells))) {
         f->failed = true;
         return 0;
     }
@@ -45,8 +46,7 @@ static void move_clock(follower *f, uint32_t now)
     hubtail_ledger *ledger = f->ledger;
     size_t end = f->num_blocks;
     while (f->num_blocks &&
-           (now ^ f->now) >>
-               f->ages->levels[ledger->cells[f->blocks[f->num_blocks - 1].cell].bin])
+           (now ^ f->now) >> f->ages->levels[ledger->cells[f->blocks[f->num_blocks - 1].cell].bin])
         f->num_blocks--;
     f->now = now;
     for (size_t i = f->num_blocks; i < end; i++) {
@@ -106,14 +106,16 @@ static void follow_slots(follower *f)
 bool hubtail_list_gains(hubtail_ledger *ledger, hubtail_span span)
 {
     size_t nodes = ledger->design.nodes;
-    follower f = {ledger, ledger->record->ages, .latest = hubtail_allocate(nodes, sizeof *f.latest)};
+    follower f = {ledger, ledger->record->ages,
+                  .latest = hubtail_allocate(nodes, sizeof *f.latest)};
     ledger->gains = hubtail_allocate(nodes + (ledger->record->history->directed ? 1 : 2) *
                                                  (size_t)(span.end - span.first),
                                      sizeof *ledger->gains);
     f.failed = !f.latest || !ledger->gains ||
                !hubtail_reserve(&ledger->cells, &f.cell_room, 1, sizeof *ledger->cells);
     if (!f.failed)
-        ledger->cells[ledger->num_cells++] = (hubtail_age_cell){0, 0, (uint32_t)ledger->num_slots, 0};
+        ledger->cells[ledger->num_cells++] =
+            (hubtail_age_cell){0, 0, (uint32_t)ledger->num_slots, 0};
     follow_slots(&f);
     free(f.latest);
     return !f.failed;

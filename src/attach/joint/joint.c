@@ -9,8 +9,8 @@
 
 enum { FEW_EVENTS = 100000 };
 
-static hubtail_status make_ledger(void *record, hubtail_span span, hubtail_design **design,
-                                  hubtail_error *err)
+hubtail_status hubtail_make_ledger(void *record, hubtail_span span, hubtail_design **design,
+                                   hubtail_error *err)
 {
     hubtail_status status = hubtail_ledger_new(record, span, design, err);
     if (status == HUBTAIL_OK)
@@ -23,6 +23,12 @@ static double fixed_offset(const hubtail_study *study)
     return isnan(study->given_offset) ? study->options.offset : study->given_offset;
 }
 
+/* The terms for coarse times go with aging. */
+static bool may_age(const hubtail_joint_job *job)
+{
+    return job->study->options.aging == HUBTAIL_AGING_AUTO && job->ages.num_bins > 1;
+}
+
 /* With an extreme offset, a unit of beta changes the weights far more or less than usual. */
 static hubtail_status prepare(hubtail_joint_job *job, hubtail_error *err)
 {
@@ -30,14 +36,21 @@ static hubtail_status prepare(hubtail_joint_job *job, hubtail_error *err)
     uint32_t least = study->least.after_clique;
     double range = fmax(1, study->history.max_degree - least);
     double unit = log1p(range / (least + fixed_offset(study))) / log1p(range);
-    job->record = (hubtail_joint_record){study, &study->history, &job->ages, study->least.clique_end,
-                                         least, unit < 0.25 || unit > 4 ? unit : 1, .gains = {0}};
-    hubtail_status status = hubtail_ages_init(&job->ages, &study->history,
-                                              study->options.aging == HUBTAIL_AGING_NONE, err);
+    job->record = (hubtail_joint_record){study,       &study->history,
+                                         &job->ages,  study->least.clique_end,
+                                         least,       unit < 0.25 || unit > 4 ? unit : 1,
+                                         .gains = {0}};
+    bool flat = study->options.aging == HUBTAIL_AGING_NONE;
+    for (size_t i = 0;
+         study->options.models[HUBTAIL_ATTACH_LOGIT] && i < study->options.num_features; i++)
+        flat &= study->options.features[i].kind != HUBTAIL_FEATURE_AGE;
+    hubtail_status status = hubtail_ages_init(&job->ages, &study->history, flat, err);
     if (status == HUBTAIL_OK)
         status = hubtail_joint_record_init(&job->record, err);
-    if (status == HUBTAIL_OK && job->ages.num_bins > 1)
-        status = hubtail_outcome(hubtail_find_head_starts(&job->record) && hubtail_find_bursts(&job->record), "the joint model", err);
+    if (status == HUBTAIL_OK && may_age(job))
+        status = hubtail_outcome(hubtail_find_head_starts(&job->record) &&
+                                     hubtail_find_bursts(&job->record),
+                                 "the joint model", err);
     return status;
 }
 
@@ -53,13 +66,19 @@ static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubt
         job->workers,
         {.family = HUBTAIL_FITNESS_LAW_NONE,
          .free = 1 << HUBTAIL_BETA,
-         .theta = {fabs(start) < 3 ? start : 0, log(job->record.least_degree + fixed_offset(study))}},
+         .theta = {fabs(start) < 3 ? start : 0,
+                   log(job->record.least_degree + fixed_offset(study))}},
         HUBTAIL_FIRST_AGING,
         family,
         family != HUBTAIL_FITNESS_LAW_AUTO && family != HUBTAIL_FITNESS_LAW_NONE,
-        job->ages.num_bins > 1 ? HUBTAIL_SHAPES - 1 : 0,
+        may_age(job) ? HUBTAIL_SHAPES - 1 : 0,
         .offset_parameters = isnan(study->given_offset) ? 1 << HUBTAIL_OFFSET : 0,
- .head_parameters = (job->record.head_starts ? HUBTAIL_HEAD_BITS : 0) | (design && job->ages.num_bins > 1 && ((const hubtail_ledger *)design)->repeated_ties >= HUBTAIL_FEW_TO_FIT ? 1 << HUBTAIL_AT_ONCE : 0)};
+        .head_parameters =
+            (job->record.head_starts ? HUBTAIL_HEAD_BITS : 0) |
+            (design && may_age(job) &&
+                     ((const hubtail_ledger *)design)->repeated_ties >= HUBTAIL_FEW_TO_FIT
+                 ? 1 << HUBTAIL_AT_ONCE
+                 : 0)};
 }
 
 static hubtail_status compare_betas(hubtail_selection *s, double unit, hubtail_joint_fit *joint,
@@ -87,10 +106,12 @@ static void set_fit(const hubtail_joint_job *job, hubtail_estimate beta,
     hubtail_attach_fit *fit = &result->fits[HUBTAIL_ATTACH_JOINT];
     const hubtail_attach_fit *power = &result->fits[HUBTAIL_ATTACH_POWER];
     bool free_offset = result->joint.effects.free_offset;
-    result->joint.offset = free_offset ? exp(whole->theta[HUBTAIL_OFFSET]) - job->record.least_degree
-                                       : fixed_offset(job->study);
+    result->joint.offset = free_offset
+                               ? exp(whole->theta[HUBTAIL_OFFSET]) - job->record.least_degree
+                               : fixed_offset(job->study);
     beta = hubtail_estimate_in_unit(beta, job->record.unit);
-    if (whole->free == 1 << HUBTAIL_BETA && !job->record.joins && power->fitted && result->joint.offset == result->offset) {
+    if (whole->free == 1 << HUBTAIL_BETA && !job->record.joins && power->fitted &&
+        result->joint.offset == result->offset) {
         *fit = *power;
         hubtail_interval *ends = &fit->estimates[0].interval;
         if (fit->estimates[0].kind == HUBTAIL_ESTIMATE_REGULAR)
@@ -105,7 +126,11 @@ static void set_fit(const hubtail_joint_job *job, hubtail_estimate beta,
     } else if (isinf(beta.interval.low)) {
         beta = (hubtail_estimate){HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
     }
-    *fit = (hubtail_attach_fit){true, 1, {beta}, .parameters = __builtin_popcount(whole->free) + (job->record.joins != NULL)};
+    *fit = (hubtail_attach_fit){true,
+                                1,
+                                {beta},
+                                .parameters =
+                                    __builtin_popcount(whole->free) + (job->record.joins != NULL)};
     fit->loglik = fmin(0, whole->loglik + whole->unmodelled);
     fit->aic = 2 * (fit->parameters - fit->loglik);
     fit->held_out_loglik = NAN;
@@ -117,7 +142,8 @@ static hubtail_status conclude(hubtail_joint_job *job, hubtail_selection *s,
 {
     hubtail_frailty *kept = hubtail_fit_of(s, s->kept);
     /* More digits than the error warrants, where they are cheap. */
-    hubtail_precision precision = {s->design->events < FEW_EVENTS ? 1e-10 : 1e-4, -INFINITY, 1 << HUBTAIL_BETA};
+    hubtail_precision precision = {s->design->events < FEW_EVENTS ? 1e-10 : 1e-4, -INFINITY,
+                                   1 << HUBTAIL_BETA};
     kept->lent = s->responses;
     hubtail_status status = hubtail_fit_frailty(s->design, precision, kept, err);
     hubtail_describe_selection(s, &result->joint.effects);
@@ -127,7 +153,8 @@ static hubtail_status conclude(hubtail_joint_job *job, hubtail_selection *s,
         status = hubtail_profile_beta(s, &beta, err);
     double log_base = NAN;
     if (status == HUBTAIL_OK && s->kept.offset && hubtail_may_be(&beta, job->record.unit))
-        status = hubtail_refit_holding(s, HUBTAIL_BETA, job->record.unit, HUBTAIL_OFFSET, &log_base, err);
+        status = hubtail_refit_holding(s, HUBTAIL_BETA, job->record.unit, HUBTAIL_OFFSET, &log_base,
+                                       err);
     result->joint.offset_if_linear = exp(log_base) - job->record.least_degree;
     if (status == HUBTAIL_OK)
         status = compare_betas(s, job->record.unit, &result->joint, err);
@@ -135,7 +162,7 @@ static hubtail_status conclude(hubtail_joint_job *job, hubtail_selection *s,
         status = hubtail_describe_nodes((const hubtail_ledger *)s->design, kept, result, err);
     if (status != HUBTAIL_OK)
         return status;
-    job->joint = (hubtail_course){make_ledger, &job->record, s->design->nodes, *kept};
+    job->joint = (hubtail_course){hubtail_make_ledger, &job->record, s->design->nodes, *kept};
     kept->fitness = NULL;
     set_fit(job, beta, result);
     return HUBTAIL_OK;
@@ -148,7 +175,7 @@ hubtail_status hubtail_fit_joint(hubtail_joint_job *job, hubtail_attach_result *
     hubtail_design *design = NULL;
     hubtail_status status = prepare(job, err);
     if (status == HUBTAIL_OK)
-        status = make_ledger(&job->record, (hubtail_span){0, steps}, &design, err);
+        status = hubtail_make_ledger(&job->record, (hubtail_span){0, steps}, &design, err);
     hubtail_selection selection = plan_selection(job, design, &result->fits[HUBTAIL_ATTACH_POWER]);
     if (status == HUBTAIL_OK)
         status = hubtail_select(&selection, err);
@@ -199,6 +226,6 @@ void hubtail_joint_job_release(hubtail_joint_job *job)
     hubtail_joint_record_release(&job->record);
     free(job->joint.whole.fitness);
     free(job->logit.whole.fitness);
-    hubtail_sampled_logit_free(job->rows.sampled);
+    hubtail_sampled_logit_free(job->sample.sampled);
     free(job->row_bins);
 }

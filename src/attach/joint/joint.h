@@ -16,12 +16,12 @@ typedef struct {
     hubtail_ages ages;
     hubtail_joint_record record;
     hubtail_course joint, logit; /* one with no fitnesses was not fitted */
-    hubtail_logit rows;          /* the logit's sample */
-    uint16_t *row_bins;
+    hubtail_logit sample;        /* the logit's features; and its negatives, if any is of a pair */
+    uint16_t *row_bins;          /* of the negatives' ages */
 } hubtail_joint_job;
 
-/* Each of these runs inside a task. The result must have the power model's fit. A model whose weights
- * cannot be summed is left unfitted. */
+/* Each of these runs inside a task. The result must have the power model's fit. A model whose
+ * weights cannot be summed is left unfitted. */
 hubtail_status hubtail_fit_joint(hubtail_joint_job *job, hubtail_attach_result *result,
                                  hubtail_error *err);
 
@@ -34,6 +34,9 @@ hubtail_status hubtail_fit_joint_windows(hubtail_joint_job *job, const hubtail_s
                                          hubtail_attach_result *result, hubtail_error *err);
 hubtail_status hubtail_fit_logit_windows(hubtail_joint_job *job, const hubtail_span *windows,
                                          hubtail_attach_result *result, hubtail_error *err);
+
+/* Their contexts are a record, and a job whose sample is made. */
+hubtail_design_fn hubtail_make_ledger, hubtail_make_logit_design;
 
 void hubtail_joint_job_release(hubtail_joint_job *job);
 

@@ -32,8 +32,8 @@ hubtail_status hubtail_joint_record_init(hubtail_joint_record *record, hubtail_e
             record->counts_from[seen++] = next;
         hubtail_choice edge = history->choices[step];
         /* A node that came alone need not be a candidate while it alone chooses. */
-        if (edge.chooser + 1 == seen && record->counts_from[edge.chooser] == step && next == step + 1 &&
- (seen == 1 || record->counts_from[seen - 2] < step))
+        if (edge.chooser + 1 == seen && record->counts_from[edge.chooser] == step &&
+            next == step + 1 && (seen == 1 || record->counts_from[seen - 2] < step))
             record->counts_from[edge.chooser] = next;
         if (!hubtail_links(history, step))
             continue;
@@ -92,9 +92,11 @@ static bool list_slots(hubtail_ledger *ledger, hubtail_span span)
         return false;
     const uint64_t nobody = UINT32_MAX, no_slot = UINT64_MAX;
     uint64_t open = no_slot; /* the excluder of the batch's last slot */
-    for (uint32_t step = span.first; step < span.end && hubtail_goes_on(step - span.first); step++) {
+    for (uint32_t step = span.first; step < span.end && hubtail_goes_on(step - span.first);
+         step++) {
         if (hubtail_is_modelled(record, step)) {
-            uint64_t own = hubtail_excludes_any(record, step) ? history->choices[step].chooser : nobody;
+            uint64_t own =
+                hubtail_excludes_any(record, step) ? history->choices[step].chooser : nobody;
             if (own != open) {
                 ledger->slot_steps[ledger->num_slots] = step;
                 ledger->slot_sizes[ledger->num_slots++] = 0;
@@ -133,12 +135,14 @@ hubtail_status hubtail_ledger_new(hubtail_joint_record *record, hubtail_span spa
     ledger->record = record;
     ledger->num_degrees = (size_t)record->history->max_degree + 2;
     ledger->design = (hubtail_design){
-        hubtail_weigh_ledger, release_ledger,
-        hubtail_candidates_before(record->history, span.end),
+        hubtail_weigh_ledger, release_ledger, hubtail_candidates_before(record->history, span.end),
         .bounds = {[HUBTAIL_BETA] = {-HUBTAIL_MOST_BETA, HUBTAIL_MOST_BETA},
-                   [HUBTAIL_OFFSET] = {log(0.01), log(100.0 + record->least_degree)}, [HUBTAIL_AT_ONCE] = {0, 1}}, .head_starts = record->head_starts};
+                   [HUBTAIL_OFFSET] = {log(0.01), log(100.0 + record->least_degree)},
+                   [HUBTAIL_AT_ONCE] = {0, 1}},
+        .head_starts = record->head_starts};
     bool done = list_slots(ledger, span) && !hubtail_task_cancelled() &&
-                hubtail_list_gains(ledger, span) && hubtail_list_exclusions(ledger, record) && (record->joins || hubtail_list_ties(ledger));
+                hubtail_list_gains(ledger, span) && hubtail_list_exclusions(ledger, record) &&
+                (record->joins || hubtail_list_ties(ledger));
     ledger->design.scratch = hubtail_ledger_scratch(ledger);
     return hubtail_outcome(done, "the joint model", err);
 }

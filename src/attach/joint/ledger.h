@@ -1,9 +1,9 @@
 /* The joint model's choices in a span, as lists from which a pass takes O(edges) at any parameters.
  *
  * Choices with the same candidates share a slot. The candidates' total weight is a running sum over
- * the slots, which changes when a node gains in degree, and when a block of nodes moves to another bin
- * of age. A block's stay in a bin is a cell. The chooser and its neighbours are then taken away. The
- * same lists, read backwards, give each node's exposure. */
+ * the slots, which changes when a node gains in degree, and when a block of nodes moves to another
+ * bin of age. A block's stay in a bin is a cell. The chooser and its neighbours are then taken
+ * away. The same lists, read backwards, give each node's exposure. */
 #ifndef HUBTAIL_ATTACH_JOINT_LEDGER_H
 #define HUBTAIL_ATTACH_JOINT_LEDGER_H
 
@@ -11,8 +11,8 @@
 #include "attach/joint/frailty.h"
 #include "attach/model.h"
 
-/* The parameters are beta times `unit`; log(least degree + offset); how far tied gains count at once,
- * and tied picks bar one another, from 0 to 1 (see ties.c); and the aging curve's. */
+/* The parameters are beta times `unit`; log(least degree + offset); how far tied gains count at
+ * once, and tied picks bar one another, from 0 to 1 (see ties.c); and the aging curve's. */
 enum { HUBTAIL_BETA, HUBTAIL_OFFSET, HUBTAIL_AT_ONCE, HUBTAIL_DISTINCT, HUBTAIL_FIRST_AGING };
 #define HUBTAIL_MOST_BETA 30
 
@@ -23,12 +23,13 @@ typedef struct {
     const hubtail_ages *ages;
     uint32_t first_choice, least_degree; /* earlier steps are not scored */
     double unit;
-    uint32_t *counts_from;        /* by candidate: the step from which it is one */
-    hubtail_lists gains, links;   /* by node: that of each edge of its degree; each of its neighbours */
+    uint32_t *counts_from; /* by candidate: the step from which it is one */
+    hubtail_lists gains,
+        links;           /* by node: that of each edge of its degree; each of its neighbours */
     double *head_starts; /* see head_start.h; or NULL */
-    uint32_t *joins;     /* by step: 0, or among how many bursts it joins one; NULL if there are none */
+    uint32_t *joins; /* by step: 0, or among how many bursts it joins one; NULL if there are none */
     double joining_share;
-    double coarseness;            /* of the exclusions; the first ledger settles it */
+    double coarseness; /* of the exclusions; the first ledger settles it */
 } hubtail_joint_record;
 
 /* Set the first six members, and the rest to zeros. Release it even after a failure. */
@@ -48,8 +49,8 @@ static inline bool hubtail_is_modelled(const hubtail_joint_record *record, size_
            !(record->joins && record->joins[step]);
 }
 
-/* The part of the other choices, so that the likelihood is of the same ones as every model's. Those in
- * the starting clique count as uniform. */
+/* The part of the other choices, so that the likelihood is of the same ones as every model's. Those
+ * in the starting clique count as uniform. */
 double hubtail_unmodelled_loglik(const hubtail_joint_record *record, hubtail_span span);
 
 /* Degrees are kept + 1, and 0 is for a node that has not entered. */
@@ -71,7 +72,8 @@ typedef struct {
 typedef struct {
     uint32_t node, before, degree; /* before the batch; and after its earlier gains in it */
     uint32_t bin, first, end;
-    float later, barred; /* the shares of the batch that see this gain; that may not pick the node */
+    float later,
+        barred; /* the shares of the batch that see this gain; that may not pick the node */
 } hubtail_tied_choice;
 
 #define HUBTAIL_NO_SLOT UINT32_MAX
@@ -80,14 +82,15 @@ typedef struct {
     hubtail_design design;
     const hubtail_joint_record *record;
     size_t num_slots, num_gains, num_cells, num_turns, num_exclusions;
-    size_t num_degrees, num_ties, repeated_ties; /* the last are not their node's first in the batch */
+    size_t num_degrees, num_ties,
+        repeated_ties;                 /* the last are not their node's first in the batch */
     uint32_t *slot_steps, *slot_sizes; /* the first step of each, and its choices */
     hubtail_gain *gains;               /* in order of slot */
     hubtail_age_cell *cells;           /* cell 0 is where the blocks go after the last slot */
     hubtail_lists turns; /* by chooser: its slots that exclude any node, and then HUBTAIL_NO_SLOT */
     hubtail_exclusion *exclusions;
     hubtail_tied_choice *ties;
-    double unmodelled; /* for the caller to set */
+    double unmodelled;                               /* for the caller to set */
     double *by_degree, by_age[HUBTAIL_MAX_AGE_BINS]; /* the choices */
 } hubtail_ledger;
 

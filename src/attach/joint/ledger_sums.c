@@ -25,14 +25,15 @@ typedef struct {
 
 size_t hubtail_ledger_scratch(const hubtail_ledger *ledger)
 {
-    return HUBTAIL_PASS_NOTES + 2 * HUBTAIL_MAX_AGE_BINS + 3 * ledger->num_degrees + ledger->num_slots + 1 +
-           ledger->num_turns + ledger->num_cells;
+    return HUBTAIL_PASS_NOTES + 2 * HUBTAIL_MAX_AGE_BINS + 3 * ledger->num_degrees +
+           ledger->num_slots + 1 + ledger->num_turns + ledger->num_cells;
 }
 
 static pass start_pass(const hubtail_ledger *ledger, const double *fitness, uint32_t wanted,
                        double *scratch)
 {
-    pass p = {ledger, fitness, wanted >> HUBTAIL_FIRST_AGING, .age_exposure = scratch + HUBTAIL_PASS_NOTES};
+    pass p = {ledger, fitness, wanted >> HUBTAIL_FIRST_AGING,
+              .age_exposure = scratch + HUBTAIL_PASS_NOTES};
     p.age_weight = p.age_exposure + HUBTAIL_MAX_AGE_BINS;
     p.degree_exposure = p.age_weight + HUBTAIL_MAX_AGE_BINS;
     p.by_slot = p.degree_exposure + ledger->num_degrees;
@@ -192,7 +193,8 @@ static void unexpose_excluded(pass *p, size_t first, size_t end)
     const hubtail_exclusion *runs = p->ledger->exclusions;
     const double *weight = p->degree_weight, *age_weight = p->age_weight, *by_turn = p->by_turn;
     const double *fitnesses = p->fitness;
-    double *degree_exposure = p->degree_exposure, *age_exposure = p->age_exposure, *exposure = p->exposure;
+    double *degree_exposure = p->degree_exposure, *age_exposure = p->age_exposure,
+           *exposure = p->exposure;
     for (size_t i = first; i < end; i++) {
         hubtail_exclusion run = runs[i];
         __builtin_prefetch(runs + i + FAR_AHEAD);
@@ -233,7 +235,8 @@ HUBTAIL_INLINE void expose_gains_with(bool aging, const pass *p, size_t first, s
     const hubtail_gain *gains = p->ledger->gains;
     const double *weight = p->degree_weight, *age_weight = p->age_weight, *by_cell = p->by_cell;
     const double *by_slot = p->by_slot, *fitnesses = p->fitness;
-    double *degree_exposure = p->degree_exposure, *age_exposure = p->age_exposure, *exposure = p->exposure;
+    double *degree_exposure = p->degree_exposure, *age_exposure = p->age_exposure,
+           *exposure = p->exposure;
     for (size_t i = first; i < end; i++) {
         hubtail_gain gain = gains[i];
         __builtin_prefetch(gains + i + FAR_AHEAD);
@@ -300,12 +303,10 @@ static double score_degrees(const pass *p, double beta, double base, double *gra
     return beta * logs;
 }
 
-extern int PASSES;
 double hubtail_weigh_ledger(const hubtail_design *design, const double *theta, uint32_t wanted,
                             const double *fitness, double *exposure, double *gradient,
                             double *scratch)
 {
-    PASSES++;
     const hubtail_ledger *ledger = (const hubtail_ledger *)design;
     const hubtail_ages *ages = ledger->record->ages;
     pass p = start_pass(ledger, fitness, wanted, scratch);
@@ -320,7 +321,8 @@ double hubtail_weigh_ledger(const hubtail_design *design, const double *theta, u
     p.at_once = beta > 0 ? theta[HUBTAIL_AT_ONCE] : 0;
     p.distinct = theta[HUBTAIL_DISTINCT];
     size_t cells = p.aging ? ledger->num_cells : 1;
-    size_t ties = p.distinct > 0 || (beta > 0 && wanted >> HUBTAIL_AT_ONCE & 1) ? ledger->num_ties : 0;
+    size_t ties =
+        p.distinct > 0 || (beta > 0 && wanted >> HUBTAIL_AT_ONCE & 1) ? ledger->num_ties : 0;
     run(&p, add_gains, ledger->num_gains);
     run(&p, move_blocks, cells);
     run(&p, add_ties, ties);
@@ -340,7 +342,7 @@ double hubtail_weigh_ledger(const hubtail_design *design, const double *theta, u
     loglik += p.sum;
     gradient[HUBTAIL_AT_ONCE] *= beta > 0;
     loglik += score_degrees(&p, beta, base, gradient) +
-                    hubtail_aging_score(ages, p.age_weight, ledger->by_age, p.age_exposure, terms,
-                                        gradient + HUBTAIL_FIRST_AGING);
+              hubtail_aging_score(ages, p.age_weight, ledger->by_age, p.age_exposure, terms,
+                                  gradient + HUBTAIL_FIRST_AGING);
     return isfinite(loglik) && !hubtail_task_cancelled() ? loglik : NAN;
 }

@@ -1,14 +1,15 @@
-/* A guess at Newton's step. A fitness can stand in for most of a change in theta, so theta must move
- * far, and take each T along. The guess is exact for that, and for the level of the rates. It leaves
- * out only how the rates tie the nodes' fitnesses together in other ways. */
+/* A guess at Newton's step. A fitness can stand in for most of a change in theta, so theta must
+ * move far, and take each T along. The guess is exact for that, and for the level of the rates. It
+ * leaves out only how the rates tie the nodes' fitnesses together in other ways. */
 #include <string.h>
 
 #include "attach/joint/ascent.h"
 #include "attach/products.h"
 #include "attach/steps.h"
 
-static const double NUDGE = 1e-6;
-static const double HOLDS = 0.03; /* how far F may move, for each choice, before responses go stale */
+static const double NUDGE = 1e-4;
+static const double HOLDS =
+    0.03; /* how far F may move, for each choice, before responses go stale */
 static const double RIDGE = 0.01; /* which bounds a step where the data say nothing */
 
 HUBTAIL_KERNEL(static, sum_products, (const double *a, const float *b, size_t n, double *total),
@@ -65,7 +66,8 @@ static void weigh_nodes(hubtail_ascent *climb, bool less_hidden)
     const double *fitness = fitness_of(climb);
     const float *shares = slopes_of(climb, 0);
     for (size_t node = 0; node < climb->design->nodes; node++) {
-        double total = total_exposure(climb, node), weight = fitness[node] * total / (shares[node] + 1e-9);
+        double total = total_exposure(climb, node),
+               weight = fitness[node] * total / (shares[node] + 1e-9);
         if (less_hidden) {
             double guess = climb->terms.exposure[node];
             weight *= 1 - shares[node] * climb->terms.weight[node] / (fitness[node] * guess);
@@ -130,7 +132,8 @@ bool hubtail_update_responses(hubtail_ascent *climb)
         *known = (hubtail_responses){climb->value, 1, .parameters = {LEVEL}};
         const double *past = climb->design->past_exposure;
         for (size_t node = 0; node < climb->design->nodes; node++)
-            known->slopes[node] = (float)(1 - (past ? past[node] / total_exposure(climb, node) : 0));
+            known->slopes[node] =
+                (float)(1 - (past ? past[node] / total_exposure(climb, node) : 0));
     }
     uint32_t lacking = climb->fit->free % (1U << HUBTAIL_SPREAD);
     for (size_t i = 1; i < known->count; i++)
@@ -161,11 +164,14 @@ void hubtail_make_newton_guess(hubtail_ascent *climb)
     }
     for (size_t k = 0; k < hubtail_parameters_of(climb->fit->family); k++) {
         for (size_t node = 0; node < climb->hidden; node++)
-            climb->nudged[node] = terms->mean_slopes[k * climb->hidden + node] * terms->exposure[node];
+            climb->nudged[node] =
+                terms->mean_slopes[k * climb->hidden + node] * terms->exposure[node];
         for (size_t i = 0; i < known->count; i++)
-            set_information(climb, HUBTAIL_SPREAD + k, known->parameters[i], along(climb, i, climb->nudged));
+            set_information(climb, HUBTAIL_SPREAD + k, known->parameters[i],
+                            along(climb, i, climb->nudged));
         for (size_t j = 0; j <= k; j++)
-            set_information(climb, HUBTAIL_SPREAD + k, HUBTAIL_SPREAD + j, terms->information[k][j]);
+            set_information(climb, HUBTAIL_SPREAD + k, HUBTAIL_SPREAD + j,
+                            terms->information[k][j]);
     }
 }
 
@@ -224,7 +230,8 @@ void hubtail_factor_newton_guess(hubtail_ascent *climb)
     }
 }
 
-HUBTAIL_KERNEL(static, follow, (const hubtail_ascent *climb, const double *step, double *restrict y),
+HUBTAIL_KERNEL(static, follow,
+               (const hubtail_ascent *climb, const double *step, double *restrict y),
                (climb, step, y))
 {
     const double *weight = climb->terms.weight;

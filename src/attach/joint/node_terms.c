@@ -70,7 +70,8 @@ HUBTAIL_INLINE void interpolate(const knot *ends, double t, knot *at)
     part_vector rise = ends[1].value - ends[0].value, cubic = first + last - 2 * rise;
     part_vector square = rise - first - cubic;
     at->value = ends[0].value + t * (first + t * (square + t * cubic));
-    double unit = 2.0 * KNOTS_A_UNIT * KNOTS_A_UNIT, before = ends[0].bend / unit - square[LOG_MASS];
+    double unit = 2.0 * KNOTS_A_UNIT * KNOTS_A_UNIT,
+           before = ends[0].bend / unit - square[LOG_MASS];
     double after = ends[1].bend / unit - square[LOG_MASS] - 3 * cubic[LOG_MASS];
     at->value[LOG_MASS] += t * (1 - t) * t * (1 - t) * (before + t * (after - before));
     at->rate = KNOTS_A_UNIT * first + KNOTS_A_UNIT * t * (2 * square + 3 * t * cubic);
@@ -123,6 +124,7 @@ void hubtail_find_node_terms(hubtail_node_terms *terms, hubtail_fitness_family f
     table->stamp += family != table->laws[0].family || parameters[0] != table->parameter;
     table->parameter = parameters[0];
     for (int i = 0; i < 3; i++)
-        table->laws[i] = hubtail_law_at(family, (double[HUBTAIL_LAW_PARAMETERS]){parameters[0] + i * NUDGE});
+        table->laws[i] =
+            hubtail_law_at(family, (double[HUBTAIL_LAW_PARAMETERS]){parameters[0] + i * NUDGE});
     add_nodes(terms, log_exposure);
 }

@@ -5,20 +5,23 @@
 
 #include "attach/joint/fitness_laws.h"
 
-/* A law's first parameter is log(spread + 0.02). So it is nearly the spread where that is small, and
- * the likelihood has a slope at the bound. Two groups add the log odds and the log ratio. */
+/* A law's first parameter is log(spread + 0.02). So it is nearly the spread where that is small,
+ * and the likelihood has a slope at the bound. Two groups add the log odds and the log ratio. */
 enum { HUBTAIL_LAW_PARAMETERS = 3 };
 
 static inline size_t hubtail_parameters_of(hubtail_fitness_family family)
 {
-    return family == HUBTAIL_FITNESS_LAW_GROUPS ? HUBTAIL_LAW_PARAMETERS : family != HUBTAIL_FITNESS_LAW_NONE;
+    return family == HUBTAIL_FITNESS_LAW_GROUPS ? HUBTAIL_LAW_PARAMETERS
+                                                : family != HUBTAIL_FITNESS_LAW_NONE;
 }
 
-static inline hubtail_fitness_law hubtail_law_at(hubtail_fitness_family family, const double *parameters)
+static inline hubtail_fitness_law hubtail_law_at(hubtail_fitness_family family,
+                                                 const double *parameters)
 {
     bool groups = family == HUBTAIL_FITNESS_LAW_GROUPS;
-    return (hubtail_fitness_law){family, hubtail_parameters_of(family) ? exp(parameters[0]) - 0.02 : 0,
-                                 groups ? 1 / (1 + exp(-parameters[1])) : 0, groups ? exp(parameters[2]) : 1};
+    return (hubtail_fitness_law){
+        family, hubtail_parameters_of(family) ? exp(parameters[0]) - 0.02 : 0,
+        groups ? 1 / (1 + exp(-parameters[1])) : 0, groups ? exp(parameters[2]) : 1};
 }
 
 static inline double hubtail_spread_parameter(double spread)
@@ -38,8 +41,8 @@ typedef struct {
     hubtail_term_table *table;
     size_t nodes;
     const uint32_t *choices;
-    /* By node: the exposure; the mean fitness; the variance times the exposure squared; and, for each
-     * of the law's parameters in turn, the mean's derivative. */
+    /* By node: the exposure; the mean fitness; the variance times the exposure squared; and, for
+     * each of the law's parameters in turn, the mean's derivative. */
     double *exposure, *mean, *weight, *mean_slopes;
     /* The sum of the logs, and its derivatives in those. Only [i][j] with j <= i is set. */
     double log_mass, slopes[HUBTAIL_LAW_PARAMETERS],

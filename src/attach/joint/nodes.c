@@ -4,7 +4,8 @@
 #include "attach/joint/joint.h"
 #include "core/memory.h"
 
-/* Bins are merged until they span half an octave and were due 10 choices; the rest join the last. */
+/* Bins are merged until they span half an octave and were due 10 choices; the rest join the last.
+ */
 static void describe_ages(const hubtail_ledger *ledger, const hubtail_frailty *fit,
                           const double *exposure, hubtail_joint_fit *joint)
 {
@@ -44,13 +45,16 @@ hubtail_status hubtail_describe_nodes(const hubtail_ledger *ledger, const hubtai
 {
     const hubtail_design *design = &ledger->design;
     const hubtail_history *history = ledger->record->history;
-    double *exposure = hubtail_allocate(design->nodes + hubtail_scratch_of(design), sizeof *exposure);
+    double *exposure =
+        hubtail_allocate(design->nodes + hubtail_scratch_of(design), sizeof *exposure);
     result->candidates = hubtail_allocate(design->nodes, sizeof *result->candidates);
     hubtail_status status = hubtail_outcome(exposure && result->candidates, "the fitnesses", err);
     if (status == HUBTAIL_OK)
-        status = hubtail_find_exposure(design, fit, 1 << HUBTAIL_FIRST_AGING, exposure, exposure + design->nodes, err);
+        status = hubtail_find_exposure(design, fit, 1 << HUBTAIL_FIRST_AGING, exposure,
+                                       exposure + design->nodes, err);
     if (status == HUBTAIL_OK && ledger->record->ages->num_bins > 1)
-        describe_ages(ledger, fit, hubtail_exposure_by_age(exposure + design->nodes), &result->joint);
+        describe_ages(ledger, fit, hubtail_exposure_by_age(exposure + design->nodes),
+                      &result->joint);
     for (uint32_t node = 0; status == HUBTAIL_OK && node < design->nodes; node++)
         result->candidates[result->num_candidates++] = (hubtail_node_fitness){
             history->original[node], history->final_degree[node], design->choices[node],

@@ -11,8 +11,7 @@ double hubtail_weigh(const hubtail_design *design, const double *theta, uint32_t
 {
     uint32_t own = wanted % (1U << HUBTAIL_HEAD);
     if (!(wanted & HUBTAIL_HEAD_BITS))
-        return design->weigh(design, theta, own, fitness,
-                             exposure, gradient, scratch);
+        return design->weigh(design, theta, own, fitness, exposure, gradient, scratch);
     double *factors = scratch + design->scratch, *both = factors + design->nodes;
     for (size_t node = 0; node < design->nodes; node++)
         factors[node] = hubtail_log_head_factor(theta, design->head_starts, node);
@@ -23,7 +22,8 @@ double hubtail_weigh(const hubtail_design *design, const double *theta, uint32_t
     for (size_t i = 0; i < HUBTAIL_HEAD_TERMS; i++) {
         double expected = 0;
         for (size_t node = 0; node < design->nodes; node++)
-            expected += both[node] * exposure[node] * design->head_starts[HUBTAIL_HEAD_TERMS * node + i];
+            expected +=
+                both[node] * exposure[node] * design->head_starts[HUBTAIL_HEAD_TERMS * node + i];
         gradient[HUBTAIL_HEAD + i] = design->chosen_head_starts[i] - expected;
         loglik += theta[HUBTAIL_HEAD + i] * design->chosen_head_starts[i];
     }
@@ -42,7 +42,7 @@ static double weigh(hubtail_ascent *climb, const double *fitness)
 {
     memset(climb->gradient, 0, P * sizeof *climb->gradient);
     double value = hubtail_weigh(climb->design, climb->x, climb->wanted, fitness, climb->exposure,
-                                climb->gradient, climb->scratch);
+                                 climb->gradient, climb->scratch);
     for (size_t i = 0; i < HUBTAIL_SPREAD; i++) {
         value += climb->tilt[i] * climb->x[i];
         climb->gradient[i] += climb->tilt[i];
@@ -75,7 +75,8 @@ void hubtail_evaluate_ascent(hubtail_ascent *climb)
     }
     for (size_t i = 0; i < hubtail_parameters_of(climb->fit->family); i++)
         climb->gradient[HUBTAIL_SPREAD + i] =
-            terms->slopes[i] - hubtail_long_dot(terms->mean_slopes + i * climb->hidden, climb->nudged, climb->hidden);
+            terms->slopes[i] -
+            hubtail_long_dot(terms->mean_slopes + i * climb->hidden, climb->nudged, climb->hidden);
     climb->value = hubtail_task_cancelled() ? NAN : value + terms->log_mass + tangents;
 }
 

@@ -48,7 +48,8 @@ static hubtail_status find_end(void *context, unsigned worker, uint64_t item, hu
     for (int i = 0; i < MAX_PROBES && distance < job->design->bounds[0].high; i++) {
         probe.lent = job->responses;
         probe.theta[0] = peak->theta[0] + search->side * distance;
-        status = hubtail_fit_frailty(job->design, hubtail_usual_precision(job->design), &probe, err);
+        status =
+            hubtail_fit_frailty(job->design, hubtail_usual_precision(job->design), &probe, err);
         if (status != HUBTAIL_OK)
             break;
         double root = sqrt(2 * fmax(0, peak->loglik - probe.loglik));
@@ -82,7 +83,8 @@ static hubtail_status find_ends(const hubtail_selection *s, profile_job *job,
 }
 
 /* Makes the fit the end's, if it seems to reach further than any so far. */
-static void try_rival(end_search *end, const hubtail_frailty *fit, const hubtail_frailty *kept, double level)
+static void try_rival(end_search *end, const hubtail_frailty *fit, const hubtail_frailty *kept,
+                      double level)
 {
     double root = sqrt(2 * fmax(0, fit->loglik - level));
     double reach = fit->theta[0] + end->side * 1.1 * root * rough_error(fit);
@@ -91,11 +93,12 @@ static void try_rival(end_search *end, const hubtail_frailty *fit, const hubtail
 }
 
 /* The profile over all laws, with the rest of this variant. */
-static hubtail_status take_in(hubtail_selection *s, hubtail_variant variant, hubtail_interval *interval,
-                              hubtail_error *err)
+static hubtail_status take_in(hubtail_selection *s, hubtail_variant variant,
+                              hubtail_interval *interval, hubtail_error *err)
 {
     hubtail_variant laws[3] = {variant, variant, variant};
-    bool open = s->family == HUBTAIL_FITNESS_LAW_AUTO, groups = s->kept.family == HUBTAIL_FITNESS_LAW_GROUPS;
+    bool open = s->family == HUBTAIL_FITNESS_LAW_AUTO,
+         groups = s->kept.family == HUBTAIL_FITNESS_LAW_GROUPS;
     size_t count = open && !groups ? 3 : 1;
     for (size_t i = 0; i < count; i++)
         laws[i].family = groups ? s->kept.family : open ? HUBTAIL_FITNESS_LAW_GAMMA + i : s->family;
@@ -147,14 +150,17 @@ hubtail_status hubtail_refit_holding(const hubtail_selection *s, size_t held, do
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }
 
-hubtail_status hubtail_profile_beta(hubtail_selection *s, hubtail_estimate *beta, hubtail_error *err)
+hubtail_status hubtail_profile_beta(hubtail_selection *s, hubtail_estimate *beta,
+                                    hubtail_error *err)
 {
     const hubtail_frailty *fit = hubtail_fit_of(s, s->kept);
-    profile_job job = {s->design, s->responses,
-                       {{fit, -1, HUBTAIL_Z_95, fit->se[0], NAN}, {fit, 1, HUBTAIL_Z_95, fit->se[0], NAN}},
-                       2};
-    *beta = (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR, fit->theta[0], fit->se[0],
-                               {fit->theta[0], fit->theta[0]}};
+    profile_job job = {
+        s->design,
+        s->responses,
+        {{fit, -1, HUBTAIL_Z_95, fit->se[0], NAN}, {fit, 1, HUBTAIL_Z_95, fit->se[0], NAN}},
+        2};
+    *beta = (hubtail_estimate){
+        HUBTAIL_ESTIMATE_REGULAR, fit->theta[0], fit->se[0], {fit->theta[0], fit->theta[0]}};
     hubtail_status status = HUBTAIL_OK;
     if (fit->se[0] < PARABOLA / HUBTAIL_Z_95 / 2)
         beta->interval = hubtail_frailty_estimate(fit, 0).interval;

@@ -4,9 +4,10 @@
 
 #include "attach/joint/selection.h"
 
-/* The first parameter, under the kept variant, whose standard error must be right. A term too weak to be kept can still move it, and so
- * can the law. So the interval also takes in the profile over all laws with both fitness and aging,
- * as far as those are allowed. It is then stretched by as far as beta moves if a chooser's tied picks are taken as distinct. */
+/* The first parameter, under the kept variant, whose standard error must be right. A term too weak
+ * to be kept can still move it, and so can the law. So the interval also takes in the profile over
+ * all laws with both fitness and aging, as far as those are allowed. It is then stretched by as far
+ * as beta moves if a chooser's tied picks are taken as distinct. */
 hubtail_status hubtail_profile_beta(hubtail_selection *selection, hubtail_estimate *beta,
                                     hubtail_error *err);
 

@@ -15,8 +15,8 @@
  * add 2, 1 and 3 degrees of freedom. */
 static const double FITNESS_PRICE = 2.70595, OFFSET_PRICE = 3.31745;
 static const double PRICES[] = {0, 3.31745, 4.60517, 5.67243};
-/* Two groups add two parameters, of which one means nothing if the groups are alike. Three degrees of
- * freedom allow for that. */
+/* Two groups add two parameters, of which one means nothing if the groups are alike. Three degrees
+ * of freedom allow for that. */
 static const double GROUPS_PRICE = 5.67243;
 static const double SHAPE_PRICES[HUBTAIL_SHAPES] = {0, 4.60517, 7.92262, 13.59505};
 
@@ -27,8 +27,8 @@ static size_t index_of(hubtail_variant v)
 
 static hubtail_variant variant_at(size_t index)
 {
-    return (hubtail_variant){NO_FITNESS - index / 4 / HUBTAIL_SHAPES, index / 4 % HUBTAIL_SHAPES, index / 2 % 2,
- index % 2};
+    return (hubtail_variant){NO_FITNESS - index / 4 / HUBTAIL_SHAPES, index / 4 % HUBTAIL_SHAPES,
+                             index / 2 % 2, index % 2};
 }
 
 hubtail_frailty *hubtail_fit_of(const hubtail_selection *s, hubtail_variant variant)
@@ -40,14 +40,16 @@ static bool is_allowed(const hubtail_selection *s, hubtail_variant v)
 {
     return (v.family == NO_FITNESS || s->family == HUBTAIL_FITNESS_LAW_AUTO ||
             v.family == s->family) &&
-           v.shape <= s->most_shape && (!v.offset || s->offset_parameters) && (!v.head || s->head_parameters);
+           v.shape <= s->most_shape && (!v.offset || s->offset_parameters) &&
+           (!v.head || s->head_parameters);
 }
 
 static double price_of(const hubtail_selection *s, hubtail_variant v)
 {
     double fitness = v.family != NO_FITNESS ? FITNESS_PRICE : s->family_stays ? INFINITY : 0;
     fitness += v.family == HUBTAIL_FITNESS_LAW_GROUPS && s->family != v.family ? GROUPS_PRICE : 0;
-    return fitness + SHAPE_PRICES[v.shape] + OFFSET_PRICE * v.offset + PRICES[v.head * __builtin_popcount(s->head_parameters)];
+    return fitness + SHAPE_PRICES[v.shape] + OFFSET_PRICE * v.offset +
+           PRICES[v.head * __builtin_popcount(s->head_parameters)];
 }
 
 static double score_of(const hubtail_selection *s, hubtail_variant v)
@@ -63,7 +65,8 @@ static bool nests(hubtail_variant whole, hubtail_variant part)
 
 static unsigned differences(hubtail_variant a, hubtail_variant b)
 {
-    return (a.family != b.family) + (a.shape != b.shape) + (a.offset != b.offset) + (a.head != b.head);
+    return (a.family != b.family) + (a.shape != b.shape) + (a.offset != b.offset) +
+           (a.head != b.head);
 }
 
 /* The likeliest of the fitted variants that differ least. */
@@ -83,7 +86,8 @@ static const hubtail_frailty *nearest_fit(const hubtail_selection *s, hubtail_va
 }
 
 /* A law of the same variance. Two groups start with most of it between them. */
-static void start_law(const hubtail_frailty *from, hubtail_fitness_family family, double *parameters)
+static void start_law(const hubtail_frailty *from, hubtail_fitness_family family,
+                      double *parameters)
 {
     memset(parameters, 0, HUBTAIL_LAW_PARAMETERS * sizeof *parameters);
     double variance = fmin(hubtail_fitness_variance(hubtail_law_of(from)), HUBTAIL_MOST_SPREAD);
@@ -94,7 +98,8 @@ static void start_law(const hubtail_frailty *from, hubtail_fitness_family family
         parameters[2] = log1p(3 * sqrt(variance + 0.01));
     }
     if (family == from->family)
-        memcpy(parameters, from->theta + HUBTAIL_SPREAD, HUBTAIL_LAW_PARAMETERS * sizeof *parameters);
+        memcpy(parameters, from->theta + HUBTAIL_SPREAD,
+               HUBTAIL_LAW_PARAMETERS * sizeof *parameters);
     else if (family != NO_FITNESS)
         parameters[0] = from->family == NO_FITNESS
                             ? NAN
@@ -105,7 +110,8 @@ static uint32_t free_parameters(const hubtail_selection *s, hubtail_variant v)
 {
     uint32_t aging = ((1U << hubtail_terms_of_shape(v.shape)) - 1) << s->first_aging;
     return s->plain.free | (aging & ~s->held) | v.offset * s->offset_parameters |
-           v.head * s->head_parameters | ((1U << hubtail_parameters_of(v.family)) - 1) << HUBTAIL_SPREAD;
+           v.head * s->head_parameters |
+           ((1U << hubtail_parameters_of(v.family)) - 1) << HUBTAIL_SPREAD;
 }
 
 static void start_from(const hubtail_selection *s, const hubtail_frailty *from, hubtail_variant v,
@@ -137,7 +143,7 @@ static hubtail_status fit_one(void *context, unsigned worker, uint64_t item, hub
     const hubtail_selection *s = round->selection;
     hubtail_precision precision = hubtail_usual_precision(s->design);
     precision.rival = v.family == HUBTAIL_FITNESS_LAW_GROUPS ? score_of(s, s->kept) + price_of(s, v)
-                                                          : hubtail_fit_of(s, s->kept)->loglik;
+                                                             : hubtail_fit_of(s, s->kept)->loglik;
     hubtail_status status = hubtail_fit_frailty(s->design, precision, fit, err);
     fit->loglik = status == HUBTAIL_OK ? fit->loglik : -INFINITY;
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
@@ -169,9 +175,9 @@ static hubtail_status run_round(round_of_fits *round, bool ready, hubtail_error 
     hubtail_selection *s = round->selection;
     hubtail_status status = hubtail_outcome(ready, "the nodes' fitnesses", err);
     if (status == HUBTAIL_OK && round->count)
-        status = hubtail_parallel_for(s->run, "fitness and aging", round->count,
-                                      round->count < s->workers ? (unsigned)round->count : s->workers,
-                                      fit_one, round, err);
+        status = hubtail_parallel_for(
+            s->run, "fitness and aging", round->count,
+            round->count < s->workers ? (unsigned)round->count : s->workers, fit_one, round, err);
     for (size_t i = 0; i < round->count; i++) {
         hubtail_frailty *old = &s->fits[round->indices[i]], *fit = &round->fits[i];
         bool better = status == HUBTAIL_OK && (!old->fitness || fit->loglik > old->loglik);
@@ -203,8 +209,10 @@ static bool is_due(const hubtail_selection *s, hubtail_variant v)
     return is_allowed(s, v) && !hubtail_fit_of(s, v)->fitness && !has_no_spread(s, v);
 }
 
-/* A variant that falls short of one nested in it has found a lesser peak, and starts again there. */
-static hubtail_status mend_peaks(hubtail_selection *s, const round_of_fits *last, hubtail_error *err)
+/* A variant that falls short of one nested in it has found a lesser peak, and starts again there.
+ */
+static hubtail_status mend_peaks(hubtail_selection *s, const round_of_fits *last,
+                                 hubtail_error *err)
 {
     round_of_fits round = {.selection = s};
     bool ready = true;
@@ -218,7 +226,7 @@ static hubtail_status mend_peaks(hubtail_selection *s, const round_of_fits *last
             news |= last->indices[k] == i || &s->fits[last->indices[k]] == best;
         news &= !s->settled || i != index_of(s->kept);
         if (news && best->loglik > s->fits[i].loglik + 0.1 &&
- best->loglik > hubtail_fit_of(s, s->kept)->loglik - 20)
+            best->loglik > hubtail_fit_of(s, s->kept)->loglik - 20)
             ready = add_fit(&round, variant_at(i), best);
     }
     return run_round(&round, ready, err);
@@ -250,8 +258,8 @@ static double least_loss(const hubtail_selection *s, const hubtail_frailty *fit,
     return most * most / 20;
 }
 
-/* Whether the law trailed the kept one, with other terms, by far more than the kept terms have gained
- * since. Two groups are costly, and get a second try only if they had gained something. */
+/* Whether the law trailed the kept one, with other terms, by far more than the kept terms have
+ * gained since. Two groups are costly, and get a second try only if they had gained something. */
 static bool has_trailed(const hubtail_selection *s, hubtail_fitness_family family)
 {
     for (size_t i = 0; i < HUBTAIL_VARIANTS; i++) {
@@ -259,9 +267,11 @@ static bool has_trailed(const hubtail_selection *s, hubtail_fitness_family famil
         if (then.family != family || !s->fits[i].fitness)
             continue;
         then.family = s->kept.family;
-        double rival = hubtail_fit_of(s, then)->loglik, since = hubtail_fit_of(s, s->kept)->loglik - rival;
+        double rival = hubtail_fit_of(s, then)->loglik,
+               since = hubtail_fit_of(s, s->kept)->loglik - rival;
         double gap = rival - s->fits[i].loglik;
-        if (gap > 20 + 2 * since || (family == HUBTAIL_FITNESS_LAW_GROUPS && gap > -2 && since < 100))
+        if (gap > 20 + 2 * since ||
+            (family == HUBTAIL_FITNESS_LAW_GROUPS && gap > -2 && since < 100))
             return true;
     }
     return false;
@@ -284,7 +294,8 @@ static bool is_next_to_kept(const hubtail_selection *s, hubtail_variant v)
            (v.family == s->kept.family || is_law_worth_trying(s, v));
 }
 
-/* A term may be needless, or stand in for another. A variant is no likelier than any that nests it. */
+/* A term may be needless, or stand in for another. A variant is no likelier than any that nests it.
+ */
 static bool may_do_better(const hubtail_selection *s, hubtail_variant v)
 {
     double most = INFINITY;
@@ -294,8 +305,8 @@ static bool may_do_better(const hubtail_selection *s, hubtail_variant v)
     return most < INFINITY && most - price_of(s, v) > score_of(s, s->kept);
 }
 
-/* Needless terms go first, as they slow every fit. The law comes next, since a wrong one would seem to
- * call for more terms. */
+/* Needless terms go first, as they slow every fit. The law comes next, since a wrong one would seem
+ * to call for more terms. */
 static size_t plan_round(const hubtail_selection *s, hubtail_variant *variants)
 {
     size_t count = 0;
@@ -304,8 +315,8 @@ static size_t plan_round(const hubtail_selection *s, hubtail_variant *variants)
             hubtail_variant v = variant_at(i);
             bool less = nests(s->kept, v) && differences(s->kept, v) == 1;
             if (is_due(s, v) && (turn % 3 == 0 ? (less || turn == 3) && may_do_better(s, v)
-                                           : is_next_to_kept(s, v) &&
-                                                 (turn == 2 || v.family != s->kept.family)))
+                                               : is_next_to_kept(s, v) &&
+                                                     (turn == 2 || v.family != s->kept.family)))
                 variants[count++] = v;
         }
     return count;
@@ -320,7 +331,9 @@ hubtail_status hubtail_select(hubtail_selection *s, hubtail_error *err)
         s->family == HUBTAIL_FITNESS_LAW_AUTO ? HUBTAIL_FITNESS_LAW_GAMMA : s->family;
     unsigned shape = s->most_shape > 0;
     hubtail_variant variants[HUBTAIL_VARIANTS] = {
-        {NO_FITNESS, 0, false, false}, {NO_FITNESS, shape, false, s->head_parameters != 0}, {first, shape, false, s->head_parameters != 0}};
+        {NO_FITNESS, 0, false, false},
+        {NO_FITNESS, shape, false, s->head_parameters != 0},
+        {first, shape, false, s->head_parameters != 0}};
     hubtail_status status = HUBTAIL_OK;
     for (size_t i = 0; i < 3 && status == HUBTAIL_OK; i++)
         status = hubtail_fit_variants(s, variants + i, 1, err);
@@ -378,7 +391,8 @@ void hubtail_describe_selection(const hubtail_selection *s, hubtail_node_effects
     effects->variance = hubtail_fitness_variance(law);
     hubtail_fitness_family family = best_family(s, kept);
     double p = test(s, (hubtail_variant){family, kept.shape, kept.offset, kept.head},
-                    (hubtail_variant){NO_FITNESS, kept.shape, kept.offset, kept.head}, hubtail_parameters_of(family));
+                    (hubtail_variant){NO_FITNESS, kept.shape, kept.offset, kept.head},
+                    hubtail_parameters_of(family));
     effects->fitness_p = p > 0.99 ? 1 : p / 2;
     effects->aging_terms = hubtail_terms_of_shape(kept.shape);
     effects->aging_p = test(s, (hubtail_variant){kept.family, shape, kept.offset, kept.head},

@@ -25,8 +25,8 @@ typedef struct {
     const hubtail_design *design;
     const hubtail_run *run;
     unsigned workers;
-    hubtail_frailty plain; /* the start, with none of the three, and no fitnesses */
-    size_t first_aging;    /* the place in theta of the curve's terms */
+    hubtail_frailty plain;         /* the start, with none of the three, and no fitnesses */
+    size_t first_aging;            /* the place in theta of the curve's terms */
     hubtail_fitness_family family; /* AUTO for all */
     bool family_stays;             /* even if the data do not call for it */
     unsigned most_shape;
@@ -35,12 +35,12 @@ typedef struct {
 
     hubtail_variant kept;
     bool settled;
-    hubtail_responses *responses; /* of the kept fit, to lend */
+    hubtail_responses *responses;           /* of the kept fit, to lend */
     hubtail_frailty fits[HUBTAIL_VARIANTS]; /* one with no fitnesses was not fitted */
 } hubtail_selection;
 
-/* Fits `kept`, and every variant that differs from it in one way. HUBTAIL_ELIMIT if not even the plain
- * one can be fitted. Release the selection even after a failure. */
+/* Fits `kept`, and every variant that differs from it in one way. HUBTAIL_ELIMIT if not even the
+ * plain one can be fitted. Release the selection even after a failure. */
 hubtail_status hubtail_select(hubtail_selection *selection, hubtail_error *err);
 void hubtail_selection_release(hubtail_selection *selection);
 

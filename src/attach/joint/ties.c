@@ -1,9 +1,10 @@
-/* Tied choices are scored against the graph before them. Two things then go unseen, and each is allowed
- * for on average over the orders that the choices might have had.
+/* Tied choices are scored against the graph before them. Two things then go unseen, and each is
+ * allowed for on average over the orders that the choices might have had.
  *
- * If the times are rounded, a node's gains may have counted at once, and drawn more gains in the same
- * batch. Those bursts would pass for fitness. And a chooser's picks are all different, so each is barred
- * from half of the others. That flattens the chances of a hub that holds much of the weight. */
+ * If the times are rounded, a node's gains may have counted at once, and drawn more gains in the
+ * same batch. Those bursts would pass for fitness. And a chooser's picks are all different, so each
+ * is barred from half of the others. That flattens the chances of a hub that holds much of the
+ * weight. */
 #include <stdlib.h>
 
 #include "attach/joint/ledger.h"
@@ -25,7 +26,8 @@ static void list_batch(hubtail_ledger *ledger, uint32_t first, uint32_t end, hub
             tallies[history->choices[step].target].gains++;
             events++;
         }
-    for (uint32_t step = steps.first; events > 1 && step < steps.end && hubtail_goes_on(step); step++) {
+    for (uint32_t step = steps.first; events > 1 && step < steps.end && hubtail_goes_on(step);
+         step++) {
         hubtail_choice choice = history->choices[step];
         if (!(history->flags[step] & HUBTAIL_SCORED))
             continue;
@@ -33,14 +35,21 @@ static void list_batch(hubtail_ledger *ledger, uint32_t first, uint32_t end, hub
         uint32_t before = record->study->degrees.chosen[step] + 1, degree = before + own->so_far++;
         double later = 1 - own->so_far * (events + 1) / (own->gains + 1.0) / events;
         double barred = (tallies[choice.chooser].picks - 1.0) / (2 * events);
-        ledger->ties[ledger->num_ties++] = (hubtail_tied_choice){
-            choice.target, before, degree,
-            hubtail_age_bin(record->ages, record->ages->entry[choice.target], record->ages->now[step]),
-            first, end, (float)later, (float)barred};
+        ledger->ties[ledger->num_ties++] =
+            (hubtail_tied_choice){choice.target,
+                                  before,
+                                  degree,
+                                  hubtail_age_bin(record->ages, record->ages->entry[choice.target],
+                                                  record->ages->now[step]),
+                                  first,
+                                  end,
+                                  (float)later,
+                                  (float)barred};
         ledger->repeated_ties += degree > before;
     }
     for (uint32_t step = steps.first; step < steps.end && hubtail_goes_on(step); step++)
-        tallies[history->choices[step].chooser] = tallies[history->choices[step].target] = (tally){0};
+        tallies[history->choices[step].chooser] = tallies[history->choices[step].target] =
+            (tally){0};
 }
 
 bool hubtail_list_ties(hubtail_ledger *ledger)
@@ -49,7 +58,8 @@ bool hubtail_list_ties(hubtail_ledger *ledger)
     tally *tallies = hubtail_allocate_zeros(history->nodes, sizeof *tallies);
     ledger->ties = hubtail_allocate((size_t)ledger->design.events, sizeof *ledger->ties);
     bool ready = tallies && ledger->ties;
-    for (uint32_t first = 0, end; ready && first < ledger->num_slots && hubtail_goes_on(first); first = end) {
+    for (uint32_t first = 0, end; ready && first < ledger->num_slots && hubtail_goes_on(first);
+         first = end) {
         hubtail_span steps = {ledger->slot_steps[first], ledger->slot_steps[first]};
         while (!(history->flags[steps.end++] & HUBTAIL_ENDS_BATCH))
             continue;

@@ -95,7 +95,8 @@ HUBTAIL_INLINE void score_groups(const groups *g, hubtail_node_terms *terms, siz
         b->scores[0][i] = g->shape_slope * (b->rising_slope[i] + w0 * s0 + w1 * s1);
         by_spread[i] =
             g->shape_slope * (w0 * m0 * (per - d0) + w1 * m1 * (per - d1) + between * (s1 - s0));
-        double excess = n - m * e, by_scale = a * (w0 * m0 * d0 + w1 * m1 * d1) - between * (m1 - m0) * e;
+        double excess = n - m * e,
+               by_scale = a * (w0 * m0 * d0 + w1 * m1 * d1) - between * (m1 - m0) * e;
         b->scores[1][i] = w1 - g->share + g->by_odds * excess;
         by_odds[i] = between + g->by_odds * by_scale;
         b->scores[2][i] = w1 * (n - m1 * e) + g->by_ratio * excess;

@@ -3,7 +3,9 @@
 
 #include "attach/change.h"
 
-enum { MOST_COEFFICIENTS = HUBTAIL_MAX_FEATURES + 6 /* with alpha, two betas and the three shares */ };
+enum {
+    MOST_COEFFICIENTS = HUBTAIL_MAX_FEATURES + 6 /* with alpha, two betas and the three shares */
+};
 
 void hubtail_note_left_out(GString *caption, const char *name, const hubtail_estimate *at)
 {
@@ -72,7 +74,8 @@ void hubtail_attach_figures(hubtail_report *report, const hubtail_timed_input *i
         hubtail_add_kernel_figure(report, result, input->network.directed);
     if (result->fits[HUBTAIL_ATTACH_JOINT].fitted && result->joint.num_ages)
         hubtail_add_aging_figure(report, input, &result->joint);
-    if (result->fits[HUBTAIL_ATTACH_JOINT].fitted && result->joint.effects.law.family != HUBTAIL_FITNESS_LAW_NONE)
+    if (result->fits[HUBTAIL_ATTACH_JOINT].fitted &&
+        result->joint.effects.law.family != HUBTAIL_FITNESS_LAW_NONE)
         hubtail_add_fitness_figure(report, result);
     hubtail_attach_model shown = HUBTAIL_ATTACH_UNIFORM;
     for (size_t place = 0; place < result->num_ranked; place++) {

@@ -44,7 +44,8 @@ static char *kernel_caption(const hubtail_attach_result *result, bool directed)
         "A candidate's weight against its degree. Points are the free kernel, at the mean degree "
         "of those chosen in each bin, with 95% intervals; the bin chosen most often has weight 1.");
     if (hubtail_has_effects(&result->joint.effects))
-        g_string_append(caption, " These kernels do not allow for fitness or aging, which can pass for an effect of degree.");
+        g_string_append(caption, " These kernels do not allow for fitness or aging, which can pass "
+                                 "for an effect of degree.");
     if (directed)
         g_string_append(caption, " In-degrees are raised by 1, so that 0 can be shown.");
     if (has_curve(result, HUBTAIL_ATTACH_POWER) || has_curve(result, HUBTAIL_ATTACH_MIXTURE))

@@ -63,7 +63,8 @@ void hubtail_add_fitness_figure(hubtail_report *report, const hubtail_attach_res
     g_autofree char *caption = g_strconcat(
         "Each node's fitness, as the mean given its choices, against its final degree. A node that "
         "had few chances to be chosen stays near the mean of 1.",
-        cost > 0 ? " The nodes chosen most often are all drawn, and a sample of the rest." : "", NULL);
+        cost > 0 ? " The nodes chosen most often are all drawn, and a sample of the rest." : "",
+        NULL);
     hubtail_figure *figure = hubtail_figure_add(
         report, (hubtail_figure){.name = "fitness",
                                  .title = "Fitness",

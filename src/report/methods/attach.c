@@ -13,7 +13,8 @@ static void say_choices(GString *text, const json_t *tree)
                 "choices (Overgoor, Benson and Ugander 2019). In each of {events.scored|edge}, one "
                 "end chose the other from the nodes seen earlier, less itself and those it already "
                 "linked to.");
-    hubtail_say_if(text, tree, "input.bipartite", "Only nodes of the target's kind were candidates.");
+    hubtail_say_if(text, tree, "input.bipartite",
+                   "Only nodes of the target's kind were candidates.");
     hubtail_say_if(text, tree, "events.both_ends",
                    "In {events.both_ends|edge} neither end was new, and each was scored as the "
                    "other's choice.");
@@ -70,12 +71,13 @@ static void say_attach(GString *text, const json_t *tree)
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++)
         hubtail_say_if(text, tree, models[i][0], models[i][1]);
     text->str[text->len - 1] = '.';
-    hubtail_say_if(text, tree, "models.joint",
-                   "In the last, each node's fitness was integrated out, as in a frailty model "
-                   "(law: {models.joint.fitness.law}), the aging curve had "
-                   "{models.joint.aging.terms|parameter}, and b was {models.joint.offset}. Unless "
-                   "they were set, each of these was kept only if a likelihood-ratio test called "
-                   "for it at the 1% level, and the interval of β comes from its profile likelihood.");
+    hubtail_say_if(
+        text, tree, "models.joint",
+        "In the last, each node's fitness was integrated out, as in a frailty model "
+        "(law: {models.joint.fitness.law}), the aging curve had "
+        "{models.joint.aging.terms|parameter}, and b was {models.joint.offset}. Unless "
+        "they were set, each of these was kept only if a likelihood-ratio test called "
+        "for it at the 1% level, and the interval of β comes from its profile likelihood.");
     say_features(text, tree);
     hubtail_say_if(text, tree, "models.logit.negatives",
                    "The logit compared each choice with {models.logit.negatives} sampled "
