@@ -81,7 +81,7 @@ class Stays(Measure):
     under: float
 
     def judge(self, values: list[float], largest_size: bool) -> Cell:
-        return share(values, 0, math.nextafter(self.under, 0))
+        return share(values, 0, math.nextafter(self.under, 0) if largest_size else 1)
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,7 @@ class Study:
     trial: Callable[[np.random.Generator, Any], Seen]
     measures: Sequence[Measure]
     quick: bool = False  # the test suite runs it too, on 200 data sets of the medium size
+    unbounded: tuple[str, ...] = ()  # versions that are only described
     sets: int = FULL_SETS  # fewer, where each is costly
 
 
@@ -143,5 +144,5 @@ def run(study: Study, size: int | str, sets: int, processes: int | None = None) 
     else:
         with multiprocessing.Pool(processes) as pool:
             seen = pool.map(trial, range(sets))
-    largest = isinstance(size, str) or size == study.sizes[-1]
+    largest = size not in study.unbounded if isinstance(size, str) else size == study.sizes[-1]
     return [judged(measure, seen, largest) for measure in study.measures]

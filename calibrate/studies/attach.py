@@ -115,16 +115,18 @@ def power(beta: float, code: str, rng: np.random.Generator, edges: int) -> Seen:
 def logit(truths: Mapping[str, float], rng: np.random.Generator, edges: int) -> Seen:
     income, school = rng.normal(size=edges), rng.integers(3, size=edges)
 
+    entered = np.ones(edges + 1)  # each node's first row
+
     def rule(links: Any, degree: Any, chooser: int, free: Any) -> Any:
-        seen = len(degree)
-        node = np.arange(seen)
+        seen, row = len(degree), degree.sum() + 1
+        entered[seen] = row
         features: dict[str, Callable[[], Any]] = {
             "degree": lambda: np.log1p(degree),
             "fof": lambda: two_steps_away(links, chooser),
             "reciprocity": lambda: links[:seen, chooser] if chooser < seen else 0,
             "income": lambda: income[:seen],
             "same:school": lambda: school[:seen] == school[chooser],
-            "age": lambda: np.log(seen - node - ((node < chooser) & (chooser < seen))),
+            "age": lambda: np.log(row - entered[:seen]),
         }
         return np.exp(sum(value * features[name]() for name, value in truths.items()))
 
@@ -150,7 +152,7 @@ def latent(rng: np.random.Generator, edges: int) -> Seen:
         return weights + SHARES["fof"] * friends / max(1, friends.sum())
 
     network = grow_slowly(rng, edges, False, rule)
-    result = analyse(rng, network, models="mixture,power,kernel,latent")
+    result = analyse(rng, network, models="mixture,power,kernel,latent", ends="source")
     return {**each_against(result.models.latent.shares, SHARES), **conclusions(result, "closure")}
 
 

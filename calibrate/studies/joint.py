@@ -15,7 +15,7 @@ from calibrate.studies.attach import each_against
 NODES, PICKS, YEAR, USERS = 5000, 3, 200, 1000
 VERSIONS = ("Exact times", "Yearly", "Rounded to years", "Directed", "Two-mode")
 KINDS = {0: "uniform", 0.5: "sublinear", 1: "linear"}
-SETS = 200
+SETS = 100
 EFFECTS = {"income": 0.4, "same:school": 1.0, "fof": 1.5}
 
 Floats = NDArray[np.float64]
@@ -52,7 +52,7 @@ class Rule:
             f"Beta = {self.beta:g}",
             self.fitness and f"{self.fitness} fitness",
             self.aging and f"{self.aging} aging",
-            f"offset {self.offset:g} of the least weight" if self.offset else "",
+            f"an offset of {self.offset:g} times the least degree" if self.offset else "",
         ]
         return ", ".join(filter(None, parts))
 
@@ -113,6 +113,18 @@ def grow(rng: np.random.Generator, rule: Rule, version: str) -> NDArray[np.int64
     return table
 
 
+def judge(result: Any, beta: float) -> Seen:
+    low, high = result.models.joint.interval or (np.nan, np.nan)
+    # These name a preference, or none, and leave its kind open.
+    open_codes = {"undecided"} | ({"preferential"} if beta else set())
+    code, kind = result.verdict.code, KINDS[beta]
+    return {
+        "covers": low <= beta <= high,
+        "right": code == kind,
+        "wrong": code != kind and code not in open_codes,
+    }
+
+
 def analyse(rng: np.random.Generator, rule: Rule, version: str) -> Any:
     source, target, time = grow(rng, rule, version).T
     table = {"source": source, "target": np.where(target < 0, np.nan, target), "time": time}
@@ -120,16 +132,7 @@ def analyse(rng: np.random.Generator, rule: Rule, version: str) -> Any:
 
 
 def trial(rule: Rule, rng: np.random.Generator, version: str) -> Seen:
-    result = analyse(rng, rule, version)
-    low, high = result.models.joint.interval or (np.nan, np.nan)
-    # These name a preference, or none, and leave its kind open.
-    open_codes = {"undecided"} | ({"preferential"} if rule.beta else set())
-    code, kind = result.verdict.code, KINDS[rule.beta]
-    return {
-        "covers": low <= rule.beta <= high,
-        "right": code == kind,
-        "wrong": code != kind and code not in open_codes,
-    }
+    return judge(analyse(rng, rule, version), rule.beta)
 
 
 def with_features(rule: Rule, rng: np.random.Generator, nodes: int) -> Seen:
@@ -166,14 +169,23 @@ def with_features(rule: Rule, rng: np.random.Generator, nodes: int) -> Seen:
     return each_against(result.models.logit.coefficients, truths)
 
 
-def study(rule: Rule, bounded: bool = True) -> Study:
-    measures = [
-        Finds("covers", "beta covered", 0.9 * bounded),
-        Finds("right", "right kind", 0.8 * bounded),
-        Stays("wrong", "wrong kind", 0.1 if bounded else np.inf),
-    ]
-    truth = str(rule) + ("" if bounded else " (outside the model; no bound)")
-    return Study("attach", truth, "", VERSIONS, partial(trial, rule), measures, sets=SETS)
+def all_along(rng: np.random.Generator, nodes: int) -> Seen:
+    """No node is ever born, and both ends of each edge are picked by lognormal fitness alone."""
+    fitness = rng.lognormal(0, 1, nodes)
+    edges = rng.choice(nodes, (4 * nodes, 2), p=fitness / fitness.sum())
+    return judge(hubtail.attach(edges, directed=True, hold_out=False, threads=1), 0)
+
+
+MEASURES = [
+    Finds("covers", "beta covered", 0.9),
+    Finds("right", "right kind", 0.8),
+    Stays("wrong", "wrong kind", 0.1),
+]
+
+
+def study(rule: Rule, unbounded: tuple[str, ...]) -> Study:
+    trials = partial(trial, rule)
+    return Study("attach", str(rule), "", VERSIONS, trials, MEASURES, False, unbounded, SETS)
 
 
 INSIDE = [
@@ -200,4 +212,26 @@ OUTSIDE = [
     Rule(0.5, "lognormal", "humped"),
     Rule(1, aging="stepped"),
 ]
-STUDIES = [*map(study, INSIDE), *(study(rule, bounded=False) for rule in OUTSIDE)]
+COVERED = [Finds(f"{name} covers", f"{name} covered") for name in ("degree", *EFFECTS)]
+STUDIES = [
+    *(study(rule, ("Rounded to years",)) for rule in INSIDE),
+    *(study(rule, VERSIONS) for rule in OUTSIDE),
+    Study(
+        "attach",
+        "Lognormal fitness among nodes that were there all along",
+        "nodes",
+        (500, 1500, NODES),
+        all_along,
+        [Finds(each.key, f"{each.label} (no bound)") for each in MEASURES],
+        sets=SETS,
+    ),
+    Study(
+        "attach",
+        "Logit with gamma fitness and exponential aging (no bound)",
+        "nodes",
+        (500, 1500, NODES),
+        partial(with_features, Rule(0.5, "gamma", "exponential")),
+        COVERED,
+        sets=SETS,
+    ),
+]

@@ -174,6 +174,7 @@ typedef struct {
     /* For coarse times: a factor for the edges that a node had on becoming a candidate, with tied
      * gains counting at once; and tied gains that are one burst, and so one choice. */
     bool head_start, bursts;
+    bool cohorts; /* a factor for the order in which nodes came into view */
     double fitness_p, aging_p, offset_p;
 } hubtail_node_effects;
 

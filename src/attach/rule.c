@@ -31,17 +31,25 @@ bool hubtail_is_in_running(const hubtail_attach_result *result, hubtail_attach_m
     return is_near(&result->fits[model], &result->fits[result->ranking[0]]);
 }
 
+static double aic_by_windows(const hubtail_attach_result *result, hubtail_attach_model model)
+{
+    double aic = result->num_windows > 1 ? 0 : INFINITY;
+    for (size_t i = 0; i < result->num_windows; i++)
+        aic +=
+            result->windows[i].fits[model].fitted ? result->windows[i].fits[model].aic : INFINITY;
+    return aic;
+}
+
 hubtail_attach_model hubtail_explained_by_change(const hubtail_attach_result *result)
 {
-    for (hubtail_attach_model model = HUBTAIL_ATTACH_MIXTURE; model <= HUBTAIL_ATTACH_POWER;
-         model++) {
-        double aic = result->num_windows > 1 && result->joint.is_own_fit ? 0 : INFINITY;
-        for (size_t i = 0; i < result->num_windows; i++)
-            aic += result->windows[i].fits[model].fitted ? result->windows[i].fits[model].aic
-                                                         : INFINITY;
-        if (aic < fmin(result->fits[HUBTAIL_ATTACH_JOINT].aic, result->fits[model].aic) - 4)
+    const hubtail_attach_fit *joint = &result->fits[HUBTAIL_ATTACH_JOINT];
+    double least = fmin(joint->aic, aic_by_windows(result, HUBTAIL_ATTACH_JOINT) +
+                                        2 * (joint->parameters - 1.0));
+    for (hubtail_attach_model model = HUBTAIL_ATTACH_MIXTURE;
+         hubtail_allows_for_nodes(result, HUBTAIL_ATTACH_JOINT) && model <= HUBTAIL_ATTACH_POWER;
+         model++)
+        if (aic_by_windows(result, model) < fmin(least, result->fits[model].aic) - 4)
             return model;
-    }
     return HUBTAIL_ATTACH_JOINT;
 }
 
@@ -49,8 +57,7 @@ static bool joint_is_needed(const hubtail_attach_result *result)
 {
     const hubtail_node_effects *effects = &result->joint.effects;
     return result->fits[HUBTAIL_ATTACH_JOINT].fitted &&
-           (effects->fitness || effects->aging_terms || effects->head_start || effects->bursts ||
-            result->joint.offset != result->offset) &&
+           (hubtail_calls_for_effects(effects) || result->joint.offset != result->offset) &&
            hubtail_explained_by_change(result) == HUBTAIL_ATTACH_JOINT;
 }
 
@@ -77,6 +84,7 @@ hubtail_attach_model hubtail_speaking_model(const hubtail_attach_result *result,
     may_speak[HUBTAIL_ATTACH_JOINT] = joint || !fits[HUBTAIL_ATTACH_POWER].fitted;
     may_speak[HUBTAIL_ATTACH_UNIFORM] = may_speak[HUBTAIL_ATTACH_POWER] = !joint;
     may_speak[HUBTAIL_ATTACH_LOGIT] = !joint;
+    may_speak[HUBTAIL_ATTACH_KERNEL] = hubtail_explained_by_change(result) == HUBTAIL_ATTACH_JOINT;
     size_t first = 0;
     while (!may_speak[result->ranking[first]])
         first++;

@@ -14,10 +14,16 @@ void hubtail_rank_models(hubtail_attach_result *result);
  * whether that nests it, with any number of parameters more, or has as many. */
 bool hubtail_is_in_running(const hubtail_attach_result *result, hubtail_attach_model model);
 
+static inline bool hubtail_calls_for_effects(const hubtail_node_effects *effects)
+{
+    return effects->fitness || effects->aging_terms || effects->head_start || effects->bursts ||
+           effects->cohorts;
+}
+
+/* A law that was asked for stays, whether or not the data call for it. */
 static inline bool hubtail_has_effects(const hubtail_node_effects *effects)
 {
-    return effects->law.family != HUBTAIL_FITNESS_LAW_NONE || effects->aging_terms ||
-           effects->head_start || effects->bursts;
+    return effects->law.family != HUBTAIL_FITNESS_LAW_NONE || hubtail_calls_for_effects(effects);
 }
 
 /* Whether the model's fit has fitness or aging; or, for the joint model, an offset of its own. */
@@ -30,8 +36,8 @@ static inline bool hubtail_allows_for_nodes(const hubtail_attach_result *result,
                 : model == HUBTAIL_ATTACH_LOGIT && hubtail_has_effects(&result->logit_effects));
 }
 
-/* The simple model whose change over time explains the choices better than the joint model's terms
- * do, by more than 4 AIC; or HUBTAIL_ATTACH_JOINT if there is none. */
+/* The simple model whose change over time explains the choices better than the joint model
+ * does, with or without one, by more than 4 AIC; or HUBTAIL_ATTACH_JOINT if there is none. */
 hubtail_attach_model hubtail_explained_by_change(const hubtail_attach_result *result);
 
 /* The model that the verdict describes: of those in the running, the one with the fewest

@@ -20,6 +20,7 @@ static void describe_effects(json_t *model, const hubtail_node_effects *effects)
     }
     hubtail_put_number(model, "fitness.p", effects->fitness_p);
     hubtail_put_flag(model, "fitness.found", effects->fitness);
+    hubtail_put_flag(model, "cohorts", effects->cohorts);
     hubtail_put_flag(model, "bursts", effects->bursts);
     hubtail_put_flag(model, "head_start", effects->head_start);
     hubtail_put_count(model, "aging.terms", effects->aging_terms);
@@ -88,11 +89,11 @@ void hubtail_describe_node_effects(json_t *tree, const hubtail_timed_input *inpu
 
 const char *hubtail_effects_in_words(const json_t *model)
 {
-    bool fitness = !hubtail_is(model, "fitness.law", "none"),
-         aging = hubtail_has(model, "aging.found");
-    return !hubtail_get(model, "fitness")     ? NULL
-           : fitness                          ? aging ? "fitness and aging" : "fitness"
-           : aging                            ? "aging"
+    bool aging = hubtail_has(model, "aging.found");
+    if (hubtail_get(model, "fitness") && !hubtail_is(model, "fitness.law", "none"))
+        return aging ? "fitness and aging" : "fitness";
+    return aging                              ? "aging"
+           : hubtail_has(model, "cohorts")    ? "cohorts"
            : hubtail_has(model, "head_start") ? "head starts"
            : hubtail_has(model, "bursts")     ? "bursts"
                                               : NULL;
@@ -133,6 +134,9 @@ void hubtail_word_node_effects(GString *text, const json_t *model)
         word_curve(text, hubtail_get(model, "aging"));
     else if (json_is_number(hubtail_get(model, "aging.p")))
         hubtail_say(text, model, "There is no clear sign of aging ({aging.p:p}).");
+    hubtail_say_if(
+        text, model, "cohorts",
+        "Nodes that came into view early differ from later ones, and that is allowed for.");
     hubtail_say_if(text, model, "bursts",
                    "Nodes gain edges in bursts, so a node's tied gains count as one choice.");
     hubtail_say_if(

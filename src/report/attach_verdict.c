@@ -364,9 +364,7 @@ static void word_effects(GString *text, json_t *tree, const hubtail_attach_resul
     if (speaks && hubtail_effects_in_words(own)) {
         hubtail_word_node_effects(text, own);
         hubtail_word_beta_without(text, own);
-    } else if (!hubtail_effects_in_words(joint) ||
-               !(hubtail_has(joint, "fitness.found") || hubtail_has(joint, "head_start") ||
-                 hubtail_has(joint, "bursts") || hubtail_has(joint, "aging.found"))) {
+    } else if (!joint || !hubtail_calls_for_effects(&result->joint.effects)) {
         hubtail_word_node_effects(text, joint);
     } else {
         g_string_append_printf(text, " The joint model reads the data as %s, but %s.",

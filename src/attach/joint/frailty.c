@@ -262,6 +262,8 @@ hubtail_status hubtail_fit_frailty(const hubtail_design *design, hubtail_precisi
             fit->fitness[node] = 1;
         hubtail_start_ascent(&c.at);
         climb(&c, precision);
+    }
+    if (ready && !isnan(c.at.value)) {
         memcpy(fit->theta, c.at.x, sizeof fit->theta);
         memcpy(fit->fitness, c.at.terms.mean, hidden * sizeof *fit->fitness);
         fit->loglik = c.at.value;

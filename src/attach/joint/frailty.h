@@ -5,16 +5,19 @@
 
 #include "attach/joint/node_terms.h"
 
-/* A design's own parameters come first, then those of the head start, and then the law's. A unit of
- * each should change log weights by about 1. */
+/* A design's own parameters come first, then those of the nodes' traits, and then the law's. A unit
+ * of each should change log weights by about 1. */
 enum {
-    HUBTAIL_HEAD = 22,
-    HUBTAIL_HEAD_TERMS = 2,
-    HUBTAIL_SPREAD = HUBTAIL_HEAD + HUBTAIL_HEAD_TERMS,
+    HUBTAIL_FIRST_TRAIT = 22,
+    HUBTAIL_TRAITS = 4,
+    HUBTAIL_SPREAD = HUBTAIL_FIRST_TRAIT + HUBTAIL_TRAITS,
     HUBTAIL_PARAMETERS = HUBTAIL_SPREAD + HUBTAIL_LAW_PARAMETERS
 };
 
-enum { HUBTAIL_HEAD_BITS = 3 << HUBTAIL_HEAD };
+enum {
+    HUBTAIL_HEAD_BITS = 3 << HUBTAIL_FIRST_TRAIT,
+    HUBTAIL_COHORT_BITS = 12 << HUBTAIL_FIRST_TRAIT
+};
 
 /* A pass starts its scratch with what its result lacks of the span's whole log-likelihood, and the
  * variance of that, which is 0 unless it samples the candidates. */
@@ -36,11 +39,11 @@ struct hubtail_design {
     void (*release)(hubtail_design *design);
     size_t nodes, scratch; /* the doubles that a pass needs */
     double events;
-    hubtail_interval bounds[HUBTAIL_SPREAD];       /* all zeros for none */
-    uint32_t *choices;                             /* by node, with any of the past */
-    const double *past_exposure;                   /* by node; NULL if there is no past */
-    const double *head_starts;                     /* by node, the terms of head_start.h; or NULL */
-    double chosen_head_starts[HUBTAIL_HEAD_TERMS]; /* their sums over the span's choices */
+    hubtail_interval bounds[HUBTAIL_SPREAD]; /* all zeros for none */
+    uint32_t *choices;                       /* by node, with any of the past */
+    const double *past_exposure;             /* by node; NULL if there is no past */
+    const double *traits;                    /* by node, the terms of traits.h; or NULL */
+    double chosen_traits[HUBTAIL_TRAITS];    /* their sums over the span's choices */
 };
 
 /* How the exposures respond to the parameters. It takes a pass for each, and then serves any fit to
@@ -73,20 +76,13 @@ static inline hubtail_precision hubtail_usual_precision(const hubtail_design *de
 }
 
 /* Climbs from the fit's theta and fitnesses. A spread of NaN starts from the scatter of the nodes'
- * choices. HUBTAIL_ELIMIT if the start's weights are too far apart. */
+ * choices. HUBTAIL_ELIMIT if the start's weights are too far apart; the fit is then left as it was. */
 hubtail_status hubtail_fit_frailty(const hubtail_design *design, hubtail_precision precision,
                                    hubtail_frailty *fit, hubtail_error *err);
 
-/* The design's pass, with each weight times its factor for the head start. It needs
+/* The design's pass, with each weight times its factor for the traits. It needs
  * hubtail_scratch_of(). */
 hubtail_weigh_fn hubtail_weigh;
-
-static inline double hubtail_log_head_factor(const double *theta, const double *head_starts,
-                                             size_t node)
-{
-    const double *terms = head_starts + HUBTAIL_HEAD_TERMS * node;
-    return theta[HUBTAIL_HEAD] * terms[0] + theta[HUBTAIL_HEAD + 1] * terms[1];
-}
 
 double hubtail_long_dot(const double *a, const double *b, size_t n);
 
@@ -95,13 +91,13 @@ static inline void hubtail_count_choice(hubtail_design *design, uint32_t node)
 {
     design->choices[node]++;
     design->events++;
-    for (size_t i = 0; design->head_starts && i < HUBTAIL_HEAD_TERMS; i++)
-        design->chosen_head_starts[i] += design->head_starts[HUBTAIL_HEAD_TERMS * (size_t)node + i];
+    for (size_t i = 0; design->traits && i < HUBTAIL_TRAITS; i++)
+        design->chosen_traits[i] += design->traits[HUBTAIL_TRAITS * (size_t)node + i];
 }
 
 static inline size_t hubtail_scratch_of(const hubtail_design *design)
 {
-    return design->scratch + (design->head_starts ? 2 * design->nodes : 0);
+    return design->scratch + (design->traits ? 2 * design->nodes : 0);
 }
 
 /* One pass at the fit, with more parameters wanted. Sets each node's exposure in the span. */

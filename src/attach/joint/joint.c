@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "attach/joint/head_start.h"
 #include "attach/joint/profile.h"
+#include "attach/joint/traits.h"
 #include "attach/newton.h"
 #include "attach/rule.h"
 
@@ -23,7 +23,7 @@ static double fixed_offset(const hubtail_study *study)
     return isnan(study->given_offset) ? study->options.offset : study->given_offset;
 }
 
-/* The terms for coarse times go with aging. */
+/* The terms for coarse times and cohorts go with aging. */
 static bool may_age(const hubtail_joint_job *job)
 {
     return job->study->options.aging == HUBTAIL_AGING_AUTO && job->ages.num_bins > 1;
@@ -48,9 +48,9 @@ static hubtail_status prepare(hubtail_joint_job *job, hubtail_error *err)
     if (status == HUBTAIL_OK)
         status = hubtail_joint_record_init(&job->record, err);
     if (status == HUBTAIL_OK && may_age(job))
-        status = hubtail_outcome(hubtail_find_head_starts(&job->record) &&
-                                     hubtail_find_bursts(&job->record),
-                                 "the joint model", err);
+        status =
+            hubtail_outcome(hubtail_find_traits(&job->record) && hubtail_find_bursts(&job->record),
+                            "the joint model", err);
     return status;
 }
 
@@ -59,35 +59,35 @@ static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubt
 {
     const hubtail_study *study = job->study;
     hubtail_fitness_family family = study->options.fitness;
+    bool repeats = design && may_age(job) &&
+                   ((const hubtail_ledger *)design)->repeated_ties >= HUBTAIL_FEW_TO_FIT;
     double start = power->estimates[0].estimate * job->record.unit;
-    return (hubtail_selection){
-        design,
-        job->run,
-        job->workers,
-        {.family = HUBTAIL_FITNESS_LAW_NONE,
-         .free = 1 << HUBTAIL_BETA,
-         .theta = {fabs(start) < 3 ? start : 0,
-                   log(job->record.least_degree + fixed_offset(study))}},
-        HUBTAIL_FIRST_AGING,
-        family,
-        family != HUBTAIL_FITNESS_LAW_AUTO && family != HUBTAIL_FITNESS_LAW_NONE,
-        may_age(job) ? HUBTAIL_SHAPES - 1 : 0,
-        .offset_parameters = isnan(study->given_offset) ? 1 << HUBTAIL_OFFSET : 0,
-        .head_parameters =
-            (job->record.head_starts ? HUBTAIL_HEAD_BITS : 0) |
-            (design && may_age(job) &&
-                     ((const hubtail_ledger *)design)->repeated_ties >= HUBTAIL_FEW_TO_FIT
-                 ? 1 << HUBTAIL_AT_ONCE
-                 : 0)};
+    return (hubtail_selection){design,
+                               job->run,
+                               job->workers,
+                               {.family = HUBTAIL_FITNESS_LAW_NONE,
+                                .free = 1 << HUBTAIL_BETA,
+                                .theta = {fabs(start) < 3 ? start : 0,
+                                          log(job->record.least_degree + fixed_offset(study))}},
+                               HUBTAIL_FIRST_AGING,
+                               family,
+                               family != HUBTAIL_FITNESS_LAW_AUTO &&
+                                   family != HUBTAIL_FITNESS_LAW_NONE,
+                               may_age(job) ? HUBTAIL_SHAPES - 1 : 0,
+                               .extras = {isnan(study->given_offset) ? 1 << HUBTAIL_OFFSET : 0,
+                                          (job->record.trait_bits & HUBTAIL_HEAD_BITS) |
+                                              (repeats ? 1 << HUBTAIL_AT_ONCE : 0),
+                                          job->record.trait_bits & HUBTAIL_COHORT_BITS}};
 }
 
 static hubtail_status compare_betas(hubtail_selection *s, double unit, hubtail_joint_fit *joint,
                                     hubtail_error *err)
 {
     hubtail_variant kept = s->kept;
-    const hubtail_variant without[] = {{HUBTAIL_FITNESS_LAW_NONE, kept.shape, kept.offset, false},
-                                       {kept.family, 0, kept.offset, kept.head},
-                                       {HUBTAIL_FITNESS_LAW_NONE, 0, kept.offset, false}};
+    unsigned offset = kept.extras & HUBTAIL_FREE_OFFSET;
+    const hubtail_variant without[] = {{HUBTAIL_FITNESS_LAW_NONE, kept.shape, offset},
+                                       {kept.family, 0, kept.extras},
+                                       {HUBTAIL_FITNESS_LAW_NONE, 0, offset}};
     double *betas[] = {&joint->beta_without_fitness, &joint->beta_without_aging,
                        &joint->beta_without_both};
     hubtail_status status = hubtail_fit_variants(s, without, 3, err);
@@ -140,19 +140,21 @@ static void set_fit(const hubtail_joint_job *job, hubtail_estimate beta,
 static hubtail_status conclude(hubtail_joint_job *job, hubtail_selection *s,
                                hubtail_attach_result *result, hubtail_error *err)
 {
-    hubtail_frailty *kept = hubtail_fit_of(s, s->kept);
+    hubtail_frailty *kept = hubtail_kept_fit(s);
     /* More digits than the error warrants, where they are cheap. */
     hubtail_precision precision = {s->design->events < FEW_EVENTS ? 1e-10 : 1e-4, -INFINITY,
                                    1 << HUBTAIL_BETA};
     kept->lent = s->responses;
     hubtail_status status = hubtail_fit_frailty(s->design, precision, kept, err);
+    status = status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
     hubtail_describe_selection(s, &result->joint.effects);
     result->joint.effects.bursts = job->record.joins;
     hubtail_estimate beta;
     if (status == HUBTAIL_OK)
         status = hubtail_profile_beta(s, &beta, err);
     double log_base = NAN;
-    if (status == HUBTAIL_OK && s->kept.offset && hubtail_may_be(&beta, job->record.unit))
+    if (status == HUBTAIL_OK && s->kept.extras & HUBTAIL_FREE_OFFSET &&
+        hubtail_may_be(&beta, job->record.unit))
         status = hubtail_refit_holding(s, HUBTAIL_BETA, job->record.unit, HUBTAIL_OFFSET, &log_base,
                                        err);
     result->joint.offset_if_linear = exp(log_base) - job->record.least_degree;

@@ -50,7 +50,7 @@ hubtail_status hubtail_joint_record_init(hubtail_joint_record *record, hubtail_e
 void hubtail_joint_record_release(hubtail_joint_record *record)
 {
     free(record->counts_from);
-    free(record->head_starts);
+    free(record->traits);
     free(record->joins);
     hubtail_lists_release(&record->gains);
     hubtail_lists_release(&record->links);
@@ -139,7 +139,7 @@ hubtail_status hubtail_ledger_new(hubtail_joint_record *record, hubtail_span spa
         .bounds = {[HUBTAIL_BETA] = {-HUBTAIL_MOST_BETA, HUBTAIL_MOST_BETA},
                    [HUBTAIL_OFFSET] = {log(0.01), log(100.0 + record->least_degree)},
                    [HUBTAIL_AT_ONCE] = {0, 1}},
-        .head_starts = record->head_starts};
+        .traits = record->traits};
     bool done = list_slots(ledger, span) && !hubtail_task_cancelled() &&
                 hubtail_list_gains(ledger, span) && hubtail_list_exclusions(ledger, record) &&
                 (record->joins || hubtail_list_ties(ledger));

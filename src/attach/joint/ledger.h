@@ -25,8 +25,9 @@ typedef struct {
     double unit;
     uint32_t *counts_from; /* by candidate: the step from which it is one */
     hubtail_lists gains,
-        links;           /* by node: that of each edge of its degree; each of its neighbours */
-    double *head_starts; /* see head_start.h; or NULL */
+        links; /* by node: that of each edge of its degree; each of its neighbours */
+    uint32_t trait_bits;
+    double *traits;  /* see traits.h; or NULL */
     uint32_t *joins; /* by step: 0, or among how many bursts it joins one; NULL if there are none */
     double joining_share;
     double coarseness; /* of the exclusions; the first ledger settles it */

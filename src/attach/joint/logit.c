@@ -5,6 +5,7 @@
 #include "attach/joint/selection.h"
 #include "attach/rule.h"
 #include "core/memory.h"
+#include "core/special.h"
 
 /* Fitness goes with degree, and aging with age, so those propose negatives even if they are no
  * features. */
@@ -66,7 +67,8 @@ static hubtail_selection plan_selection(const hubtail_joint_job *job, const hubt
                                                       : job->study->options.fitness,
         found->law.family != HUBTAIL_FITNESS_LAW_NONE &&
             job->study->options.fitness == found->law.family,
-        .head_parameters = found->head_start ? HUBTAIL_HEAD_BITS : 0,
+        .extras = {0, found->head_start ? job->record.trait_bits & HUBTAIL_HEAD_BITS : 0,
+                   found->cohorts ? HUBTAIL_COHORT_BITS : 0},
         .held = (uint32_t)(job->sample.kinds[HUBTAIL_FEATURE_AGE] > 0) << fit->num_estimates};
     while (hubtail_terms_of_shape(s.most_shape) < found->aging_terms)
         s.most_shape++;
@@ -92,6 +94,23 @@ static void set_fit(const hubtail_joint_job *job, const hubtail_frailty *found,
     fit->held_out_loglik = NAN;
 }
 
+/* Each interval also takes in those under the laws that fit about as well. */
+static void take_in_other_laws(const hubtail_joint_job *job, const hubtail_selection *s, hubtail_attach_fit *fit)
+{
+    const hubtail_frailty *kept = &job->logit.whole;
+    for (hubtail_variant v = {HUBTAIL_FITNESS_LAW_GAMMA, s->kept.shape, s->kept.extras};
+         v.family < HUBTAIL_FITNESS_LAW_GROUPS; v.family++) {
+        const hubtail_frailty *other = hubtail_fit_of(s, v);
+        double squared = HUBTAIL_Z_95 * HUBTAIL_Z_95 - 2 * fmax(0, kept->loglik - other->loglik);
+        for (size_t i = 0; squared > 0 && v.family != kept->family && i < fit->num_estimates; i++) {
+            hubtail_estimate *at = &fit->estimates[i];
+            double estimate = other->theta[i] / job->sample.features[i].unit, reach = sqrt(squared) * at->se;
+            at->interval = (hubtail_interval){fmin(at->interval.low, estimate - reach),
+                                              fmax(at->interval.high, estimate + reach)};
+        }
+    }
+}
+
 hubtail_status hubtail_protect_logit(hubtail_joint_job *job, const hubtail_logit *logit,
                                      hubtail_attach_result *result, hubtail_error *err)
 {
@@ -107,17 +126,19 @@ hubtail_status hubtail_protect_logit(hubtail_joint_job *job, const hubtail_logit
     hubtail_selection s = plan_selection(job, design, result);
     if (status == HUBTAIL_OK)
         status = hubtail_select(&s, err);
-    if (status == HUBTAIL_OK)
+    if (status == HUBTAIL_OK) {
         hubtail_describe_selection(&s, &result->logit_effects);
-    result->logit_effects.bursts = job->record.joins;
+        result->logit_effects.bursts = job->record.joins;
+    }
     if (status == HUBTAIL_OK && hubtail_has_effects(&result->logit_effects)) {
-        hubtail_frailty *kept = hubtail_fit_of(&s, s.kept);
+        hubtail_frailty *kept = hubtail_kept_fit(&s);
         job->logit = (hubtail_course){hubtail_make_logit_design, job, design->nodes, *kept};
         kept->fitness = NULL;
         job->logit.whole.lent = s.responses;
         status = hubtail_fit_frailty(design, (hubtail_precision){1e-5, -INFINITY, s.plain.free},
                                      &job->logit.whole, err);
         set_fit(job, &job->logit.whole, fit);
+        take_in_other_laws(job, &s, fit);
     }
     hubtail_selection_release(&s);
     if (design)

@@ -9,26 +9,30 @@
 double hubtail_weigh(const hubtail_design *design, const double *theta, uint32_t wanted,
                      const double *fitness, double *exposure, double *gradient, double *scratch)
 {
-    uint32_t own = wanted % (1U << HUBTAIL_HEAD);
-    if (!(wanted & HUBTAIL_HEAD_BITS))
+    uint32_t own = wanted % (1U << HUBTAIL_FIRST_TRAIT);
+    if (!(wanted & (HUBTAIL_HEAD_BITS | HUBTAIL_COHORT_BITS)))
         return design->weigh(design, theta, own, fitness, exposure, gradient, scratch);
+    const double *effects = theta + HUBTAIL_FIRST_TRAIT;
     double *factors = scratch + design->scratch, *both = factors + design->nodes;
-    for (size_t node = 0; node < design->nodes; node++)
-        factors[node] = hubtail_log_head_factor(theta, design->head_starts, node);
+    for (size_t node = 0; node < design->nodes; node++) {
+        factors[node] = 0;
+        for (size_t i = 0; i < HUBTAIL_TRAITS; i++)
+            factors[node] += effects[i] * design->traits[HUBTAIL_TRAITS * node + i];
+    }
     hubtail_exp_array(factors, design->nodes);
     for (size_t node = 0; node < design->nodes; node++)
         both[node] = factors[node] * fitness[node];
     double loglik = design->weigh(design, theta, own, both, exposure, gradient, scratch);
-    for (size_t i = 0; i < HUBTAIL_HEAD_TERMS; i++) {
-        double expected = 0;
-        for (size_t node = 0; node < design->nodes; node++)
-            expected +=
-                both[node] * exposure[node] * design->head_starts[HUBTAIL_HEAD_TERMS * node + i];
-        gradient[HUBTAIL_HEAD + i] = design->chosen_head_starts[i] - expected;
-        loglik += theta[HUBTAIL_HEAD + i] * design->chosen_head_starts[i];
-    }
-    for (size_t node = 0; node < design->nodes; node++)
+    double expected[HUBTAIL_TRAITS] = {0};
+    for (size_t node = 0; node < design->nodes; node++) {
+        for (size_t i = 0; i < HUBTAIL_TRAITS; i++)
+            expected[i] += both[node] * exposure[node] * design->traits[HUBTAIL_TRAITS * node + i];
         exposure[node] *= factors[node];
+    }
+    for (size_t i = 0; i < HUBTAIL_TRAITS; i++) {
+        gradient[HUBTAIL_FIRST_TRAIT + i] = design->chosen_traits[i] - expected[i];
+        loglik += effects[i] * design->chosen_traits[i];
+    }
     return loglik;
 }
 

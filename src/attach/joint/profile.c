@@ -120,14 +120,15 @@ static hubtail_status take_in(hubtail_selection *s, hubtail_variant variant,
     return status == HUBTAIL_OK ? find_ends(s, &job, interval, err) : status;
 }
 
-/* Beside a head start, an offset may only be standing in for what that term misses. */
+/* Beside a head start or a cohort, an offset may only be standing in for what that term misses. */
 static hubtail_status widen(hubtail_selection *s, hubtail_interval *interval, hubtail_error *err)
 {
     hubtail_variant full = s->kept;
     full.shape = full.shape ? full.shape : s->most_shape > 0;
     hubtail_status status = take_in(s, full, interval, err);
-    bool in_doubt = full.head && full.offset && full.family != HUBTAIL_FITNESS_LAW_NONE;
-    full.offset = false;
+    bool in_doubt = full.extras & HUBTAIL_FREE_OFFSET && full.extras != HUBTAIL_FREE_OFFSET &&
+                    full.family != HUBTAIL_FITNESS_LAW_NONE;
+    full.extras &= ~HUBTAIL_FREE_OFFSET;
     return status == HUBTAIL_OK && in_doubt ? take_in(s, full, interval, err) : status;
 }
 
