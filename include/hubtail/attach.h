@@ -194,6 +194,7 @@ typedef struct {
     double offset;
     bool is_own_fit;         /* false if it has nothing to add to the power model, and so is that */
     double offset_if_linear; /* with beta at 1; NaN unless the offset was fitted and 1 is near */
+    double distinct_shift;   /* of beta, if a chooser's tied picks are taken as distinct */
     double beta_without_fitness, beta_without_aging, beta_without_both;
     hubtail_age_class ages[HUBTAIL_MAX_AGE_CLASSES];
     size_t num_ages;
@@ -231,7 +232,7 @@ typedef struct {
 } hubtail_attach_result;
 
 /* HUBTAIL_EDATA if no edge can be scored; HUBTAIL_ELIMIT if an extreme offset or attribute needs
- * weights beyond the range of a double. The first four models take O(edges) memory, and time in
+ * weights beyond the range of a double. The default models take O(edges) memory, and time in
  * proportion to the sum, over the edges, of the lesser degree of their ends at most. options may be
  * NULL. The caller frees the result. */
 hubtail_status hubtail_attach(const hubtail_timed_edges *network,

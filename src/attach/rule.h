@@ -46,6 +46,13 @@ hubtail_attach_model hubtail_explained_by_change(const hubtail_attach_result *re
 hubtail_attach_model hubtail_speaking_model(const hubtail_attach_result *result,
                                             const hubtail_feature *features);
 
+/* With the interval's end on that side moved by the shift. */
+static inline hubtail_estimate hubtail_stretched(hubtail_estimate at, double shift)
+{
+    *(shift < 0 ? &at.interval.low : &at.interval.high) += shift;
+    return at;
+}
+
 /* Whether a rule with no parameter, such as alpha or beta at 1, is in the running. Its margin is a
  * chi-squared of 6, and so a quarter more than the 95% interval's. */
 static inline bool hubtail_may_be(const hubtail_estimate *at, double value)

@@ -9,10 +9,9 @@ static bool has_number(const json_t *tree, const char *path)
     return json_is_number(hubtail_get(tree, path));
 }
 
-static const char *word_mixture(GString *text, const json_t *tree, const hubtail_attach_fit *fit)
+static const char *word_mixture(GString *text, const json_t *tree, const hubtail_estimate *alpha)
 {
     const json_t *model = hubtail_get(tree, "models.mixture");
-    const hubtail_estimate *alpha = fit->estimates;
     if (alpha->estimate == 1)
         hubtail_say(text, model,
                     "Choice is in proportion to degree: alpha is at its upper limit of 1 "
@@ -231,11 +230,14 @@ static const char *word_model(GString *text, const json_t *tree,
                               const hubtail_attach_result *result, hubtail_attach_model model)
 {
     const hubtail_attach_fit *fit = &result->fits[model];
+    /* Tied picks that must differ flatten a hub's chances, and linear choice would read as less. */
+    hubtail_estimate stretched =
+        hubtail_stretched(fit->estimates[0], fmax(0, result->joint.distinct_shift));
     switch (model) {
     case HUBTAIL_ATTACH_MIXTURE:
-        return word_mixture(text, tree, fit);
+        return word_mixture(text, tree, &stretched);
     case HUBTAIL_ATTACH_POWER:
-        return word_power(text, hubtail_get(tree, "models.power"), fit->estimates, result->offset);
+        return word_power(text, hubtail_get(tree, "models.power"), &stretched, result->offset);
     case HUBTAIL_ATTACH_JOINT:
         return word_power(text, hubtail_get(tree, "models.joint"), fit->estimates,
                           result->joint.offset);

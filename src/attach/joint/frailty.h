@@ -76,7 +76,8 @@ static inline hubtail_precision hubtail_usual_precision(const hubtail_design *de
 }
 
 /* Climbs from the fit's theta and fitnesses. A spread of NaN starts from the scatter of the nodes'
- * choices. HUBTAIL_ELIMIT if the start's weights are too far apart; the fit is then left as it was. */
+ * choices. HUBTAIL_ELIMIT if the start's weights are too far apart; the fit is then left as it was.
+ */
 hubtail_status hubtail_fit_frailty(const hubtail_design *design, hubtail_precision precision,
                                    hubtail_frailty *fit, hubtail_error *err);
 

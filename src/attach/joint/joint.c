@@ -151,7 +151,8 @@ static hubtail_status conclude(hubtail_joint_job *job, hubtail_selection *s,
     result->joint.effects.bursts = job->record.joins;
     hubtail_estimate beta;
     if (status == HUBTAIL_OK)
-        status = hubtail_profile_beta(s, &beta, err);
+        status = hubtail_profile_beta(s, &beta, &result->joint.distinct_shift, err);
+    result->joint.distinct_shift /= job->record.unit;
     double log_base = NAN;
     if (status == HUBTAIL_OK && s->kept.extras & HUBTAIL_FREE_OFFSET &&
         hubtail_may_be(&beta, job->record.unit))

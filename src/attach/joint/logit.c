@@ -95,7 +95,8 @@ static void set_fit(const hubtail_joint_job *job, const hubtail_frailty *found,
 }
 
 /* Each interval also takes in those under the laws that fit about as well. */
-static void take_in_other_laws(const hubtail_joint_job *job, const hubtail_selection *s, hubtail_attach_fit *fit)
+static void take_in_other_laws(const hubtail_joint_job *job, const hubtail_selection *s,
+                               hubtail_attach_fit *fit)
 {
     const hubtail_frailty *kept = &job->logit.whole;
     for (hubtail_variant v = {HUBTAIL_FITNESS_LAW_GAMMA, s->kept.shape, s->kept.extras};
@@ -104,7 +105,8 @@ static void take_in_other_laws(const hubtail_joint_job *job, const hubtail_selec
         double squared = HUBTAIL_Z_95 * HUBTAIL_Z_95 - 2 * fmax(0, kept->loglik - other->loglik);
         for (size_t i = 0; squared > 0 && v.family != kept->family && i < fit->num_estimates; i++) {
             hubtail_estimate *at = &fit->estimates[i];
-            double estimate = other->theta[i] / job->sample.features[i].unit, reach = sqrt(squared) * at->se;
+            double estimate = other->theta[i] / job->sample.features[i].unit,
+                   reach = sqrt(squared) * at->se;
             at->interval = (hubtail_interval){fmin(at->interval.low, estimate - reach),
                                               fmax(at->interval.high, estimate + reach)};
         }

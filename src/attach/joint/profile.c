@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "attach/joint/ledger.h"
+#include "attach/rule.h"
 #include "core/memory.h"
 #include "core/special.h"
 
@@ -151,7 +152,7 @@ hubtail_status hubtail_refit_holding(const hubtail_selection *s, size_t held, do
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }
 
-hubtail_status hubtail_profile_beta(hubtail_selection *s, hubtail_estimate *beta,
+hubtail_status hubtail_profile_beta(hubtail_selection *s, hubtail_estimate *beta, double *shift,
                                     hubtail_error *err)
 {
     const hubtail_frailty *fit = hubtail_fit_of(s, s->kept);
@@ -172,7 +173,7 @@ hubtail_status hubtail_profile_beta(hubtail_selection *s, hubtail_estimate *beta
     double distinct = beta->estimate;
     if (status == HUBTAIL_OK && ((const hubtail_ledger *)s->design)->num_ties)
         status = hubtail_refit_holding(s, HUBTAIL_DISTINCT, 1, HUBTAIL_BETA, &distinct, err);
-    beta->interval.low += fmin(0, distinct - beta->estimate);
-    beta->interval.high += fmax(0, distinct - beta->estimate);
+    *shift = isnan(distinct) ? 0 : distinct - beta->estimate;
+    *beta = hubtail_stretched(*beta, *shift);
     return status;
 }

@@ -158,7 +158,8 @@ static hubtail_status fit_one(void *context, unsigned worker, uint64_t item, hub
     hubtail_status status = hubtail_fit_frailty(s->design, precision, &own->fit, err);
     if (status == HUBTAIL_ELIMIT) { /* equal weights can always be summed */
         for (size_t i = 0; i < HUBTAIL_SPREAD; i++)
-            own->fit.theta[i] = own->fit.free >> i & 1 && !(s->extras[0] >> i & 1) ? 0 : s->plain.theta[i];
+            own->fit.theta[i] =
+                own->fit.free >> i & 1 && !(s->extras[0] >> i & 1) ? 0 : s->plain.theta[i];
         for (size_t node = 0; node < s->design->nodes; node++)
             own->fit.fitness[node] = 1;
         status = hubtail_fit_frailty(s->design, precision, &own->fit, err);
