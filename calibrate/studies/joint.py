@@ -114,7 +114,7 @@ def grow(rng: np.random.Generator, rule: Rule, version: str) -> NDArray[np.int64
 
 
 def judge(result: Any, beta: float) -> Seen:
-    low, high = result.models.joint.interval or (np.nan, np.nan)
+    low, high = np.array(result.models.joint.interval or (None, None), float)
     # These name a preference, or none, and leave its kind open.
     open_codes = {"undecided"} | ({"preferential"} if beta else set())
     code, kind = result.verdict.code, KINDS[beta]

@@ -292,6 +292,7 @@ def test_the_logit_on_degree_is_the_power_model_in_every_window(hubtail, feature
     ends = [int(3000 * draw.random() ** 3) for _ in range(100_000)]
     text = "".join(f"{a} {b}\n" for a, b in zip(ends[::2], ends[1::2], strict=True))
     options = ["--models", "power", "--features", features, "--windows", 7, "--threads", 3]
+    options += ["--fitness", "none", "--aging", "none"]
     if "flat" in features:
         table = "id,flat\n" + "".join(f"{node},1\n" for node in set(ends))
         options += ["--node-table", hubtail.write("nodes.csv", table)]

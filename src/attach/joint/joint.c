@@ -6,6 +6,7 @@
 #include "attach/joint/traits.h"
 #include "attach/newton.h"
 #include "attach/rule.h"
+#include "core/memory.h"
 
 enum { FEW_EVENTS = 100000 };
 
@@ -44,7 +45,11 @@ static hubtail_status prepare(hubtail_joint_job *job, hubtail_error *err)
     for (size_t i = 0;
          study->options.models[HUBTAIL_ATTACH_LOGIT] && i < study->options.num_features; i++)
         flat &= study->options.features[i].kind != HUBTAIL_FEATURE_AGE;
-    hubtail_status status = hubtail_ages_init(&job->ages, &study->history, flat, err);
+    hubtail_status status =
+        hubtail_check_memory(130.0 * study->history.steps + 300.0 * study->history.candidates,
+                             "the joint model, which --models can leave out,", err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_ages_init(&job->ages, &study->history, flat, err);
     if (status == HUBTAIL_OK)
         status = hubtail_joint_record_init(&job->record, err);
     if (status == HUBTAIL_OK && may_age(job))

@@ -60,7 +60,7 @@ static bool may_do_better(const hubtail_selection *s, hubtail_variant v)
 
 /* Needless terms go first, as they slow every fit. The law comes next, since a wrong one would seem
  * to call for more terms. */
-typedef enum { ONE_LESS, OTHER_LAW, ONE_MORE, ANY_OTHER, NOT_NOW } urgency;
+typedef enum { ONE_LESS, OTHER_LAW, ONE_MORE, ANY_OTHER, FOR_A_TEST, NOT_NOW } urgency;
 
 static urgency urgency_of(const hubtail_selection *s, hubtail_variant v)
 {
@@ -71,13 +71,17 @@ static urgency urgency_of(const hubtail_selection *s, hubtail_variant v)
         return OTHER_LAW;
     if (next && !less && v.family == s->kept.family && v.shape <= s->kept.shape + 1)
         return ONE_MORE;
-    return !may_do_better(s, v) ? NOT_NOW : next && less ? ONE_LESS : ANY_OTHER;
+    if (may_do_better(s, v))
+        return next && less ? ONE_LESS : ANY_OTHER;
+    bool tested = v.family != s->kept.family || (v.shape == 0 && s->kept.shape) ||
+                  (v.extras ^ s->kept.extras) == HUBTAIL_FREE_OFFSET;
+    return next && less && tested ? FOR_A_TEST : NOT_NOW;
 }
 
 static size_t plan_round(const hubtail_selection *s, hubtail_variant variants[HUBTAIL_ROUND])
 {
     size_t count = 0;
-    urgency most = ANY_OTHER;
+    urgency most = FOR_A_TEST;
     for (size_t i = 0; i < HUBTAIL_VARIANTS; i++) {
         urgency own = urgency_of(s, hubtail_variant_at(i));
         count = own < most ? 0 : count;
@@ -117,12 +121,6 @@ hubtail_status hubtail_select(hubtail_selection *s, hubtail_error *err)
     for (size_t count; status == HUBTAIL_OK && (count = plan_round(s, variants));)
         status = hubtail_fit_variants(s, variants, count, err);
     s->settled = true;
-    variants[0] = variants[1] = variants[2] = s->kept;
-    variants[0].family = NO_FITNESS;
-    variants[1].shape = 0;
-    variants[2].extras &= ~HUBTAIL_FREE_OFFSET;
-    if (status == HUBTAIL_OK)
-        status = hubtail_fit_variants(s, variants, 3, err);
     if (status == HUBTAIL_OK && hubtail_score_of(s, s->kept) == -INFINITY)
         return hubtail_fail(err, HUBTAIL_ELIMIT,
                             "the candidates' weights are too far apart to be summed");
