@@ -19,7 +19,7 @@ def shown(cell: Cell) -> str:
 
 
 def table(study: Study, columns: list[list[Cell]]) -> tuple[list[str], list[str]]:
-    """The header and the rows. A study in versions takes one row, with all its measures in a cell."""
+    """The header and the rows. A study in versions takes one row, with its measures in a cell."""
     if not study.unit:
         names = [" / ".join(measure.label for measure in study.measures), *map(str, study.sizes)]
         cells = [" / ".join(map(shown, column)).replace("%", "") for column in columns]

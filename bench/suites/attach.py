@@ -120,7 +120,7 @@ def with_effects(edges: int, per_node: int, *rule: object) -> Path:
 
 
 def spells(edges: NDArray[np.int64], per_node: int) -> Iterator[str]:
-    """For each node, the spans of time in which it keeps one degree. A new node's number is the time."""
+    """The spans of time in which each node keeps one degree. The newest node is the time."""
     since = {node: (max(node, per_node), per_node) for node in range(edges.max())}
     yield "node,start,stop,degree,chosen\n"
     for time, node in edges[edges[:, 0] > per_node].tolist():

@@ -136,13 +136,14 @@ def trial(rule: Rule, rng: np.random.Generator, version: str) -> Seen:
 
 
 def with_features(rule: Rule, rng: np.random.Generator, nodes: int) -> Seen:
-    """Income and a shared school matter too. Every other pick is by an old node, which has friends."""
+    """Income, a shared school and friends of friends matter too. Old nodes make half the picks."""
     income, school = rng.normal(size=nodes), rng.integers(3, size=nodes)
     own = FITNESS[rule.fitness](rng)[:nodes] * np.exp(EFFECTS["income"] * income)
     aging = AGING[rule.aging](np.arange(nodes, 0.0, -1))
     alike = np.exp(EFFECTS["same:school"] * (school == np.arange(3)[:, None]))
-    degree, links = np.zeros(nodes), [[] for _ in range(nodes)]
-    rows = [(node, np.nan, node) for node in range(30)]
+    degree = np.zeros(nodes)
+    links: list[list[int]] = [[] for _ in range(nodes)]
+    rows: list[Any] = [(node, np.nan, node) for node in range(30)]
     for node in range(30, nodes):
         weight = own[:node] * (degree[:node] + 1) ** rule.beta * aging[-node:]
         for chooser in (node, int(rng.integers(node))):

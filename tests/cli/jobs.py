@@ -40,7 +40,8 @@ JOBS = {
     "--features degree,score --write-nodes fitness.csv",
     "attach-two-modes": "attach ratings.csv --history 1700000000000000003 --models joint "
     "--write-nodes fitness.csv",
-    "attach-joint": "attach timed.csv --directed --fitness groups --features degree,fof --windows 2",
+    "attach-joint": "attach timed.csv --directed --fitness groups --features degree,fof "
+    "--windows 2",
     "attach-two-modes-by-ids": "attach names.csv --models power",
     "cascade-fit": "cascade fit trees.csv --censor-at 30 -o rows.csv",
     "cascade-groups": "cascade fit groups.csv",

@@ -5,7 +5,6 @@ import io
 
 import numpy as np
 import pytest
-
 from test_attach import grow, pairs, switching, timed, warned, words
 
 NODES = 3000

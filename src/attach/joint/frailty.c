@@ -40,7 +40,7 @@ static double product(const climber *c, const double *a, const double *b)
 /* Returns the slope along the direction. */
 static double find_direction(climber *c)
 {
-    double shares[MEMORY], *d = c->direction;
+    double shares[MEMORY] = {0}, *d = c->direction;
     size_t first = c->learnt > MEMORY ? c->learnt - MEMORY : 0;
     memcpy(d, c->at.gradient, c->room * sizeof *d);
     for (size_t i = c->learnt; i-- > first && !hubtail_task_cancelled();) {

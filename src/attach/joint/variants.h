@@ -12,7 +12,7 @@ enum { HUBTAIL_VARIANTS = HUBTAIL_FAMILIES * HUBTAIL_SHAPES << HUBTAIL_EXTRAS, H
 
 static inline unsigned hubtail_terms_of_shape(unsigned shape)
 {
-    return (const unsigned[]){0, 2, 3, 6}[shape];
+    return (const unsigned[HUBTAIL_SHAPES]){0, 2, 3, 6}[shape % HUBTAIL_SHAPES];
 }
 
 typedef struct {
