@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -149,7 +150,7 @@ def frailty(bench: Bench) -> Iterator[Row]:
     yield peer_row("survival::coxph", theirs, ours, speedup=300, note="the fit alone", fault=fault)
 
 
-RULES = {  # beta, edges a node, and the rest of the rule
+RULES: dict[str, tuple[Any, ...]] = {  # beta, edges a node, and the rest of the rule
     "linear": (1, 5),
     "an offset": (1, 3, "--exponent", 2.5),
     "fitness": (1, 5, "--fitness", "uniform"),

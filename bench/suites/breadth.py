@@ -105,6 +105,9 @@ def simulated(offspring: str, **options: object) -> Case:
 
 
 FEW: Options = {"replicates": 10, "resamples": 10}
+# The joint model has jobs of its own in the attach suite, as 1e7 edges pass the cap on a run's time.
+SIMPLE: Options = {"models": "mixture,power,kernel"}
+PLAIN: Options = {"fitness": "none", "aging": "none"}
 NETWORK = inputs.heavy_tailed_edges
 CASES = {
     "fit": [
@@ -143,12 +146,14 @@ CASES = {
         Case("`--mean-degree`", None, {"mean_degree": 8}, lambda n: {"nodes": n // 4}),
     ],
     "attach": [
-        Case("arrivals", inputs.arrivals),
-        Case("shuffled, `--directed`", NETWORK, {"directed": True}),
-        Case("text ids", lambda n: inputs.changed("text", inputs.arrivals(n))),
-        Case("`--windows`", inputs.arrivals, {"windows": 3}),
+        Case("arrivals", inputs.arrivals, SIMPLE),
+        Case("shuffled, `--directed`", NETWORK, SIMPLE | {"directed": True}),
+        Case("text ids", lambda n: inputs.changed("text", inputs.arrivals(n)), SIMPLE),
+        Case("`--windows`", inputs.arrivals, SIMPLE | {"windows": 3}),
         Case("`--models latent`", inputs.arrivals, {"models": "latent"}),
-        Case("`--features`", inputs.arrivals, {"models": "logit", "features": "degree,fof"}),
+        Case(
+            "`--features`", inputs.arrivals, PLAIN | {"models": "logit", "features": "degree,fof"}
+        ),
     ],
     "cascade.fit": [
         Case("one tree", one_tree),

@@ -33,13 +33,12 @@ hubtail_frailty *hubtail_kept_fit(hubtail_selection *s)
 }
 
 /* Two groups add two parameters, of which one means nothing if the groups are alike. Three degrees
- * of freedom allow for that. */
+ * of freedom allow for that. The shapes add 2, 1 and 3 terms. */
 double hubtail_price_of(const hubtail_selection *s, hubtail_variant v)
 {
     double price = v.family != NO_FITNESS ? FITNESS_PRICE : s->family_stays ? INFINITY : 0;
     price += v.family == HUBTAIL_FITNESS_LAW_GROUPS && s->family != v.family ? PRICES[3] : 0;
-    for (unsigned shape = 0; shape < v.shape; shape++)
-        price += PRICES[hubtail_terms_of_shape(shape + 1) - hubtail_terms_of_shape(shape)];
+    price += (v.shape > 0) * PRICES[2] + (v.shape > 1) * PRICES[1] + (v.shape > 2) * PRICES[3];
     for (size_t i = 0; i < HUBTAIL_EXTRAS; i++)
         price += v.extras >> i & 1 ? PRICES[__builtin_popcount(s->extras[i])] : 0;
     return price;
