@@ -105,7 +105,7 @@ def simulated(offspring: str, **options: object) -> Case:
 
 
 FEW: Options = {"replicates": 10, "resamples": 10}
-# The joint model has jobs of its own in the attach suite, as 1e7 edges pass the cap on a run's time.
+# The joint model has jobs of its own in the attach suite, as 1e7 edges take too long.
 SIMPLE: Options = {"models": "mixture,power,kernel"}
 PLAIN: Options = {"fitness": "none", "aging": "none"}
 NETWORK = inputs.heavy_tailed_edges

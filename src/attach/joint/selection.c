@@ -58,6 +58,15 @@ static bool may_do_better(const hubtail_selection *s, hubtail_variant v)
     return most < INFINITY && most - hubtail_price_of(s, v) > hubtail_score_of(s, s->kept);
 }
 
+/* Fitness with cohorts may be linear preference in disguise, which no fit near it would show. */
+static bool is_linear_twin(const hubtail_selection *s, hubtail_variant v)
+{
+    return s->kept.family != NO_FITNESS && s->kept.extras & HUBTAIL_COHORTS &&
+           v.family == NO_FITNESS && v.shape == s->kept.shape &&
+           (v.extras | HUBTAIL_FREE_OFFSET) ==
+               ((s->kept.extras ^ HUBTAIL_COHORTS) | HUBTAIL_FREE_OFFSET);
+}
+
 /* Needless terms go first, as they slow every fit. The law comes next, since a wrong one would seem
  * to call for more terms. */
 typedef enum { ONE_LESS, OTHER_LAW, ONE_MORE, ANY_OTHER, FOR_A_TEST, NOT_NOW } urgency;
@@ -73,6 +82,8 @@ static urgency urgency_of(const hubtail_selection *s, hubtail_variant v)
         return ONE_MORE;
     if (may_do_better(s, v))
         return next && less ? ONE_LESS : ANY_OTHER;
+    if (is_linear_twin(s, v))
+        return ANY_OTHER;
     bool tested = v.family != s->kept.family || (v.shape == 0 && s->kept.shape) ||
                   (v.extras ^ s->kept.extras) == HUBTAIL_FREE_OFFSET;
     return next && less && tested ? FOR_A_TEST : NOT_NOW;
