@@ -10,6 +10,8 @@ import zipfile
 from functools import cache
 
 FIT = "--replicates 70 --resamples 70"
+PLAIN = "--fitness none --aging none"  # the joint model has jobs of its own
+
 JOBS = {
     "fit-values": f"fit values.txt {FIT} --tail-index",
     "fit-range": f"fit values.txt {FIT} --xmin 1 --xmax 50 --ks rank --json",
@@ -32,10 +34,11 @@ JOBS = {
     "grow-theory": "grow --theory --power 0.5 --json",
     "attach": "attach timed.csv --windows 2",
     "attach-logit": "attach timed.csv --directed --models logit --node-table nodes.csv "
-    "--features degree,fof,common,reciprocity,age,score,same:group --json",
+    "--features degree,fof,common,reciprocity,age,score,same:group --json " + PLAIN,
     "attach-exact": "attach ticks.csv --models logit --node-table nodes.csv "
-    "--features degree,fof,common,score,same:group",
-    "attach-sampled": "attach timed.csv --models logit,latent --features degree,fof --negatives 3",
+    "--features degree,fof,common,score,same:group " + PLAIN,
+    "attach-sampled": "attach timed.csv --models logit,latent --features degree,fof "
+    "--negatives 3 " + PLAIN,
     "attach-entries": "attach citations.csv --node-table papers.csv --entry date --history 20% "
     "--features degree,score --write-nodes fitness.csv",
     "attach-two-modes": "attach ratings.csv --history 1700000000000000003 --models joint "
