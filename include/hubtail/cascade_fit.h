@@ -8,6 +8,33 @@
 
 HUBTAIL_BEGIN_API
 
+/* The law of the delay from a case's onset to that of its child: the serial interval. */
+typedef enum {
+    HUBTAIL_DELAY_AUTO,
+    HUBTAIL_DELAY_GAMMA,
+    HUBTAIL_DELAY_LOGNORMAL,
+    HUBTAIL_DELAY_WEIBULL,
+    HUBTAIL_DELAY_NORMAL,
+    HUBTAIL_NUM_DELAY_LAWS
+} hubtail_delay_law;
+
+typedef struct {
+    hubtail_delay_law law;
+    double mean, sd; /* in the unit of the times; an sd of 0 has both fitted */
+} hubtail_serial_interval;
+
+typedef enum {
+    HUBTAIL_DETECTION_AUTO,        /* complete, unless small clusters are plainly too few */
+    HUBTAIL_DETECTION_COMPLETE,    /* every cluster from min_size up is seen, and seen whole */
+    HUBTAIL_DETECTION_INDEPENDENT, /* each case is seen with chance p */
+    HUBTAIL_DETECTION_SENTINEL     /* the same, but one seen case reveals its whole cluster */
+} hubtail_detection_kind;
+
+typedef struct {
+    hubtail_detection_kind kind;
+    double p; /* 0 takes each cluster's own, or else has it fitted */
+} hubtail_detection;
+
 typedef struct {
     /* Smaller clusters went unseen. Index cases count towards the size. 0 takes the smallest seen,
      * or 1 for offspring counts; above 1, those must be the counts of whole trees. */
@@ -15,7 +42,20 @@ typedef struct {
     /* Of a cluster this large, use only that it got this large. 0 for none. */
     uint64_t censor_at;
     uint64_t contacts; /* of each case in the micromodel; 0 skips it */
-    uint64_t seed;     /* of the micromodel's true trees */
+    uint64_t seed;     /* of the micromodel's true trees, the test of shape and unknown onsets */
+
+    /* These four are for trees. */
+    bool finished; /* no case will have more children */
+    bool traced;   /* every listed case's children were looked for */
+    /* Tracing stopped at this generation, of which the roots' is 0. 0 for no such stop. */
+    uint64_t last_generation;
+    hubtail_serial_interval serial_interval;
+
+    hubtail_detection detection;
+    /* For clusters of identical sequences: the chance that a case passes its own sequence on
+     * before it mutates. 0 stands for 1. */
+    double identical;
+    double fixed_R, fixed_k; /* held at these values; 0 has one fitted */
 } hubtail_cascade_fit_options;
 
 void hubtail_cascade_fit_options_init(hubtail_cascade_fit_options *options);

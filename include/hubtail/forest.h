@@ -30,15 +30,36 @@ const double *hubtail_forest_statistic(const hubtail_forest *forest, hubtail_sta
 
 typedef enum {
     HUBTAIL_CASCADE_AUTO,
-    HUBTAIL_CASCADE_TREES,     /* who infected whom */
-    HUBTAIL_CASCADE_OFFSPRING, /* how many each case infected */
-    HUBTAIL_CASCADE_SIZES      /* how large each cluster grew */
+    HUBTAIL_CASCADE_TREES,      /* who infected whom */
+    HUBTAIL_CASCADE_OFFSPRING,  /* how many each case infected */
+    HUBTAIL_CASCADE_SIZES,      /* how large each cluster grew */
+    HUBTAIL_CASCADE_LENGTHS,    /* how many generations each chain had, 1 for a lone case */
+    HUBTAIL_CASCADE_GENERATIONS /* how many children each generation had in all */
 } hubtail_cascade_kind;
 
-/* `count` clusters that each reached this size from this many index cases. */
+#define HUBTAIL_OPEN_ENDED UINT64_MAX
+
+/* `count` clusters that each reached this size from this many index cases. For lengths, the size
+ * counts generations. For generation totals, the index cases are the parents, and the size is the
+ * parents and their children. */
 typedef struct {
     uint64_t size, index_cases, count;
+    /* The final size is at most this much more: 0 if it is exact, the width of a band, or
+     * HUBTAIL_OPEN_ENDED for a cluster that is still under way. */
+    uint64_t more;
+    double detection; /* the chance that a case of these clusters was seen, or 0 if not given */
 } hubtail_cluster_class;
+
+/* When each case of a forest began. It lists the cases after the end too. */
+typedef struct {
+    size_t size;
+    uint32_t *parents; /* as for hubtail_forest_new() */
+    double *times;     /* NaN for a case that has none */
+    uint64_t unlinked; /* lone cases that are not listed */
+    bool dates;        /* the times are days since 1970, with any time of day as a fraction */
+    bool paired;       /* they came as the two onsets of each pair */
+    double end;        /* the last time that was watched; NaN takes the last onset */
+} hubtail_onsets;
 
 /* What a cascade analysis takes. Trees have every member, offspring counts only `offspring`, and
  * sizes only `clusters`. Read its fields freely; make it only with the functions below. */
@@ -49,6 +70,7 @@ typedef struct {
     hubtail_histogram *root_offspring; /* of the roots alone */
     hubtail_cluster_class *clusters;   /* distinct, in order of size and then of index cases */
     size_t num_clusters;
+    hubtail_onsets *onsets; /* NULL but for trees with times; the rest is of those up to the end */
 } hubtail_cascades;
 
 /* Takes over the forest, even if it fails. */

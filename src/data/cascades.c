@@ -99,8 +99,8 @@ static hubtail_status count_sizes(hubtail_cascades *draft, const hubtail_run *ru
         return status;
     draft->clusters = hubtail_allocate(sizes->size, sizeof *draft->clusters);
     for (size_t i = 0; draft->clusters && i < sizes->size; i++)
-        draft->clusters[draft->num_clusters++] =
-            (hubtail_cluster_class){(uint64_t)sizes->values[i], 1, sizes->counts[i]};
+        draft->clusters[draft->num_clusters++] = (hubtail_cluster_class){
+            .size = (uint64_t)sizes->values[i], .index_cases = 1, .count = sizes->counts[i]};
     hubtail_histogram_free(sizes);
     return draft->clusters ? HUBTAIL_OK : no_memory(err);
 }
@@ -157,9 +157,10 @@ typedef struct {
 
 static hubtail_cluster_class cluster_at(cluster_list list, size_t i)
 {
-    return (hubtail_cluster_class){(uint64_t)list.sizes[i],
-                                   list.index_cases ? (uint64_t)list.index_cases[i] : 1,
-                                   list.counts ? list.counts[i] : 1};
+    return (hubtail_cluster_class){.size = (uint64_t)list.sizes[i],
+                                   .index_cases =
+                                       list.index_cases ? (uint64_t)list.index_cases[i] : 1,
+                                   .count = list.counts ? list.counts[i] : 1};
 }
 
 static hubtail_status check_clusters(cluster_list list, hubtail_error *err)

@@ -31,25 +31,22 @@ static void widen_for_none_censored(hubtail_surface *surface)
         *surface = wide;
 }
 
-hubtail_offspring_fit hubtail_fit_offspring(hubtail_likelihood *likelihood,
+hubtail_offspring_fit hubtail_fit_objective(const hubtail_objective *objective,
                                             hubtail_offspring_model model, hubtail_surface *surface)
 {
     static const double fixed_k[] = {
         [HUBTAIL_MODEL_POISSON] = INFINITY, [HUBTAIL_MODEL_GEOMETRIC] = 1};
     bool free_k = model == HUBTAIL_MODEL_NEGATIVE_BINOMIAL;
-    double mean = likelihood->children / likelihood->cases;
-    /* Without censoring, a law with R > 1 is less likely than its dual, and ever less as R grows;
-     * below 1 the sizes are an exponential family. So there is one peak. */
-    *surface = (hubtail_surface){.loglik = hubtail_cascade_loglik,
-                                 .context = likelihood,
+    *surface = (hubtail_surface){.loglik = objective->loglik,
+                                 .context = objective->context,
                                  .means = MEANS,
                                  .shapes = free_k ? KS : &fixed_k[model],
                                  .num_shapes = free_k ? NUM_KS : 1,
-                                 .mean_guess = mean,
-                                 .events = likelihood->children,
-                                 .two_peaks = likelihood->censored != NULL};
+                                 .mean_guess = objective->mean_guess,
+                                 .events = objective->events,
+                                 .two_peaks = objective->two_peaks};
     hubtail_surface_fit(surface);
-    if (likelihood->censor_at > 0 && !likelihood->censored)
+    if (objective->none_censored)
         widen_for_none_censored(surface);
 
     hubtail_interval ks = surface->log_shapes, means = hubtail_surface_log_means(surface);
@@ -57,11 +54,28 @@ hubtail_offspring_fit hubtail_fit_offspring(hubtail_likelihood *likelihood,
     fit.R = (hubtail_ranged_estimate){
         R_of(surface->log_mean, fit.k.value == 0),
         {R_of(means.low, fit.k.interval.low == 0), R_of(means.high, false)}};
-    if (!likelihood->censored && (!likelihood->selected || likelihood->min_size == 1))
-        fit.R.value = mean;
+    if (objective->guess_is_best)
+        fit.R.value = objective->mean_guess;
     fit.loglik = fmin(surface->top, 0);
     if (free_k && fit.loglik > -1e-6) /* the data are certain at R = 0, whatever k is */
         fit.k.value = NAN;
-    fit.aic = (free_k ? 4 : 2) - 2 * fit.loglik;
+    fit.aic = 2 * (1 + free_k + objective->others - fit.loglik);
     return fit;
+}
+
+hubtail_offspring_fit hubtail_fit_offspring(hubtail_likelihood *likelihood,
+                                            hubtail_offspring_model model, hubtail_surface *surface)
+{
+    /* Without censoring, a law with R > 1 is less likely than its dual, and ever less as R grows;
+     * below 1 the sizes are an exponential family. So there is one peak. */
+    hubtail_objective objective = {
+        .loglik = hubtail_cascade_loglik,
+        .context = likelihood,
+        .mean_guess = likelihood->children / likelihood->cases,
+        .events = likelihood->children,
+        .two_peaks = likelihood->censored != NULL,
+        .guess_is_best =
+            !likelihood->censored && (!likelihood->selected || likelihood->min_size == 1),
+        .none_censored = likelihood->censor_at > 0 && !likelihood->censored};
+    return hubtail_fit_objective(&objective, model, surface);
 }

@@ -6,7 +6,24 @@
 #include "cascade/estimate/surface.h"
 #include "cascade/law.h"
 
-/* Fits a prepared likelihood, and leaves its region in `surface`. */
+/* A log-likelihood of R and k, and what the search should know of it. */
+typedef struct {
+    hubtail_surface_fn *loglik;
+    void *context;
+    double mean_guess, events; /* as for a surface */
+    bool two_peaks;
+    bool guess_is_best;      /* at every k */
+    bool none_censored;      /* though some could have been */
+    unsigned others;         /* the parameters that it has maximised over, for the AIC */
+    double fixed_R, fixed_k; /* as in the options */
+} hubtail_objective;
+
+/* Leaves the fit's region in `surface`. */
+hubtail_offspring_fit hubtail_fit_objective(const hubtail_objective *objective,
+                                            hubtail_offspring_model model,
+                                            hubtail_surface *surface);
+
+/* The same for a prepared likelihood. */
 hubtail_offspring_fit hubtail_fit_offspring(hubtail_likelihood *likelihood,
                                             hubtail_offspring_model model,
                                             hubtail_surface *surface);
