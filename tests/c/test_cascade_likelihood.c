@@ -20,7 +20,7 @@ static void likelihoods_match_mpmath(void **state)
 {
     (void)state;
     const hubtail_cluster_class clusters[] = {
-        {3, 1, 5}, {3, 3, 2}, {4, 2, 3}, {17, 1, 1}, {250, 4, 1}};
+        {3, 1, 5, 0, 0}, {3, 3, 2, 0, 0}, {4, 2, 3, 0, 0}, {17, 1, 1, 0, 0}, {250, 4, 1, 0, 0}};
     hubtail_histogram *offspring =
         histogram_of((double[]){0, 1, 2, 7, 1000}, (uint64_t[]){40, 11, 4, 2, 1}, 5);
     hubtail_histogram *selected = histogram_of((double[]){1, 2, 3, 4}, (uint64_t[]){6, 3, 2, 1}, 4);

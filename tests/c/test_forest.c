@@ -203,8 +203,11 @@ static void what_is_no_forest(G_GNUC_UNUSED void **state)
 static void sizes_are_sorted_and_merged(G_GNUC_UNUSED void **state)
 {
     const double sizes[] = {5, 2, 5, 2, 9, 5, 1e12}, index_cases[] = {2, 2, 1, 1, 1, 2, 3};
-    const hubtail_cluster_class expected[] = {
-        {2, 1, 4}, {2, 2, 2}, {5, 1, 3}, {5, 2, 7}, {1000000000000, 3, 1}};
+    const hubtail_cluster_class expected[] = {{2, 1, 4, 0, 0},
+                                              {2, 2, 2, 0, 0},
+                                              {5, 1, 3, 0, 0},
+                                              {5, 2, 7, 0, 0},
+                                              {1000000000000, 3, 1, 0, 0}};
     hubtail_cascades *cascades;
     assert_ok(hubtail_cascades_from_sizes(sizes, index_cases, (uint64_t[]){1, 2, 3, 4, 0, 6, 1},
                                           COUNT(sizes), &cascades, NULL));
@@ -212,7 +215,8 @@ static void sizes_are_sorted_and_merged(G_GNUC_UNUSED void **state)
     assert_memory_equal(cascades->clusters, expected, sizeof expected);
     hubtail_cascades_free(cascades);
     assert_ok(hubtail_cascades_from_sizes(sizes, NULL, NULL, 4, &cascades, NULL));
-    assert_memory_equal(cascades->clusters, ((hubtail_cluster_class[]){{2, 1, 2}, {5, 1, 2}}),
+    assert_memory_equal(cascades->clusters,
+                        ((hubtail_cluster_class[]){{2, 1, 2, 0, 0}, {5, 1, 2, 0, 0}}),
                         2 * sizeof *expected);
     hubtail_cascades_free(cascades);
 }
