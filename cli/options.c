@@ -105,12 +105,23 @@ hubtail_status cli_parse(char **argv, const cli_option *const *tables, const cli
     if (!g_option_context_parse_strv(context, &words, &error))
         return cli_usage_error(err, "%c%s", g_ascii_tolower(*error->message), error->message + 1);
     arguments->texts = g_new(char *, array->len);
-    for (const slot *s = slots; s->option; s++)
+    arguments->names = g_new(const char *, array->len);
+    for (const slot *s = slots; s->option; s++) {
+        arguments->names[arguments->num_texts] = s->option->name;
         arguments->texts[arguments->num_texts++] = s->text;
+    }
     if (!wants_help)
         return store(slots, argv, err);
     arguments->help = g_option_context_get_help(context, TRUE, NULL);
     return HUBTAIL_OK;
+}
+
+bool cli_given(const cli_arguments *arguments, const char *name)
+{
+    for (size_t i = 0; i < arguments->num_texts; i++)
+        if (arguments->texts[i] && strcmp(arguments->names[i], name) == 0)
+            return true;
+    return false;
 }
 
 void cli_arguments_free(cli_arguments *arguments)
@@ -118,6 +129,7 @@ void cli_arguments_free(cli_arguments *arguments)
     for (size_t i = 0; i < arguments->num_texts; i++)
         g_free(arguments->texts[i]);
     g_free(arguments->texts);
+    g_free((void *)arguments->names);
     g_free(arguments->help);
     g_strfreev(arguments->operands);
 }

@@ -26,14 +26,15 @@ struct cli_option {
 };
 
 /* The parsers, with the types of their targets. */
-cli_parser cli_flag;     /* bool */
-cli_parser cli_choice;   /* an enum: takes no value, and stores the constant */
-cli_parser cli_keyword;  /* an enum: the value is "a|b|c", numbered from the constant */
-cli_parser cli_string;   /* const char * */
-cli_parser cli_count;    /* uint64_t; accepts 1e6 */
-cli_parser cli_positive; /* the same, from 1 */
-cli_parser cli_number;   /* double */
-cli_parser cli_range;    /* hubtail_interval: X or LOW:HIGH; an end left out keeps its default */
+cli_parser cli_flag;       /* bool */
+cli_parser cli_choice;     /* an enum: takes no value, and stores the constant */
+cli_parser cli_keyword;    /* an enum: the value is "a|b|c", numbered from the constant */
+cli_parser cli_string;     /* const char * */
+cli_parser cli_count;      /* uint64_t; accepts 1e6 */
+cli_parser cli_positive;   /* the same, from 1 */
+cli_parser cli_number;     /* double */
+cli_parser cli_above_zero; /* the same, above 0 */
+cli_parser cli_range;      /* hubtail_interval: X or LOW:HIGH; an end left out keeps its default */
 
 /* What --help says around the options. */
 typedef struct {
@@ -45,12 +46,16 @@ typedef struct {
     char **operands; /* NULL if there are none, and otherwise ends with NULL */
     char *help;      /* set if --help was given, in which case no option was stored */
     char **texts;
+    const char **names; /* of the texts' options */
     size_t num_texts;
 } cli_arguments;
 
 /* `tables` ends with NULL. Free the arguments even after a failure. */
 hubtail_status cli_parse(char **argv, const cli_option *const *tables, const cli_help *help,
                          cli_arguments *arguments, hubtail_error *err);
+
+/* Whether the option of this name, which takes a value, was given. */
+bool cli_given(const cli_arguments *arguments, const char *name);
 
 void cli_arguments_free(cli_arguments *arguments);
 

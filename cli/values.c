@@ -49,6 +49,12 @@ const char *cli_number(const cli_option *option, const char *text)
     return read_number(text, option->target) ? NULL : "a number";
 }
 
+const char *cli_above_zero(const cli_option *option, const char *text)
+{
+    const double *number = option->target;
+    return !cli_number(option, text) && *number > 0 ? NULL : "a number above 0";
+}
+
 const char *cli_count(const cli_option *option, const char *text)
 {
     guint64 count;

@@ -41,7 +41,8 @@ typedef enum {
 
 /* `count` clusters that each reached this size from this many index cases. For lengths, the size
  * counts generations. For generation totals, the index cases are the parents, and the size is the
- * parents and their children. */
+ * parents and their children. One that never ended has the size HUBTAIL_MAX_COUNT and an open end.
+ */
 typedef struct {
     uint64_t size, index_cases, count;
     /* The final size is at most this much more: 0 if it is exact, the width of a band, or
@@ -62,13 +63,14 @@ typedef struct {
 } hubtail_onsets;
 
 /* What a cascade analysis takes. Trees have every member, offspring counts only `offspring`, and
- * sizes only `clusters`. Read its fields freely; make it only with the functions below. */
+ * the other kinds only `clusters`. Read its fields freely; make it only with the functions below.
+ */
 typedef struct {
     hubtail_cascade_kind kind; /* never HUBTAIL_CASCADE_AUTO */
     hubtail_forest *forest;
     hubtail_histogram *offspring;      /* of all nodes */
     hubtail_histogram *root_offspring; /* of the roots alone */
-    hubtail_cluster_class *clusters;   /* distinct, in order of size and then of index cases */
+    hubtail_cluster_class *clusters;   /* distinct, by size, index cases, more and detection */
     size_t num_clusters;
     hubtail_onsets *onsets; /* NULL but for trees with times; the rest is of those up to the end */
 } hubtail_cascades;
@@ -77,14 +79,26 @@ typedef struct {
 hubtail_status hubtail_cascades_from_forest(hubtail_forest *forest, const hubtail_run *run,
                                             hubtail_cascades **cascades, hubtail_error *err);
 
-/* counts may be NULL for once each, and index_cases for one each. A number that is not whole, a
- * size below its index cases, or having no data at all, is HUBTAIL_EDATA. */
+/* Copies the onsets, and makes trees of the cases up to their end. A later case is left out, and
+ * so is an undated one whose parent is. A dated case whose parent is left out becomes a root. A
+ * cycle, an infinite time, or an end before every case, is HUBTAIL_EDATA. O(n). */
+hubtail_status hubtail_cascades_from_onsets(const hubtail_onsets *onsets, const hubtail_run *run,
+                                            hubtail_cascades **cascades, hubtail_error *err);
+
+/* counts may be NULL for once each, and index_cases for one each. An infinite size is a cluster
+ * that never ended. A number that is not whole, a size below its index cases, or having no data at
+ * all, is HUBTAIL_EDATA. */
 hubtail_status hubtail_cascades_from_offspring(const double *offspring, const uint64_t *counts,
                                                size_t n, hubtail_cascades **cascades,
                                                hubtail_error *err);
 hubtail_status hubtail_cascades_from_sizes(const double *sizes, const double *index_cases,
                                            const uint64_t *counts, size_t n,
                                            hubtail_cascades **cascades, hubtail_error *err);
+
+/* The same for sizes, lengths or generation totals, as classes in any order, which may repeat. */
+hubtail_status hubtail_cascades_from_clusters(hubtail_cascade_kind kind,
+                                              const hubtail_cluster_class *clusters, size_t n,
+                                              hubtail_cascades **cascades, hubtail_error *err);
 
 void hubtail_cascades_free(hubtail_cascades *cascades);
 

@@ -28,7 +28,7 @@ from hubtail._native import ffi, lib
 from hubtail._pieces import contiguous, pieces
 from hubtail._reading import Dialect, cleared, set_reading
 
-KINDS = (None, "trees", "offspring", "sizes")
+KINDS = (None, "trees", "offspring", "sizes", "lengths", "generations")
 NO_PARENT = 2**32 - 1
 NO_ID = -(2**63)
 Roots: TypeAlias = "Callable[[], list[Any]]"  # gives their labels
@@ -37,26 +37,37 @@ Roots: TypeAlias = "Callable[[], list[Any]]"  # gives their labels
 class CascadeOptions(Dialect, total=False):
     """How to take cascades from the data. Each is the command's option of the same name."""
 
-    kind: Literal["trees", "offspring", "sizes"] | None
+    kind: Literal["trees", "offspring", "sizes", "lengths", "generations"] | None
     parent: Column
     child: Column
     tree: Column
     column: Column
     count: Any  # a column, or an array beside an array
     index_cases: Any
+    ongoing: Any
+    detection_column: Any
+    onset: Any  # a column or two; or beside pairs and graphs, an array, a mapping or an attribute
+    end: object
+    date_order: Literal["dmy", "mdy", "ymd"] | None
     no_parent: str | int | None
     first_parent: bool
     unlinked: int
 
 
 def _allow(options: Mapping[str, Any], what: str, *names: str) -> None:
-    if extra := options.keys() - {"kind", *names}:
+    if extra := options.keys() - {"kind", "fit", *names}:
         raise OptionError(f"{min(extra)}= does not go with {what}")
 
 
 def _settings(call: Call, options: Mapping[str, Any]) -> Any:
     settings = ffi.new("hubtail_cascade_read_options *")
-    set_reading(call, settings[0], options, KINDS)
+    given = dict(options)
+    settings.fit = given.pop("fit", ffi.NULL)
+    if isinstance(given.get("onset"), list | tuple):
+        given["onset"] = ",".join(map(str, given["onset"]))
+    if "end" in given:
+        given["end"] = str(given["end"])
+    set_reading(call, settings[0], given, KINDS)
     return settings
 
 
@@ -78,7 +89,7 @@ def _tallied(call: Call, integers: Any) -> tuple[Any, Any]:
 
 def _take_numbers(call: Call, data: Any, options: Mapping[str, Any], taken: Any) -> None:
     kind, counts = options.get("kind"), options.get("count")
-    if kind not in ("offspring", "sizes"):
+    if kind not in ("offspring", "sizes", "lengths"):
         raise OptionError("say what these numbers are: kind='offspring' or kind='sizes'")
     allowed = ["index_cases"] if kind == "sizes" else []
     if isinstance(data, Mapping):
@@ -206,10 +217,12 @@ def _take_pairs(call: Call, pairs: Any, options: Mapping[str, Any], taken: Any) 
         _read(call, {"parent": parents, "child": children}, options, taken)
 
 
-def take_cascades(call: Call, data: Any, given: CascadeOptions) -> tuple[Any, Roots | None]:
+def take_cascades(
+    call: Call, data: Any, given: CascadeOptions, fit: Any = None
+) -> tuple[Any, Roots | None]:
     """The C input; and for graphs, whose labels C never sees, those of the roots."""
     refuse_unknown(given, CascadeOptions.__annotations__)
-    options = {name: value for name, value in given.items() if value is not None}
+    options = {name: value for name, value in {**given, "fit": fit}.items() if value is not None}
     taken = cleared(call, "hubtail_cascade_input", lib.hubtail_cascade_input_clear)
     if isinstance(data, Set):  # such as a networkx graph's edges, which are a mapping too
         data = _inputs.listed(data)

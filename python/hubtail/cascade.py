@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from hubtail._call import (
@@ -33,12 +34,27 @@ def _with_rows(result: CascadeResult, taken: Any, roots: Roots | None) -> Cascad
     return result
 
 
+def _above_zero(name: str, value: float | None) -> float:
+    """The library takes 0 for a value that was not given."""
+    if value is not None and not (isinstance(value, Real) and value > 0):
+        raise OptionError(f"{name} must be a number above 0, not {value!r}")
+    return float(value or 0)
+
+
 def fit(
     data: Any,
     *,
     min_size: int = 0,
     censor_at: int = 0,
     contacts: int = 0,
+    finished: bool = False,
+    traced: bool = False,
+    last_generation: int = 0,
+    serial_interval: str | None = None,
+    detection: str | None = None,
+    identical: float | None = None,
+    fix_r: float | None = None,
+    fix_k: float | None = None,
     seed: Seed = 0,
     threads: int | None = None,
     progress: Progress = False,
@@ -54,16 +70,33 @@ def fit(
         min_size: Smaller cascades went unseen. The default is the smallest that was seen.
         censor_at: Read this size or more as "at least this".
         contacts: Also fit a sampling rate, given this many contacts a case.
+        finished: No case in the trees will infect any more.
+        traced: Every listed case's infectees were traced. Giving `unlinked` says so too.
+        last_generation: Tracing stopped at this generation, where the roots' is 0.
+        serial_interval: "gamma", "lognormal", "weibull" or "normal" fits that law to the delays,
+            and "gamma:5.8,4.4" gives its mean and standard deviation too.
+        detection: "complete", "independent" or "sentinel". The last two may give the chance that
+            a case is seen, as in "independent:0.1".
+        identical: For clusters of identical sequences, the chance of passing one on unchanged.
+        fix_r: Hold R at this value.
+        fix_k: Hold k at this value, which may be infinite.
         seed: A number or a NumPy Generator.
         threads: How many to use. The default is all, and the result is the same for any.
         progress: True for a bar, or a function of the stage, the work done and the total.
-        kind: "trees", "offspring" or "sizes". A table's is detected.
+        kind: "trees", "offspring", "sizes", "lengths" or "generations". A table's is detected.
         parent: A table's column of who infected: a name, or a number from 1.
         child: Its column of who was infected.
         tree: Its column of the tree within which ids count, or "none".
-        column: Its column of offspring counts or sizes.
+        column: Its column of offspring counts, sizes or lengths.
         count: How often each of those occurs: a column, or an array beside an array.
         index_cases: How many cases began each cluster, in the same way.
+        ongoing: Flags of the clusters that are still under way, in the same way.
+        detection_column: Each cluster's chance that a case was seen, in the same way.
+        onset: When each case began. For a table: a column, the parent's and the child's as a
+            tuple, or "none". For pairs or a graph: a mapping from case to time, or an array with
+            a time for each pair's child or each node. For a graph, also a node attribute's name.
+        end: The last date or time that was watched. Later cases are left out.
+        date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/03. The default detects it.
         unlinked: Add this many lone cases that the data leave out.
         no_parent: The parent that marks a root in a table or pairs, or "self".
         first_parent: Of two parents in a table or pairs, keep the first. The default is an error.
@@ -77,7 +110,20 @@ def fit(
     options = call.keep(ffi.new("hubtail_cascade_fit_options *"))
     options.min_size, options.censor_at = whole("min_size", min_size), whole("censor_at", censor_at)
     options.contacts, options.seed = whole("contacts", contacts), seed_of(seed)
-    taken, roots = take_cascades(call, data, reading)
+    options.finished, options.traced = bool(finished), bool(traced)
+    options.last_generation = whole("last_generation", last_generation)
+    options.identical = _above_zero("identical", identical)
+    options.fixed_R, options.fixed_k = _above_zero("fix_r", fix_r), _above_zero("fix_k", fix_k)
+    for name, text in (("serial_interval", serial_interval), ("detection", detection)):
+        if text is not None:
+            call(
+                getattr(lib, f"hubtail_read_{name}"),
+                call.string(text),
+                ffi.addressof(options, name),
+            )
+    taken, roots = take_cascades(call, data, reading, options)
+    if taken.cascades.forest and reading.get("unlinked") is not None:
+        options.traced = True
     result = call.keep(ffi.new("hubtail_cascade_fit_result *"))
     call(lib.hubtail_cascade_fit, taken.cascades, options, call.run, result)
 

@@ -1,4 +1,4 @@
-#include <hubtail/forest.h>
+#include "data/cascades.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,6 +24,11 @@ static void clear(hubtail_cascades *cascades)
     hubtail_histogram_free(cascades->offspring);
     hubtail_histogram_free(cascades->root_offspring);
     free(cascades->clusters);
+    if (cascades->onsets) {
+        free(cascades->onsets->parents);
+        free(cascades->onsets->times);
+    }
+    free(cascades->onsets);
 }
 
 /* Moves `draft` to the heap, or frees its members. */
@@ -149,69 +154,95 @@ hubtail_status hubtail_cascades_from_offspring(const double *offspring, const ui
     return hand_over(status, draft, cascades, err);
 }
 
-typedef struct {
-    const double *sizes, *index_cases;
-    const uint64_t *counts;
-    size_t n;
-} cluster_list;
-
-static hubtail_cluster_class cluster_at(cluster_list list, size_t i)
+hubtail_status hubtail_cluster_of(double size, double index_cases, uint64_t count,
+                                  hubtail_cluster_class *cluster, hubtail_error *err)
 {
-    return (hubtail_cluster_class){.size = (uint64_t)list.sizes[i],
-                                   .index_cases =
-                                       list.index_cases ? (uint64_t)list.index_cases[i] : 1,
-                                   .count = list.counts ? list.counts[i] : 1};
+    bool endless = size == INFINITY;
+    size = endless ? HUBTAIL_MAX_COUNT : size;
+    hubtail_status status = check_whole(index_cases, 1, "a number of index cases", err);
+    if (status == HUBTAIL_OK)
+        status = check_whole(size, index_cases, "a size, which includes the index cases,", err);
+    if (status == HUBTAIL_OK)
+        *cluster = (hubtail_cluster_class){(uint64_t)size, (uint64_t)index_cases, count,
+                                           endless ? HUBTAIL_OPEN_ENDED : 0, 0};
+    return status;
 }
 
-static hubtail_status check_clusters(cluster_list list, hubtail_error *err)
+static const char *fault_of(hubtail_cascade_kind kind, hubtail_cluster_class c)
 {
+    if (c.index_cases < 1 || c.size < c.index_cases)
+        return "a cluster has at least one index case, and its size includes them";
+    if (c.size > HUBTAIL_MAX_COUNT ||
+        (c.more != HUBTAIL_OPEN_ENDED && c.more > HUBTAIL_MAX_COUNT - c.size))
+        return "a size, or the top of its band, is above 2^53";
+    if (kind == HUBTAIL_CASCADE_LENGTHS && c.index_cases > 1)
+        return "a chain whose length is given has one index case";
+    return c.detection >= 0 && c.detection <= 1 ? NULL : "a chance of detection is from 0 to 1";
+}
+
+static hubtail_status check_clusters(hubtail_cascade_kind kind,
+                                     const hubtail_cluster_class *clusters, size_t n,
+                                     hubtail_error *err)
+{
+    if (kind < HUBTAIL_CASCADE_SIZES || kind > HUBTAIL_CASCADE_GENERATIONS)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "clusters are sizes, lengths or generations");
     unsigned __int128 cases = 0;
-    for (size_t i = 0; i < list.n; i++) {
-        double least = list.index_cases ? list.index_cases[i] : 1;
-        hubtail_status status = check_whole(least, 1, "a number of index cases", err);
-        if (status == HUBTAIL_OK)
-            status =
-                check_whole(list.sizes[i], least, "a size, which includes the index cases,", err);
-        if (status != HUBTAIL_OK)
-            return status;
-        hubtail_cluster_class cluster = cluster_at(list, i);
-        cases += (unsigned __int128)cluster.size * cluster.count;
+    for (size_t i = 0; i < n; i++) {
+        hubtail_cluster_class c = clusters[i];
+        if (fault_of(kind, c))
+            return hubtail_fail(err, HUBTAIL_EDATA, "in class %zu of the clusters: %s", i + 1,
+                                fault_of(kind, c));
+        cases += (unsigned __int128)(hubtail_never_ended(c) ? c.index_cases : c.size) * c.count;
         if (cases > HUBTAIL_MAX_COUNT)
             return hubtail_fail(err, HUBTAIL_ELIMIT, "the cases add up to more than 2^53 (9e15)");
     }
     return cases ? HUBTAIL_OK : no_cases(err);
 }
 
-static bool sort_by(cluster_list list, bool size, uint64_t *keys, uint64_t *order)
+enum { NUM_KEYS = 4 };
+
+/* From the least weighty. */
+static uint64_t key_of(const hubtail_cluster_class *c, int key)
 {
-    for (size_t i = 0; i < list.n; i++) {
-        if (hubtail_stops_at(i))
-            return false;
-        hubtail_cluster_class cluster = cluster_at(list, order[i]);
-        keys[i] = size ? cluster.size : cluster.index_cases;
-    }
-    return hubtail_sort(keys, order, list.n);
+    return key == 0   ? hubtail_key_of_double(c->detection)
+           : key == 1 ? c->more
+           : key == 2 ? c->index_cases
+                      : c->size;
 }
 
-/* Two stable sorts: by index cases, and then by size. */
-static bool sort_clusters(cluster_list list, uint64_t *order)
+/* A stable sort for each key that varies. */
+static bool sort_clusters(const hubtail_cluster_class *clusters, size_t n, uint64_t *order)
 {
-    uint64_t *keys = hubtail_allocate(list.n, sizeof *keys);
-    for (size_t i = 0; i < list.n; i++)
+    uint64_t *keys = hubtail_allocate(n, sizeof *keys);
+    bool sorted = keys;
+    for (size_t i = 0; i < n; i++)
         order[i] = i;
-    bool sorted = keys && (!list.index_cases || sort_by(list, false, keys, order)) &&
-                  sort_by(list, true, keys, order);
+    for (int key = 0; key < NUM_KEYS && sorted; key++) {
+        bool varies = false;
+        for (size_t i = 0; i < n && !hubtail_stops_at(i); i++) {
+            keys[i] = key_of(&clusters[order[i]], key);
+            varies |= keys[i] != keys[0];
+        }
+        sorted = !hubtail_cut_short(n) && (!varies || hubtail_sort(keys, order, n));
+    }
     free(keys);
     return sorted;
 }
 
-static bool merge_clusters(cluster_list list, const uint64_t *order, hubtail_cascades *draft)
+static bool are_alike(const hubtail_cluster_class *a, const hubtail_cluster_class *b)
+{
+    return a->size == b->size && a->index_cases == b->index_cases && a->more == b->more &&
+           a->detection == b->detection;
+}
+
+static bool merge_clusters(const hubtail_cluster_class *clusters, size_t n, const uint64_t *order,
+                           hubtail_cascades *draft)
 {
     size_t capacity = 0;
     hubtail_cluster_class *last = NULL;
-    for (size_t i = 0; i < list.n && !hubtail_stops_at(i); i++) {
-        hubtail_cluster_class next = cluster_at(list, order[i]);
-        if (last && last->size == next.size && last->index_cases == next.index_cases) {
+    for (size_t i = 0; i < n && !hubtail_stops_at(i); i++) {
+        hubtail_cluster_class next = clusters[order[i]];
+        if (last && are_alike(last, &next)) {
             last->count += next.count;
         } else if (next.count) {
             if (!hubtail_reserve(&draft->clusters, &capacity, draft->num_clusters + 1, sizeof next))
@@ -223,20 +254,34 @@ static bool merge_clusters(cluster_list list, const uint64_t *order, hubtail_cas
     return true;
 }
 
+hubtail_status hubtail_cascades_from_clusters(hubtail_cascade_kind kind,
+                                              const hubtail_cluster_class *clusters, size_t n,
+                                              hubtail_cascades **cascades, hubtail_error *err)
+{
+    hubtail_status status = check_clusters(kind, clusters, n, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    hubtail_cascades draft = {.kind = kind};
+    uint64_t *order = hubtail_allocate(n, sizeof *order);
+    if (!order || !sort_clusters(clusters, n, order) || !merge_clusters(clusters, n, order, &draft))
+        status = no_memory(err);
+    free(order);
+    return hand_over(status, draft, cascades, err);
+}
+
 hubtail_status hubtail_cascades_from_sizes(const double *sizes, const double *index_cases,
                                            const uint64_t *counts, size_t n,
                                            hubtail_cascades **cascades, hubtail_error *err)
 {
-    cluster_list list = {sizes, index_cases, counts, n};
-    hubtail_status status = check_clusters(list, err);
-    if (status != HUBTAIL_OK)
-        return status;
-    hubtail_cascades draft = {.kind = HUBTAIL_CASCADE_SIZES};
-    uint64_t *order = hubtail_allocate(n, sizeof *order);
-    if (!order || !sort_clusters(list, order) || !merge_clusters(list, order, &draft))
-        status = no_memory(err);
-    free(order);
-    return hand_over(status, draft, cascades, err);
+    hubtail_cluster_class *clusters = hubtail_allocate(n, sizeof *clusters);
+    hubtail_status status = clusters ? HUBTAIL_OK : no_memory(err);
+    for (size_t i = 0; i < n && status == HUBTAIL_OK; i++)
+        status = hubtail_cluster_of(sizes[i], index_cases ? index_cases[i] : 1,
+                                    counts ? counts[i] : 1, &clusters[i], err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_cascades_from_clusters(HUBTAIL_CASCADE_SIZES, clusters, n, cascades, err);
+    free(clusters);
+    return status;
 }
 
 void hubtail_cascades_free(hubtail_cascades *cascades)

@@ -1,4 +1,4 @@
-/* Decides whether a table is trees, offspring counts or sizes, and which columns hold them. */
+/* Decides whether a table is trees or some kind of counts, and which columns hold them. */
 #ifndef HUBTAIL_IO_CASCADE_COLUMNS_H
 #define HUBTAIL_IO_CASCADE_COLUMNS_H
 
@@ -6,9 +6,20 @@
 
 #include "io/columns.h"
 
+/* The places among the columns of hubtail_cascade_info, for counts and for trees. */
+enum {
+    HUBTAIL_AT_VALUE,
+    HUBTAIL_AT_COUNT,
+    HUBTAIL_AT_INDEX_CASES,
+    HUBTAIL_AT_ONGOING,
+    HUBTAIL_AT_DETECTION
+};
+enum { HUBTAIL_AT_TREE = 2, HUBTAIL_AT_ONSET, HUBTAIL_AT_PARENT_ONSET };
+
 typedef struct {
     hubtail_cascade_kind kind;
-    size_t columns[3];   /* as in hubtail_cascade_info */
+    size_t columns[HUBTAIL_CASCADE_COLUMNS];
+    size_t unused_detection, unused_identical;
     bool one_row_a_case; /* the children go by a name such as "id", so roots have rows too */
 } hubtail_cascade_columns;
 

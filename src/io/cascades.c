@@ -4,23 +4,31 @@
 #include "io/cascade_numbers.h"
 #include "io/links.h"
 #include "io/newick.h"
+#include "io/onset_columns.h"
 
 static hubtail_status read_table(hubtail_table *table, hubtail_cascade_kind asked,
                                  const hubtail_run *run, hubtail_cascade_input *input,
                                  hubtail_error *err)
 {
     const hubtail_cascade_read_options *o = &input->options;
-    const char *names[] = {o->parent, o->child, o->tree, o->column, o->count, o->index_cases};
+    const char *names[] = {o->parent, o->child,       o->tree,    o->column,
+                           o->count,  o->index_cases, o->ongoing, o->detection_column,
+                           o->onset};
     /* Every number here is whole, so a row such as 1,5 is two cells. */
     hubtail_table_options hints = {names, G_N_ELEMENTS(names), HUBTAIL_EXPECT_SEVERAL, o->dialect};
     hubtail_cascade_columns found;
     hubtail_status status = hubtail_table_read_head(table, &hints, err);
     if (status == HUBTAIL_OK)
         status = hubtail_cascade_columns_find(table, o, asked, &found, err);
+    if (status == HUBTAIL_OK && found.kind == HUBTAIL_CASCADE_TREES)
+        status =
+            hubtail_onset_columns_find(table, o, found.columns, &input->info.unused_onsets, err);
     if (status != HUBTAIL_OK)
         return status;
     for (size_t i = 0; i < G_N_ELEMENTS(found.columns); i++)
         input->info.columns[i] = hubtail_column_describe(table, found.columns[i]);
+    input->info.unused_detection = hubtail_column_describe(table, found.unused_detection);
+    input->info.unused_identical = hubtail_column_describe(table, found.unused_identical);
     return found.kind == HUBTAIL_CASCADE_TREES
                ? hubtail_links_read(table, &found, run, input, err)
                : hubtail_cascade_numbers_read(table, &found, run, input, err);

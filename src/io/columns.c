@@ -30,16 +30,19 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_INDEX_CASES] = "indexcases primarycases",
     [HUBTAIL_ROLE_LOW] = "low lower lowerbound loweredge lowerlimit min binlow binmin binstart",
     [HUBTAIL_ROLE_HIGH] = "high upper upperbound upperedge upperlimit max binhigh binmax binend",
+    [HUBTAIL_ROLE_IMPORTS] = ("imported imports importedcases importations introductions nimported "
+                              "nimports numimported nintroductions nindexcases seeds seedcases"),
+    [HUBTAIL_ROLE_ONGOING] = "ongoing isongoing stillongoing underway censored iscensored",
+    [HUBTAIL_ROLE_DETECTION] = "p detection pdetection pdetect detectionprobability",
+    [HUBTAIL_ROLE_IDENTICAL] = "q identical",
+    [HUBTAIL_ROLE_LENGTH] = "length lengths chainlength",
+    [HUBTAIL_ROLE_ALL_PARENTS] = "parents nparents numparents",
+    [HUBTAIL_ROLE_ALL_CHILDREN] = "children nchildren numchildren",
 };
 
-typedef struct {
-    char text[128];
-} folded_name;
-
-/* Lower case, without spaces, punctuation, or a unit in brackets at the end. */
-static folded_name fold(const char *text, size_t length)
+static hubtail_folded_name fold(const char *text, size_t length)
 {
-    folded_name name;
+    hubtail_folded_name name;
     size_t size = 0;
     for (size_t i = 0; i < length && size + 1 < sizeof name.text; i++) {
         if (size && (text[i] == '(' || text[i] == '['))
@@ -57,23 +60,34 @@ static bool is_id_suffix(const char *rest)
            !strcmp(rest, "name");
 }
 
-static bool has_role(const folded_name *name, hubtail_role role)
+typedef enum { NO_FIT, BY_ITS_START, WHOLLY } name_fit;
+
+static name_fit fit_of(const hubtail_folded_name *name, hubtail_role role)
 {
     bool holds_ids = role <= HUBTAIL_ROLE_CITED || role == HUBTAIL_ROLE_LABEL ||
-                     role == HUBTAIL_ROLE_CASE || role == HUBTAIL_ROLE_TREE;
+                     (role >= HUBTAIL_ROLE_PARENT && role <= HUBTAIL_ROLE_TREE);
     for (const char *word = role_names[role]; *word; word += strspn(word, "* ")) {
         size_t length = strcspn(word, "* ");
         if (strncmp(name->text, word, length) == 0) {
             const char *rest = name->text + length;
-            if (!*rest || word[length] == '*' || (holds_ids && is_id_suffix(rest)))
-                return true;
+            if (!*rest || (holds_ids && is_id_suffix(rest)))
+                return WHOLLY;
+            if (word[length] == '*' && !strstr(rest, "onset") && !strstr(rest, "date") &&
+                !strstr(rest, "time"))
+                return BY_ITS_START;
         }
         word += length;
     }
-    return false;
+    return NO_FIT;
 }
 
-static bool same_name(const folded_name *name, const char *other)
+hubtail_folded_name hubtail_column_folded_name(const hubtail_table *table, size_t column)
+{
+    const char *text = table->columns[column].name;
+    return fold(text, text ? strlen(text) : 0);
+}
+
+static bool same_name(const hubtail_folded_name *name, const char *other)
 {
     return *name->text && strcmp(name->text, fold(other, strlen(other)).text) == 0;
 }
@@ -85,13 +99,13 @@ static bool is_position(const char *asked)
 
 bool hubtail_is_column_name(hubtail_cell cell, const hubtail_table_options *options)
 {
-    folded_name name = fold(cell.text, cell.length);
+    hubtail_folded_name name = fold(cell.text, cell.length);
     for (size_t i = 0; i < options->num_names; i++)
         if (options->names[i] && !is_position(options->names[i]) &&
             !hubtail_column_declined(options->names[i]) && same_name(&name, options->names[i]))
             return true;
-    for (hubtail_role role = 0; role < HUBTAIL_NUM_ROLES; role++)
-        if (has_role(&name, role))
+    for (hubtail_role role = 0; role < HUBTAIL_ROLE_IMPORTS; role++)
+        if (fit_of(&name, role))
             return true;
     return false;
 }
@@ -100,8 +114,8 @@ static bool text_has_role(const char *text, hubtail_role role)
 {
     if (!text)
         return false;
-    folded_name name = fold(text, strlen(text));
-    return has_role(&name, role);
+    hubtail_folded_name name = fold(text, strlen(text));
+    return fit_of(&name, role);
 }
 
 bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_role role)
@@ -125,7 +139,7 @@ bool hubtail_names_imply_two_modes(const char *source, const char *target)
     return have_roles(source, target, HUBTAIL_ROLE_USER, HUBTAIL_ROLE_ITEM);
 }
 
-typedef enum { BY_ROLE, BY_EXACT_NAME, BY_FOLDED_NAME } match_rule;
+typedef enum { BY_ROLE, BY_WHOLE_ROLE, BY_EXACT_NAME, BY_FOLDED_NAME } match_rule;
 
 /* Returns how many columns match, and writes the last. */
 static size_t match(const hubtail_table *table, match_rule rule, const char *asked,
@@ -136,8 +150,9 @@ static size_t match(const hubtail_table *table, match_rule rule, const char *ask
         const char *text = table->columns[i].name;
         if (!text)
             continue;
-        folded_name name = fold(text, strlen(text));
-        if (rule == BY_ROLE         ? has_role(&name, role)
+        hubtail_folded_name name = fold(text, strlen(text));
+        if (rule == BY_ROLE         ? fit_of(&name, role) != NO_FIT
+            : rule == BY_WHOLE_ROLE ? fit_of(&name, role) == WHOLLY
             : rule == BY_EXACT_NAME ? strcmp(text, asked) == 0
                                     : same_name(&name, asked)) {
             *column = i;
@@ -153,7 +168,8 @@ hubtail_status hubtail_column_find(const hubtail_table *table, const char *asked
 {
     size_t count;
     if (!asked) {
-        if (match(table, BY_ROLE, NULL, role, column) != 1)
+        if (match(table, BY_ROLE, NULL, role, column) != 1 &&
+            match(table, BY_WHOLE_ROLE, NULL, role, column) != 1)
             *column = HUBTAIL_NO_COLUMN;
         return HUBTAIL_OK;
     }

@@ -28,6 +28,14 @@ typedef enum {
     HUBTAIL_ROLE_INDEX_CASES,
     HUBTAIL_ROLE_LOW, /* this and the next are the edges of a bin */
     HUBTAIL_ROLE_HIGH,
+    /* The names from here on are too like data to show that a row is a header. */
+    HUBTAIL_ROLE_IMPORTS,
+    HUBTAIL_ROLE_ONGOING,
+    HUBTAIL_ROLE_DETECTION,
+    HUBTAIL_ROLE_IDENTICAL,
+    HUBTAIL_ROLE_LENGTH,
+    HUBTAIL_ROLE_ALL_PARENTS, /* this and the next are the totals of a generation */
+    HUBTAIL_ROLE_ALL_CHILDREN,
     HUBTAIL_NUM_ROLES
 } hubtail_role;
 
@@ -38,8 +46,15 @@ bool hubtail_is_column_name(hubtail_cell cell, const hubtail_table_options *opti
 
 bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_role role);
 
+/* The column's name in lower case, without spaces, punctuation, or a unit in brackets. */
+typedef struct {
+    char text[128];
+} hubtail_folded_name;
+hubtail_folded_name hubtail_column_folded_name(const hubtail_table *table, size_t column);
+
 /* The column that `asked` names or numbers. If that is NULL, the only one with a name of this role,
- * or HUBTAIL_NO_COLUMN. `option` is for the message: "--source". */
+ * or HUBTAIL_NO_COLUMN; "infector" wins over "infector_age". `option` is for the message:
+ * "--source". */
 hubtail_status hubtail_column_find(const hubtail_table *table, const char *asked,
                                    const char *option, hubtail_role role, size_t *column,
                                    hubtail_error *err);

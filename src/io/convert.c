@@ -9,8 +9,8 @@
 
 _Static_assert(2 * HUBTAIL_BATCH_ROWS <= HUBTAIL_ID_BATCH, "two columns of ids are one batch");
 
-static hubtail_status refuse(const hubtail_rows *rows, size_t row, size_t column, const char *fault,
-                             hubtail_error *err)
+hubtail_status hubtail_rows_refuse(const hubtail_rows *rows, size_t row, size_t column,
+                                   const char *fault, hubtail_error *err)
 {
     hubtail_cell cell = hubtail_rows_cell(rows, row, column);
     if (cell.absent)
@@ -90,7 +90,7 @@ hubtail_status hubtail_rows_numbers(const hubtail_rows *rows, size_t column, dou
         const char *fault =
             isnan(values[i]) ? read_number(t, cells[i * width], false, &values[i]) : NULL;
         if (fault)
-            return refuse(rows, i, column, fault, err);
+            return hubtail_rows_refuse(rows, i, column, fault, err);
     }
     return HUBTAIL_OK;
 }
@@ -105,11 +105,11 @@ hubtail_status hubtail_rows_counts(const hubtail_rows *rows, size_t column, uint
         if (!fault && !isnan(value) && (value < 0 || value != floor(value)))
             fault = "is not a count, which is a whole number from 0 up";
         if (fault)
-            return refuse(rows, i, column, fault, err);
+            return hubtail_rows_refuse(rows, i, column, fault, err);
         uint64_t exact; /* 2^53 + 1 rounds to 2^53 */
         if (value > HUBTAIL_MAX_COUNT ||
             (hubtail_parse_digits(cell.text, cell.length, &exact) && exact > HUBTAIL_MAX_COUNT)) {
-            refuse(rows, i, column, "is above the limit of 2^53 for a count", err);
+            hubtail_rows_refuse(rows, i, column, "is above the limit of 2^53 for a count", err);
             return HUBTAIL_ELIMIT;
         }
         counts[i] = isnan(value) ? HUBTAIL_NO_COUNT : (uint64_t)value;
@@ -275,7 +275,7 @@ hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns,
             const char *fault =
                 read_other_id(hubtail_rows_cell(rows, i, columns[k]), &ids[i * num_columns + k]);
             if (fault)
-                return refuse(rows, i, columns[k], fault, err);
+                return hubtail_rows_refuse(rows, i, columns[k], fault, err);
         }
     return HUBTAIL_OK;
 }

@@ -10,6 +10,17 @@ static inline hubtail_cell hubtail_rows_cell(const hubtail_rows *rows, size_t ro
     return rows->cells[row * rows->table->width + column];
 }
 
+/* One row as a batch of its own. */
+static inline hubtail_rows hubtail_rows_one(const hubtail_rows *rows, size_t row)
+{
+    return (hubtail_rows){rows->table, 1, rows->cells + row * rows->table->width,
+                          rows->lines + row};
+}
+
+/* Fails with the line, the cell and its column, and then this fault: "is not a number". */
+hubtail_status hubtail_rows_refuse(const hubtail_rows *rows, size_t row, size_t column,
+                                   const char *fault, hubtail_error *err);
+
 /* Finite numbers, or NaN for a missing one. */
 hubtail_status hubtail_rows_numbers(const hubtail_rows *rows, size_t column, double *values,
                                     hubtail_error *err);

@@ -75,15 +75,20 @@ static bool weigh_orders(hubtail_times *times, hubtail_open_day day, uint64_t li
     return any;
 }
 
+bool hubtail_times_weigh_day(hubtail_times *times, hubtail_open_day day, uint64_t line,
+                             hubtail_cell cell)
+{
+    return !day.second || memcmp(&day, &times->last_open, sizeof day) == 0 ||
+           weigh_orders(times, day, line, cell);
+}
+
 hubtail_status hubtail_times_read_date(hubtail_times *times, const hubtail_rows *rows, size_t row,
                                        hubtail_date *date, hubtail_error *err)
 {
     char text[2 * HUBTAIL_LONGEST_DATE];
     hubtail_cell cell = join_cells(rows, row, times->column, times->cells, text);
-    bool read = hubtail_parse_date(cell, date);
-    if (read && date->open.second && memcmp(&date->open, &times->last_open, sizeof date->open) != 0)
-        read = weigh_orders(times, date->open, rows->lines[row], cell);
-    if (!read)
+    if (!hubtail_parse_date(cell, date) ||
+        !hubtail_times_weigh_day(times, date->open, rows->lines[row], cell))
         return hubtail_table_fail(rows->table, rows->lines[row], err,
                                   "\"%s\" in column %zu is not a date; write it as 2024-03-31 or "
                                   "2024-03-31T14:30:00+01:00",
@@ -143,8 +148,8 @@ hubtail_status hubtail_times_settle(hubtail_times *times, const hubtail_table *t
         if (times->open && times->open[i].second)
             hubtail_open_day_start(times->open[i], times->order, &start);
         times->values[i] = (times->values[i] + 1e6 * (double)start) / 1e6;
-        first = MIN(first, times->values[i]);
-        last = MAX(last, times->values[i]);
+        first = MIN(times->values[i], first);
+        last = MAX(times->values[i], last);
     }
     if (times->short_years && last - first > 70 * 365.25 * HUBTAIL_SECONDS_A_DAY)
         return hubtail_table_fail(table, 0, err,

@@ -132,19 +132,19 @@ double hubtail_time_value(const hubtail_timed_input *input, double time)
     return input->exact ? input->exact->values[(size_t)time] : time;
 }
 
-hubtail_time_text hubtail_time_format(const hubtail_timed_input *input, double time)
+hubtail_time_text hubtail_time_text_of(double time, int16_t rest, bool is_date)
 {
-    int16_t rest = 0;
-    if (input->exact) {
-        rest = input->exact->rests[(size_t)time];
-        time = input->exact->values[(size_t)time];
-    }
     g_autoptr(GString) text = g_string_new(NULL);
-    if (input->info.time_kind == HUBTAIL_TIME_DATES)
-        append_date(text, time, rest);
-    else
-        append_number(text, time, rest);
+    (is_date ? append_date : append_number)(text, time, rest);
     hubtail_time_text result;
     g_strlcpy(result.text, text->str, sizeof result.text);
     return result;
+}
+
+hubtail_time_text hubtail_time_format(const hubtail_timed_input *input, double time)
+{
+    bool is_date = input->info.time_kind == HUBTAIL_TIME_DATES;
+    return input->exact ? hubtail_time_text_of(input->exact->values[(size_t)time],
+                                               input->exact->rests[(size_t)time], is_date)
+                        : hubtail_time_text_of(time, 0, is_date);
 }

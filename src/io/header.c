@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/date.h"
 #include "io/layout.h"
 #include "io/number.h"
 
@@ -191,7 +192,7 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
     hubtail_table *t = head->table;
     hubtail_column *column = &t->columns[index];
     double previous = -INFINITY;
-    bool filled = false;
+    bool filled = false, tried = column->numeric;
     column->increasing = true;
     for (size_t i = first; i < head->count; i++) {
         hubtail_cell cell = hubtail_head_cell(head, &head->rows[i], index);
@@ -204,6 +205,11 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
         column->increasing &= value > previous;
         previous = value;
         filled |= cell.length > 0;
+        if (!tried && !hubtail_cell_is_missing(cell)) {
+            column->dated =
+                hubtail_cell_has_digit(cell) && hubtail_parse_date(cell, &(hubtail_date){0});
+            tried = true;
+        }
     }
     column->idle = headed && index == 0 && t->width > 1 ? is_index_name(column->name)
                                                         : !filled && !column->name;

@@ -20,6 +20,9 @@ static void find_first_rows(const hubtail_links *links, size_t trees)
 /* A stable counting sort. `next` has room for a number for each tree. */
 static bool sort_rows(hubtail_links *links, size_t trees, uint32_t *next)
 {
+    if (links->onset_list.width &&
+        !(links->file_rows = hubtail_allocate(links->rows, sizeof(uint32_t))))
+        return false;
     uint32_t *sorted = hubtail_allocate(2 * links->rows, sizeof *sorted);
     if (!sorted)
         return false;
@@ -30,6 +33,8 @@ static bool sort_rows(hubtail_links *links, size_t trees, uint32_t *next)
             __builtin_prefetch(&next[runs[i + 2 * AHEAD].tree]);
             __builtin_prefetch(&sorted[2 * (size_t)next[runs[i + AHEAD].tree]]);
         }
+        for (size_t row = runs[i].row; links->file_rows && row < runs[i + 1].row; row++)
+            links->file_rows[next[runs[i].tree] + row - runs[i].row] = row;
         for (size_t row = runs[i].row; row < runs[i + 1].row; row++)
             memcpy(&sorted[2 * (size_t)next[runs[i].tree]++], &links->ends[2 * row],
                    2 * sizeof *sorted);

@@ -52,12 +52,15 @@ hubtail_status hubtail_take_pairs(const int64_t *ids, size_t n,
     char name[] = "the pairs";
     hubtail_column columns[2] = {{0}};
     hubtail_table table = {.name = name, .width = 2, .columns = columns};
-    const hubtail_cascade_columns found = {.kind = HUBTAIL_CASCADE_TREES,
-                                           .columns = {0, 1, HUBTAIL_NO_COLUMN}};
+    const hubtail_cascade_columns found = {
+        .kind = HUBTAIL_CASCADE_TREES,
+        .columns = {0, 1, HUBTAIL_NO_COLUMN, HUBTAIL_NO_COLUMN, HUBTAIL_NO_COLUMN}};
     pair_list list = {ids, n, {.run = run, .stage = "reading", .total = n}};
     hubtail_cascade_input taken = {0};
     if (options)
         taken.options = *options;
+    if (taken.options.end)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "--end needs onsets, and the pairs have none");
     hubtail_status status = hubtail_links_build(&table, &found, add_pairs, &list, run, &taken, err);
     if (status == HUBTAIL_OK)
         *input = taken;

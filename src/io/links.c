@@ -143,6 +143,8 @@ static hubtail_status resolve(void *context, unsigned worker, uint64_t item, hub
         status = hubtail_links_group(links, err);
     if (status == HUBTAIL_OK && !hubtail_task_cancelled())
         status = hubtail_links_find_parents(links, err);
+    if (status == HUBTAIL_OK && !hubtail_task_cancelled() && links->onset_list.width)
+        status = hubtail_links_find_onsets(links, err);
     return status;
 }
 
@@ -156,13 +158,16 @@ hubtail_status hubtail_links_build(hubtail_table *table, const hubtail_cascade_c
                            .options = &input->options,
                            .info = &input->info,
                            .labels = input->labels};
-    hubtail_forest *forest = NULL;
+    const size_t *onset_columns = links.onset_list.columns = found->columns + HUBTAIL_AT_ONSET;
+    links.onset_list.width =
+        (onset_columns[0] != HUBTAIL_NO_COLUMN) + (onset_columns[1] != HUBTAIL_NO_COLUMN);
+    links.onset_list.times.order = input->options.date_order;
     hubtail_status status =
         input->labels ? fill(&links, source, err) : hubtail_links_no_memory(&links, err);
     if (status == HUBTAIL_OK)
         status = hubtail_parallel_for(run, "linking", 1, 1, resolve, &links, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_links_to_forest(&links, run, &forest, err);
+        status = hubtail_links_to_cascades(&links, run, &input->cascades, err);
     free(links.ends);
     free(links.runs);
     free(links.lines);
@@ -170,30 +175,42 @@ hubtail_status hubtail_links_build(hubtail_table *table, const hubtail_cascade_c
     free(links.first_rows);
     free(links.first_nodes);
     free(links.parents);
-    return status == HUBTAIL_OK ? hubtail_cascades_from_forest(forest, run, &input->cascades, err)
-                                : status;
+    free(links.file_rows);
+    free(links.onsets.times);
+    hubtail_times_clear(&links.onset_list.times);
+    return status;
 }
 
-static hubtail_status convert_ids(const void *context, const hubtail_rows *rows, void *converted,
-                                  hubtail_error *err)
+/* A batch holds the ends' ids, then the trees', and then any onsets. */
+static hubtail_status convert_rows(const void *context, const hubtail_rows *rows, void *converted,
+                                   hubtail_error *err)
 {
-    const size_t *columns = ((const hubtail_links *)context)->found->columns;
+    const hubtail_links *links = context;
+    const size_t *columns = links->found->columns;
     hubtail_id *ids = converted;
+    hubtail_onset_cells_convert(&links->onset_list, rows, (void *)(ids + 3 * rows->count));
     hubtail_status status = hubtail_rows_ids(rows, columns, 2, ids, err);
     return status == HUBTAIL_OK && columns[2] != HUBTAIL_NO_COLUMN
                ? hubtail_rows_ids(rows, &columns[2], 1, ids + 2 * rows->count, err)
                : status;
 }
 
-static hubtail_status add_rows(void *links, const hubtail_rows *rows, const void *ids,
+static hubtail_status add_rows(void *context, const hubtail_rows *rows, const void *converted,
                                hubtail_error *err)
 {
-    return hubtail_links_add(links, rows, ids, err);
+    hubtail_links *links = context;
+    const hubtail_id *ids = converted;
+    hubtail_status status = hubtail_links_add(links, rows, ids, err);
+    if (status == HUBTAIL_OK && links->onset_list.width)
+        status = hubtail_onset_cells_add(&links->onset_list, rows,
+                                         (const void *)(ids + 3 * rows->count), err);
+    return status;
 }
 
 static hubtail_status read_rows(hubtail_links *links, void *table, hubtail_error *err)
 {
-    const hubtail_row_reader reader = {convert_ids, 3 * sizeof(hubtail_id), add_rows, links};
+    size_t bytes = 3 * sizeof(hubtail_id) + links->onset_list.width * sizeof(hubtail_onset_cell);
+    const hubtail_row_reader reader = {convert_rows, bytes, add_rows, links};
     hubtail_status status = hubtail_read_rows(table, &reader, err);
     if (status != HUBTAIL_OK)
         return status;

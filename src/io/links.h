@@ -1,5 +1,6 @@
 /* The rows of a table as links from parent to child. They are read whole, and then go through
- * root_marks.c, link_slips.c, link_groups.c and parents.c, in that order and as one task. */
+ * root_marks.c, link_slips.c, link_groups.c, parents.c and link_onsets.c, in that order and as one
+ * task. */
 #ifndef HUBTAIL_IO_LINKS_H
 #define HUBTAIL_IO_LINKS_H
 
@@ -8,6 +9,7 @@
 #include "data/labels.h"
 #include "io/cascade_columns.h"
 #include "io/convert.h"
+#include "io/onset_cells.h"
 
 enum { HUBTAIL_PARENT_END, HUBTAIL_CHILD_END };
 
@@ -37,13 +39,17 @@ typedef struct {
     size_t num_runs, runs_capacity;
     hubtail_line_run *lines;
     size_t num_lines, lines_capacity;
+    hubtail_onset_list onset_list;
 
     /* From hubtail_links_group(). The arrays are NULL where each label is its own node. */
     size_t nodes;
     uint32_t *node_labels;
     uint32_t *first_rows, *first_nodes; /* of each tree, and one more */
+    uint32_t *file_rows; /* each row's place in the file, if rows moved and hold more than ids */
 
     uint32_t *parents; /* of each node, from hubtail_links_find_parents() */
+    hubtail_onsets
+        onsets; /* from hubtail_links_find_onsets(); its times are NULL if there are none */
 } hubtail_links;
 
 /* Reads the rest of the table into input->cascades, ->labels and ->info. */
@@ -71,8 +77,17 @@ hubtail_status hubtail_links_group(hubtail_links *links, hubtail_error *err);
 /* Gives each node its one parent, and each tree its labels. */
 hubtail_status hubtail_links_find_parents(hubtail_links *links, hubtail_error *err);
 
-hubtail_status hubtail_links_to_forest(const hubtail_links *links, const hubtail_run *run,
-                                       hubtail_forest **forest, hubtail_error *err);
+/* Gives each node its onset, and reads the end; or says in the info why it does not. */
+hubtail_status hubtail_links_find_onsets(hubtail_links *links, hubtail_error *err);
+
+/* Hands the parents and any onsets over. */
+hubtail_status hubtail_links_to_cascades(hubtail_links *links, const hubtail_run *run,
+                                         hubtail_cascades **cascades, hubtail_error *err);
+
+static inline size_t hubtail_links_file_row(const hubtail_links *links, size_t row)
+{
+    return links->file_rows ? links->file_rows[row] : row;
+}
 
 /* The label with this text, or HUBTAIL_NO_NODE. */
 uint32_t hubtail_links_find_label(const hubtail_links *links, const char *text);
@@ -81,6 +96,7 @@ size_t hubtail_links_find_row(const hubtail_links *links, size_t end, uint32_t l
 
 /* For messages. A row is a place in `ends`, as that stands. */
 uint64_t hubtail_links_line(const hubtail_links *links, size_t row);
+hubtail_excerpt hubtail_links_name(const hubtail_links *links, uint32_t node);
 
 #define hubtail_links_no_memory(links, err)                                                        \
     hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the links of %s", (links)->table->name)

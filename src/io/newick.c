@@ -7,6 +7,7 @@
 
 #include "core/memory.h"
 #include "data/labels.h"
+#include "io/columns.h"
 #include "io/convert.h"
 #include "io/number.h"
 
@@ -259,11 +260,13 @@ static hubtail_status refuse_options(const hubtail_table *file,
                                      const hubtail_cascade_read_options *o, hubtail_error *err)
 {
     if (o->kind > HUBTAIL_CASCADE_TREES || o->parent || o->child || o->tree || o->column ||
-        o->count || o->index_cases || o->no_parent)
-        return hubtail_fail(err, HUBTAIL_EINVAL,
-                            "%s holds Newick trees, so it takes no column, no --no-parent and no "
-                            "--as but trees",
-                            file->name);
+        o->count || o->index_cases || o->no_parent || o->end || o->ongoing || o->detection_column ||
+        (o->onset && !hubtail_column_declined(o->onset)))
+        return hubtail_fail(
+            err, HUBTAIL_EINVAL,
+            "%s holds Newick trees, so it takes no column, no --no-parent, no --end and no "
+            "--as but trees",
+            file->name);
     return HUBTAIL_OK;
 }
 

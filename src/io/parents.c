@@ -5,6 +5,7 @@
 
 #include "core/memory.h"
 #include "core/strides.h"
+#include "data/cascades.h"
 #include "data/forest.h"
 #include "io/links.h"
 
@@ -26,7 +27,7 @@ static uint32_t tree_of(const hubtail_links *links, uint32_t node, uint32_t tree
     return tree;
 }
 
-static hubtail_excerpt name_of(const hubtail_links *links, uint32_t node)
+hubtail_excerpt hubtail_links_name(const hubtail_links *links, uint32_t node)
 {
     return hubtail_label_excerpt(&links->labels->cases, label_of(links, node));
 }
@@ -55,7 +56,7 @@ static void append_parent(GString *text, const hubtail_links *links, uint32_t pa
     if (parent == HUBTAIL_NO_PARENT)
         g_string_append(text, "none");
     else
-        g_string_append_printf(text, "\"%s\"", name_of(links, parent).text);
+        g_string_append_printf(text, "\"%s\"", hubtail_links_name(links, parent).text);
     g_string_append_printf(text, " on line %" PRIu64, line_of_link(links, parent, child));
 }
 
@@ -64,7 +65,7 @@ static hubtail_status refuse_two_parents(const hubtail_links *links, size_t row,
 {
     uint32_t second = links->ends[2 * row], child = links->ends[2 * row + 1];
     g_autoptr(GString) text = begin_message(links, child);
-    g_string_append_printf(text, "\"%s\" has two parents: ", name_of(links, child).text);
+    g_string_append_printf(text, "\"%s\" has two parents: ", hubtail_links_name(links, child).text);
     append_parent(text, links, first, child);
     g_string_append(text, " and ");
     append_parent(text, links, second, child);
@@ -91,9 +92,9 @@ static hubtail_status refuse_cycle(const hubtail_links *links, const uint32_t *p
         return hubtail_table_fail(
             links->table, line, err,
             "%s\"%s\" is its own parent; give --no-parent self if that marks a root", text->str,
-            name_of(links, start).text);
+            hubtail_links_name(links, start).text);
     g_string_append_printf(text, "\"%s\" is its own ancestor: its parent is ",
-                           name_of(links, start).text);
+                           hubtail_links_name(links, start).text);
     size_t length = 0;
     for (uint32_t node = start; !length || node != start; node = parents[node], length++)
         if (length < SHOWN) {
@@ -193,14 +194,51 @@ hubtail_status hubtail_links_find_parents(hubtail_links *links, hubtail_error *e
     return status == HUBTAIL_OK ? label_roots(links, links->parents, err) : status;
 }
 
-hubtail_status hubtail_links_to_forest(const hubtail_links *links, const hubtail_run *run,
-                                       hubtail_forest **forest, hubtail_error *err)
+/* The end has dropped some trees, and split others. */
+static hubtail_status relabel(const hubtail_links *links, const uint32_t *roots, size_t count,
+                              hubtail_error *err)
 {
-    const uint32_t *parents = links->parents;
-    hubtail_status status =
-        hubtail_forest_new(parents, links->nodes, links->options->unlinked, run, forest, err);
-    if (status != HUBTAIL_EDATA)
+    hubtail_tree_labels *labels = links->labels;
+    free(labels->of);
+    labels->of = hubtail_allocate(count, sizeof *labels->of);
+    if (!labels->of)
+        return hubtail_links_no_memory(links, err);
+    labels->count = count;
+    for (uint32_t i = 0, tree = 0; i < count; i++) {
+        labels->of[i].root = label_of(links, roots[i]);
+        labels->of[i].tree = tree = tree_of(links, roots[i], tree);
+    }
+    return HUBTAIL_OK;
+}
+
+static hubtail_status make_cascades(hubtail_links *links, const hubtail_run *run,
+                                    hubtail_cascades **cascades, hubtail_error *err)
+{
+    uint64_t unlinked = links->options->unlinked;
+    hubtail_status status;
+    if (!links->onsets.times) {
+        hubtail_forest *forest;
+        status = hubtail_forest_new(links->parents, links->nodes, unlinked, run, &forest, err);
+        return status == HUBTAIL_OK ? hubtail_cascades_from_forest(forest, run, cascades, err)
+                                    : status;
+    }
+    uint32_t *roots = NULL;
+    status = hubtail_cascades_take_onsets(&links->onsets, run, cascades, &roots, err);
+    links->parents = links->onsets.parents;
+    if (roots)
+        status =
+            relabel(links, roots, hubtail_forest_num_trees((*cascades)->forest) - unlinked, err);
+    free(roots);
+    return status;
+}
+
+hubtail_status hubtail_links_to_cascades(hubtail_links *links, const hubtail_run *run,
+                                         hubtail_cascades **cascades, hubtail_error *err)
+{
+    hubtail_status status = make_cascades(links, run, cascades, err);
+    if (status != HUBTAIL_EDATA) /* which by now can only be a cycle */
         return status;
+    const uint32_t *parents = links->parents;
     uint32_t *marks = hubtail_allocate_zeros(links->nodes, sizeof *marks);
     if (marks)
         status =

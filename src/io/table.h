@@ -22,6 +22,7 @@ typedef struct {
     bool idle;       /* empty or a row index, and so never chosen unasked */
     bool numeric;    /* most cells that are not missing are numbers */
     bool fractional; /* some number is not whole */
+    bool dated;      /* the first cell that is not missing is a date */
     bool increasing; /* all cells are numbers, and strictly increase */
 } hubtail_column;
 

@@ -41,6 +41,12 @@ HUBTAIL_INLINE hubtail_status append(hubtail_times *times, double value, int16_t
     return HUBTAIL_OK;
 }
 
+hubtail_status hubtail_times_append(hubtail_times *times, double value, hubtail_open_day day,
+                                    hubtail_error *err)
+{
+    return append(times, value, 0, day, err);
+}
+
 /* For seconds from 1970 with more than six decimals: cuts *value to the microsecond. */
 static int16_t split_seconds(hubtail_cell cell, char mark, double *value)
 {
@@ -148,7 +154,7 @@ static hubtail_status find_kind(hubtail_times *times, const hubtail_rows *rows, 
                                 hubtail_error *err)
 {
     const hubtail_table *t = rows->table;
-    const hubtail_rows first = {rows->table, 1, rows->cells + row * t->width, rows->lines + row};
+    const hubtail_rows first = hubtail_rows_one(rows, row);
     hubtail_cell cell = hubtail_rows_cell(&first, 0, times->column);
     if (hubtail_cell_is_missing(cell))
         return refuse_missing(times, rows, row, err);

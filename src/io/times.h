@@ -43,6 +43,14 @@ bool hubtail_time_is_missing(const hubtail_times *times, const hubtail_rows *row
 hubtail_status hubtail_times_add(hubtail_times *times, const hubtail_rows *rows, const bool *kept,
                                  hubtail_error *err);
 
+/* For a reader that parses the cells itself. The value is a number, microseconds or NaN, and
+ * `values` must have room for it. A day must have been weighed, which says if any order reads it.
+ */
+hubtail_status hubtail_times_append(hubtail_times *times, double value, hubtail_open_day day,
+                                    hubtail_error *err);
+bool hubtail_times_weigh_day(hubtail_times *times, hubtail_open_day day, uint64_t line,
+                             hubtail_cell cell);
+
 /* Whether two of the times were written alike. */
 bool hubtail_times_same(const hubtail_times *times, size_t i, size_t j);
 
@@ -72,6 +80,9 @@ hubtail_status hubtail_times_read_date(hubtail_times *times, const hubtail_rows 
  * memory runs out. */
 hubtail_exact_times *hubtail_times_rank(hubtail_times *times);
 void hubtail_exact_times_free(hubtail_exact_times *exact);
+
+/* Seconds from 1970 as an ISO date, or a number with all its digits. */
+hubtail_time_text hubtail_time_text_of(double time, int16_t rest, bool is_date);
 
 /* One of network.times as a number, or seconds from 1970, to the precision of a double. */
 double hubtail_time_value(const hubtail_timed_input *input, double time);

@@ -66,7 +66,9 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
     if (!forest)
         return hubtail_fail(err, HUBTAIL_EDATA,
                             "a table of one row a tree needs trees, and the data are only %s",
-                            input->cascades->offspring ? "offspring counts" : "sizes");
+                            input->cascades->offspring                       ? "offspring counts"
+                            : input->cascades->kind == HUBTAIL_CASCADE_SIZES ? "sizes"
+                                                                             : "counts");
     g_autoptr(GString) text = g_string_new("tree,root");
     for (hubtail_statistic s = 0; s < HUBTAIL_NUM_STATISTICS; s++)
         g_string_append_printf(text, ",%s", hubtail_statistic_name(s));

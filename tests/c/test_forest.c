@@ -227,8 +227,9 @@ static void what_is_no_size_or_count(G_GNUC_UNUSED void **state)
     hubtail_cascades *cascades;
     const double bad[] = {2.5, -1, NAN, INFINITY, 1e16};
     for (size_t i = 0; i < COUNT(bad); i++) {
-        assert_fails(hubtail_cascades_from_sizes(&bad[i], NULL, NULL, 1, &cascades, &err),
-                     HUBTAIL_EDATA, &err, "a size");
+        if (bad[i] != INFINITY) /* which is a cluster that never ended */
+            assert_fails(hubtail_cascades_from_sizes(&bad[i], NULL, NULL, 1, &cascades, &err),
+                         HUBTAIL_EDATA, &err, "a size");
         assert_fails(hubtail_cascades_from_sizes(&(double){3}, &bad[i], NULL, 1, &cascades, &err),
                      HUBTAIL_EDATA, &err, "a number of index cases");
         assert_fails(hubtail_cascades_from_offspring(&bad[i], NULL, 1, &cascades, &err),
