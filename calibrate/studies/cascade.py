@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from hubtail import cascade
-from scipy import stats
+from scipy import optimize, stats
 
 from calibrate.harness import Bias, Covers, Errs, Finds, Seen, Study
 
@@ -151,6 +151,37 @@ def micromodel(least: int, rng: np.random.Generator, n: int) -> Seen:
     return {"q": holds(found.q_interval, q), "rate": holds(found.rate_interval, rate)}
 
 
+@cache
+def seen_law(contacts: int, q: float, rate: float) -> Any:
+    """Of the children on paths to sampled cases, given that a case is on one."""
+    reach = optimize.brentq(lambda r: 1 - (1 - rate) * (1 - q * r) ** contacts - r, 0, 1)
+    masses = stats.binom.pmf(np.arange(contacts + 1), contacts, q * reach)
+    masses[0] *= rate
+    return masses / masses.sum()
+
+
+def large_trees(rng: np.random.Generator, masses: Any, count: int, least: int) -> Any:
+    """Pairs. A run of offspring counts lists trees breadth first, and each ends at a new low."""
+    parents: list[Any] = []
+    counts, cases = np.zeros(0, int), 0
+    while len(parents) < count:
+        counts = np.append(counts, rng.choice(len(masses), 50 * least, p=masses))
+        lows = np.minimum.accumulate(np.append(0, np.cumsum(counts - 1)))
+        ends = np.append(0, np.flatnonzero(np.diff(lows)) + 1)
+        for tree in np.flatnonzero(np.diff(ends) >= least)[: count - len(parents)]:
+            own = counts[ends[tree] : ends[tree + 1]]
+            parents.append(np.append(-1, np.repeat(cases + np.arange(len(own)), own)))
+            cases += len(own)
+        counts = counts[ends[-1] :]
+    return np.column_stack((np.concatenate(parents), np.arange(cases)))
+
+
+def chain_letters(q: float, rate: float, least: int, rng: np.random.Generator, n: int) -> Seen:
+    pairs = large_trees(rng, seen_law(30, q, rate), n, least)
+    found = cascade.fit(pairs, contacts=30, threads=1).micromodel
+    return {"q": holds(found.q_interval, q), "rate": holds(found.rate_interval, rate)}
+
+
 def check(law: Law, compared_with: str, rng: np.random.Generator, n: int) -> Seen:
     pairs = select(partial(grow, rng, law), n, 5).pairs()
     offspring = None
@@ -168,6 +199,7 @@ def check(law: Law, compared_with: str, rng: np.random.Generator, n: int) -> See
 R, K = Covers("R", "R covered"), Covers("k", "k covered")
 BIAS = Bias("bias", "bias of R", within=0.01)
 ROOTS, TOP = Errs("roots", "roots said to differ"), Errs("top", "top said to be too heavy")
+CONTACTS = [Covers("q", "q covered"), Covers("rate", "rate covered")]
 REJECTS = [Errs("rejects", "rejected")]
 CHECKED = f"of 5 cases or more, {DRAWS} draws"
 
@@ -222,7 +254,17 @@ STUDIES = [
         "trees",
         (10, 50, 300),
         partial(micromodel, 3),
-        [Covers("q", "q covered"), Covers("rate", "rate covered")],
+        CONTACTS,
+    ),
+    *(
+        fit_study(
+            f"30 contacts, q = {q}, {rate} sampled, seen from {least} cases",
+            "trees",
+            (3, 10, 30),
+            partial(chain_letters, q, rate, least),
+            CONTACTS,
+        )
+        for q, rate, least in ((0.03, 0.05, 50), (0.0328, 0.01, 500), (0.0332, 0.0013, 2000))
     ),
     fit_study(
         "R = 1 for roots and 0.5 for others, k = 0.5",

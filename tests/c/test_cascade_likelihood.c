@@ -8,6 +8,7 @@
 #include <gsl/gsl_randist.h>
 
 #include "cascade/estimate/parts.h"
+#include "cascade/seen_sizes.h"
 
 static hubtail_histogram *histogram_of(const double *values, const uint64_t *counts, size_t n)
 {
@@ -92,13 +93,15 @@ static void a_root_law_sums_over_the_roots_children(void **state)
         }
 }
 
-/* The general size law, of the seen law's weights, shares no step with the recurrence. */
+/* The general size law works from a table of the seen law's weights. */
 static void seen_trees_reach_a_size_as_their_law_says(void **state)
 {
     (void)state;
-    const double models[][3] = {{30, 0.0333, 0.0013}, {10, 0.02, 0.5}, {2, 0.7, 0.1},
-                                {2, 0.1, 0.9},        {1, 0.6, 0.3},   {1e6, 5e-7, 1}};
-    const int sizes[] = {2, 3, 20, HUBTAIL_MAX_SIZE_BOUND};
+    const double models[][3] = {{30, 0.0333, 0.0013}, {10, 0.02, 0.5},    {2, 0.7, 0.1},
+                                {2, 0.1, 0.9},        {1, 0.6, 0.3},      {1e6, 5e-7, 1},
+                                {2, 0.5, 1},          {30, 0.0334, 1e-3}, {5, 0.2, 1e-8},
+                                {3, 0.9, 1e-4},       {4, 0.2, 1e-6},     {8, 0.126, 0.6}};
+    const double sizes[] = {2, 3, 20, 200, 2442, 1e5, 1e7};
     for (size_t i = 0; i < COUNT(models); i++) {
         const double *model = models[i];
         const hubtail_law law = {.family = HUBTAIL_LAW_BINOMIAL,
@@ -106,13 +109,33 @@ static void seen_trees_reach_a_size_as_their_law_says(void **state)
         hubtail_seen_law *seen;
         assert_ok(hubtail_seen_law_new(&law, model[2], &seen, NULL));
         for (size_t j = 0; j < COUNT(sizes); j++) {
+            double n = sizes[j];
             hubtail_size_probability expected;
-            assert_ok(hubtail_law_size_probability(
-                &seen->law, (hubtail_interval){sizes[j], INFINITY}, NULL, &expected, NULL));
-            assert_near(hubtail_seen_log_at_least(model[0], model[1], model[2], sizes[j]),
-                        expected.log_at_least, 1e-8);
+            assert_ok(hubtail_law_size_probability(&seen->law, (hubtail_interval){n, n}, NULL,
+                                                   &expected, NULL));
+            double within = 1e-9 + 3e-14 * (n - expected.log_window);
+            hubtail_seen_size found = hubtail_seen_size_chance(model[0], model[1], model[2], n);
+            assert_near(found.log_at_least, expected.log_at_least, within);
+            assert_near(found.log_exactly, expected.log_window, within);
         }
         hubtail_seen_law_free(seen);
+    }
+}
+
+/* As the rate falls to 0, a seen tree below the critical mean is a chain, and one above it never
+ * ends. With every case sampled, it is the true tree. */
+static void seen_sizes_have_their_limits(void **state)
+{
+    (void)state;
+    const double means[] = {1e-30, 1e-6, 0.5, 0.999, 1.001, 2, 29.9}, sizes[] = {2, 50, 3000, 1e9};
+    for (size_t i = 0; i < COUNT(means) * COUNT(sizes); i++) {
+        double mean = means[i / COUNT(sizes)], n = sizes[i % COUNT(sizes)];
+        double chain = (n - 1) * log(fmin(mean, 1));
+        double whole = hubtail_closed_log_at_least((hubtail_closed_law){mean, -30}, n, 1);
+        assert_near(hubtail_seen_size_chance(30, mean / 30, 1e-30, n).log_at_least, chain,
+                    1e-9 * (1 - chain));
+        assert_near(hubtail_seen_size_chance(30, mean / 30, 1, n).log_at_least, whole,
+                    1e-9 + 3e-14 * (n - whole));
     }
 }
 
@@ -210,6 +233,7 @@ int main(void)
         cmocka_unit_test(top_share_matches_a_sum_from_the_top),
         cmocka_unit_test(a_root_law_sums_over_the_roots_children),
         cmocka_unit_test(seen_trees_reach_a_size_as_their_law_says),
+        cmocka_unit_test(seen_sizes_have_their_limits),
         cmocka_unit_test(shares_have_wilson_intervals),
         cmocka_unit_test(a_region_in_two_parts_is_spanned),
         cmocka_unit_test(no_point_of_a_grid_beats_a_fit_or_escapes_its_intervals),

@@ -8,6 +8,7 @@
 
 #include "cascade/estimate/parts.h"
 #include "cascade/micromodel.h"
+#include "cascade/seen_sizes.h"
 #include "core/error.h"
 #include "core/parallel.h"
 
@@ -20,55 +21,12 @@ typedef struct {
     double contacts;
 } seen_cases;
 
-static hubtail_law true_law(double contacts, double q)
-{
-    return (hubtail_law){.family = HUBTAIL_LAW_BINOMIAL, .parameters = {contacts, fmin(q, 1)}};
-}
-
-static double reach_of(hubtail_law law, double rate)
-{
-    return -expm1(-hubtail_law_escape(&law, rate));
-}
-
-/* The sizes' generating function is T = z V, less a constant, where V is (1 - a + a T)^d over r and
- * a is q r. Miller's recurrence gives the coefficients of a power. This is V's n-th, and T's next.
- */
-static double next_mass(const double *masses, const double *powers, double contacts, double a,
-                        int n)
-{
-    double sum = 0;
-    for (int j = 1; j <= n; j++)
-        sum += ((contacts + 1) * j - n) * masses[j] * powers[n - j];
-    return a * sum / (n * (1 - a));
-}
-
-double hubtail_seen_log_at_least(double contacts, double q, double rate, int n)
-{
-    enum { MAX_TERMS = 8 * HUBTAIL_MAX_SIZE_BOUND };
-    double reach = reach_of(true_law(contacts, q), rate), a = q * reach;
-    double masses[MAX_TERMS + 1], powers[MAX_TERMS], left = 1, sum = 0;
-    powers[0] = exp(contacts * log1p(-a)) / reach;
-    masses[1] = rate * powers[0];
-    for (int size = 1; size < MAX_TERMS; size++) {
-        if (size == n &&
-            left >= 1e-5) /* or else the complement cancels, and the masses fall fast */
-            return log(left);
-        left -= size < n ? masses[size] : 0;
-        sum += size < n ? 0 : masses[size];
-        if (size > n && !(masses[size] > 1e-11 * sum))
-            break;
-        masses[size + 1] = powers[size] =
-            contacts == 1 ? q * masses[size] : next_mass(masses, powers, contacts, a, size);
-    }
-    return sum > 1e-280 ? log(sum) : NAN;
-}
-
 static double log_all_reach(const hubtail_histogram *trees, double size, double contacts, double q,
                             double rate)
 {
-    return trees && size > 1
-               ? (double)trees->total * hubtail_seen_log_at_least(contacts, q, rate, (int)size)
-               : 0;
+    if (!trees || size <= 1)
+        return 0;
+    return (double)trees->total * hubtail_seen_size_chance(contacts, q, rate, size).log_at_least;
 }
 
 /* In a task that is cancelled it turns flat, which ends every search. */
@@ -80,16 +38,18 @@ static double seen_loglik(double mean, double rate, void *context)
     const hubtail_likelihood *data = &seen->data;
     const hubtail_histogram *offspring = data->offspring;
     double contacts = seen->contacts, q = fmin(mean / contacts, 1);
-    double reach = reach_of(true_law(contacts, q), rate);
+    double reach = hubtail_contacts_reach(contacts, q, rate);
     hubtail_closed_law thinned = {fmin(mean, contacts) * reach, -contacts};
     double sum = 0;
     for (size_t i = 0; i < offspring->size; i++)
         sum +=
             (double)offspring->counts[i] * (hubtail_closed_log_mass(thinned, offspring->values[i]) +
                                             log((offspring->values[i] == 0 ? rate : 1) / reach));
-    if (data->given) /* divide by P(size = n) in place of P(size >= n) */
-        sum -= log(-expm1(hubtail_seen_log_at_least(contacts, q, rate, (int)data->min_size + 1) -
-                          hubtail_seen_log_at_least(contacts, q, rate, (int)data->min_size)));
+    if (data->given) { /* divide by P(size = n) in place of P(size >= n) */
+        hubtail_seen_size least = hubtail_seen_size_chance(contacts, q, rate, data->min_size);
+        sum = least.log_exactly > -INFINITY ? sum + least.log_at_least - least.log_exactly
+                                            : -INFINITY;
+    }
     return sum + log_all_reach(data->censored, data->censor_at, contacts, q, rate) -
            log_all_reach(data->selected, data->min_size, contacts, q, rate);
 }
@@ -98,7 +58,7 @@ static double seen_loglik(double mean, double rate, void *context)
 static double expected_true_cases(const hubtail_contacts_fit *fit, double contacts, double cases,
                                   double children)
 {
-    double q = fit->q.value, reach = reach_of(true_law(contacts, q), fit->rate.value);
+    double q = fit->q.value, reach = hubtail_contacts_reach(contacts, q, fit->rate.value);
     double u = reach < 1 ? q * (1 - reach) / (1 - q * reach) : 0;
     return cases + (contacts * cases - children) * u / (1 - contacts * u);
 }
@@ -141,7 +101,8 @@ hubtail_status hubtail_draw_true_trees(const hubtail_forest *forest,
     if (!(fit->rate.value >= 1e-12))
         return HUBTAIL_OK;
     size_t largest = hubtail_forest_largest(forest);
-    hubtail_law law = true_law((double)options->contacts, fit->q.value);
+    hubtail_law law = {.family = HUBTAIL_LAW_BINOMIAL,
+                       .parameters = {(double)options->contacts, fit->q.value}};
     hubtail_seen_law *seen;
     hubtail_status status = hubtail_seen_law_new(&law, fit->rate.value, &seen, err);
     if (status != HUBTAIL_OK)
@@ -209,8 +170,7 @@ hubtail_status hubtail_fit_contacts(const hubtail_cascades *cascades,
                             offspring->values[offspring->size - 1], contacts);
     hubtail_likelihood plain = {.offspring = offspring};
     hubtail_likelihood_prepare(&plain);
-    double bound = hubtail_size_bound(&evidence->likelihood);
-    bool uncorrected = bound > HUBTAIL_MAX_SIZE_BOUND || (bound > 1 && evidence->tells_nothing);
+    bool uncorrected = hubtail_size_bound(&evidence->likelihood) > 1 && evidence->tells_nothing;
     *fit = fit_seen(&(seen_cases){uncorrected ? plain : evidence->likelihood, (double)contacts});
     fit->uncorrected = uncorrected;
     if (fit->rate.value > 0)

@@ -45,9 +45,6 @@ hubtail_status hubtail_fit_roots(const hubtail_evidence *evidence,
                                  const hubtail_offspring_fit *one_law, hubtail_roots_fit *fit,
                                  hubtail_error *err);
 
-/* log P(size >= n) for a seen tree of the micromodel, for n <= HUBTAIL_MAX_SIZE_BOUND. */
-double hubtail_seen_log_at_least(double contacts, double q, double rate, int n);
-
 /* Sets all but the true trees. */
 hubtail_status hubtail_fit_contacts(const hubtail_cascades *cascades,
                                     const hubtail_evidence *evidence, uint64_t contacts,
