@@ -89,7 +89,7 @@ typedef struct {
 } hubtail_top_check;
 
 #define HUBTAIL_MIN_ROOTS 10       /* whole trees that the root test needs */
-#define HUBTAIL_MAX_SIZE_BOUND 200 /* the most min_size and censor_at for it, and for contacts */
+#define HUBTAIL_MAX_SIZE_BOUND 200 /* the most min_size and censor_at for it */
 
 typedef enum {
     HUBTAIL_ROOTS_NO_TREES,
@@ -113,8 +113,8 @@ typedef struct {
 /* Each of a true case's contacts becomes a case with chance q, each case is sampled with chance
  * `rate`, and we see the paths from the roots to the sampled cases. */
 typedef struct {
-    /* Whether min_size or censor_at applies but could not be allowed for: it is above
-     * HUBTAIL_MAX_SIZE_BOUND, or the verdict is HUBTAIL_SPREAD_CANNOT_TELL. */
+    /* Whether min_size or censor_at applies but could not be allowed for: there is one cluster,
+     * or none grew past min_size. */
     bool uncorrected;
     bool fits_badly; /* its AIC is over 10 above that of the negative binomial law */
     hubtail_ranged_estimate q, rate; /* the rate is NaN if its interval is all of 0 to 1 */
