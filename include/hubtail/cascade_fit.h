@@ -65,6 +65,10 @@ typedef struct {
     hubtail_interval interval;
 } hubtail_ranged_estimate;
 
+/* Whether the interval stops short of both 0 and infinity. If not, the data give at most a limit,
+ * and the value is only where the likelihood happens to peak. */
+bool hubtail_is_bounded(hubtail_ranged_estimate estimate);
+
 /* The negative binomial law of mean R and variance R + R^2 / k, with k fixed or free. */
 typedef enum {
     HUBTAIL_MODEL_POISSON,   /* k is infinite */
@@ -81,8 +85,8 @@ typedef struct {
     double loglik, aic;
 } hubtail_offspring_fit;
 
-/* The most children of a case, or for sizes the largest cluster, under the corrected negative
- * binomial law. Both are NaN for sizes of which some are censored. */
+/* The most children of a case, or the largest size or length, under the corrected negative binomial
+ * law. Both are NaN for generation totals, and for sizes or lengths of which some are open. */
 typedef struct {
     double largest;
     double p; /* the chance of one so large; it errs on the high side */
@@ -95,6 +99,7 @@ typedef enum {
     HUBTAIL_ROOTS_NO_TREES,
     HUBTAIL_ROOTS_TOO_FEW, /* under HUBTAIL_MIN_ROOTS, or no other cases */
     HUBTAIL_ROOTS_BOUND_TOO_LARGE,
+    HUBTAIL_ROOTS_OTHER_MODEL, /* the one law has sentinel detection, or a fixed R or k */
     HUBTAIL_ROOTS_ALIKE,
     HUBTAIL_ROOTS_DIFFER /* p < 0.05 */
 } hubtail_roots_outcome;
@@ -127,7 +132,7 @@ typedef struct {
 } hubtail_contacts_fit;
 
 typedef enum {
-    HUBTAIL_SPREAD_CANNOT_TELL,   /* one cluster, or none that grew past a min_size above 1 */
+    HUBTAIL_SPREAD_CANNOT_TELL,   /* one cluster, none past a min_size above 1, or R is fixed */
     HUBTAIL_SPREAD_SUBCRITICAL,   /* the corrected negative binomial's interval for R is below 1 */
     HUBTAIL_SPREAD_SUPERCRITICAL, /* it is above 1 */
     HUBTAIL_SPREAD_UNDECIDED      /* it holds 1 */
@@ -136,18 +141,44 @@ typedef enum {
 /* "cannot_tell", "subcritical", "supercritical" or "undecided". */
 const char *hubtail_spread_verdict_name(hubtail_spread_verdict verdict);
 
+typedef enum {
+    HUBTAIL_SELECTION_AS_GIVEN, /* the options settle it, or the data cannot be tested */
+    HUBTAIL_SELECTION_SHARP,    /* a sharp threshold at the smallest size stands */
+    HUBTAIL_SELECTION_UNSURE,   /* it stands, but R's interval reaches down to least_R */
+    HUBTAIL_SELECTION_STRAYS,   /* min_size is higher, and the few clusters under it are left out */
+    HUBTAIL_SELECTION_SENTINEL  /* sentinel detection is fitted */
+} hubtail_selection_outcome;
+
+/* What HUBTAIL_DETECTION_AUTO made of the small clusters, for sizes and undated trees. */
+typedef struct {
+    hubtail_selection_outcome outcome;
+    /* Twice the log-likelihood that each rival gains on the sharp threshold, to about 0.1. */
+    double strays_statistic, sentinel_statistic;
+    uint64_t strays; /* the clusters that the corrected fits leave out */
+    double least_R;  /* if unsure: the lower limit of R under sentinel detection */
+} hubtail_selection_check;
+
 typedef struct {
     uint64_t min_size; /* as used */
+    hubtail_selection_check selection;
+    hubtail_detection_kind detection; /* as used, and so never HUBTAIL_DETECTION_AUTO */
+    /* The chance that a case is seen. It is NaN if each class has its own, or if it was fitted and
+     * its interval reaches 0 or 1. Only a fitted one has an interval. */
+    hubtail_ranged_estimate p;
+    bool corrects; /* the corrected fits allow for something that the plain ones do not */
     /* It is the size of one of 2 to 9 clusters, which the corrected fits then take as given. */
     bool smallest_is_given;
     uint64_t clusters; /* for offspring counts, the cases less their children, if that is above 0 */
-    uint64_t censored; /* of those */
+    uint64_t censored; /* of those, by censor_at */
+    uint64_t open_ended;   /* of the rest, those whose size has no upper end */
     double mean_offspring; /* as observed; NaN for sizes */
-    /* By model. `corrected` divides each cluster's likelihood by P(size >= min_size). */
+    /* By model. `corrected` allows for min_size and detection. */
     hubtail_offspring_fit plain[HUBTAIL_NUM_MODELS], corrected[HUBTAIL_NUM_MODELS];
     hubtail_offspring_model best; /* of the corrected ones, by AIC */
 
-    /* These three are of the corrected negative binomial law. */
+    /* These five are of the corrected negative binomial law. Where R or k is not identified, only
+     * its interval means anything, and so it is for what follows from it. */
+    bool R_identified, k_identified;
     hubtail_ranged_estimate extinction; /* the chance that one case's cascade dies out */
     hubtail_ranged_estimate top_share;  /* the least share of cases that has 80% of all children */
     /* For 0 < R < 1: the mean above 1 that, with the same k, gives the same finite trees. */

@@ -48,6 +48,12 @@ static void describe_fit(json_t *tree, const hubtail_offspring_fit *fit,
     hubtail_put_number(tree, "aic", fit->aic);
 }
 
+bool hubtail_spread_is_identified(const hubtail_cascade_fit_result *result)
+{
+    return result->R_identified &&
+           result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL].k.interval.low > 0;
+}
+
 static void describe_models(json_t *tree, const hubtail_cascade_fit_result *result)
 {
     for (hubtail_offspring_model model = HUBTAIL_NUM_MODELS; model-- > 0;) {
@@ -56,6 +62,9 @@ static void describe_models(json_t *tree, const hubtail_cascade_fit_result *resu
                      model);
         describe_fit(hubtail_put(both, "plain", json_object()), &result->plain[model], model);
     }
+    hubtail_put_flag(tree, "identified.R", result->R_identified);
+    hubtail_put_flag(tree, "identified.k", result->k_identified);
+    hubtail_put_flag(tree, "identified.spread", hubtail_spread_is_identified(result));
     hubtail_put_string(tree, "best", hubtail_offspring_model_name(result->best));
     put_estimate(tree, "spread.extinction", result->extinction);
     put_estimate(tree, "spread.top_share", result->top_share);
@@ -68,8 +77,8 @@ static void describe_models(json_t *tree, const hubtail_cascade_fit_result *resu
 
 static void describe_roots(json_t *tree, const hubtail_roots_fit *fit)
 {
-    static const char *const outcomes[] = {"no_trees", "too_few", "bound_too_large", "alike",
-                                           "differ"};
+    static const char *const outcomes[] = {"no_trees",    "too_few", "bound_too_large",
+                                           "other_model", "alike",   "differ"};
     hubtail_put_string(tree, "outcome", outcomes[fit->outcome]);
     if (fit->outcome < HUBTAIL_ROOTS_ALIKE)
         return;
@@ -100,6 +109,37 @@ static void describe_contacts(json_t *tree, const hubtail_contacts_fit *fit)
     hubtail_put_count(tree, "true_tree.draws", fit->draws);
 }
 
+static const char *const DETECTIONS[] = {NULL, "complete", "independent", "sentinel"};
+
+static void put_unless_0(json_t *tree, const char *path, double number)
+{
+    hubtail_put_number(tree, path, number > 0 ? number : NAN);
+}
+
+static void describe_sighting(json_t *tree, const hubtail_cascade_fit_options *options,
+                              const hubtail_cascade_fit_result *result)
+{
+    static const char *const outcomes[] = {"as_given", "sharp", "unsure", "strays", "sentinel"};
+    hubtail_put_string(tree, "options.detection", DETECTIONS[options->detection.kind]);
+    put_unless_0(tree, "options.detection_p", options->detection.p);
+    put_unless_0(tree, "options.identical", options->identical);
+    put_unless_0(tree, "options.fix_r", options->fixed_R);
+    put_unless_0(tree, "options.fix_k", options->fixed_k);
+    if (isinf(options->fixed_k))
+        hubtail_put_string(tree, "options.fix_k", "inf");
+    hubtail_put_flag(tree, "corrects", result->corrects);
+    hubtail_put_string(tree, "detection.kind", DETECTIONS[result->detection]);
+    put_estimate(tree, "detection.p", result->p);
+    hubtail_put_flag(tree, "detection.fitted", !isnan(result->p.interval.low));
+    const hubtail_selection_check *check = &result->selection;
+    hubtail_put_string(tree, "selection.outcome", outcomes[check->outcome]);
+    hubtail_put_count(tree, "selection.strays", check->strays);
+    if (check->outcome == HUBTAIL_SELECTION_AS_GIVEN)
+        return;
+    hubtail_put_number(tree, "selection.strays_statistic", check->strays_statistic);
+    hubtail_put_number(tree, "selection.sentinel_statistic", check->sentinel_statistic);
+}
+
 hubtail_report *hubtail_cascade_fit_report(const hubtail_cascade_input *input,
                                            const hubtail_cascade_fit_options *options,
                                            const hubtail_cascade_fit_result *result)
@@ -120,6 +160,7 @@ hubtail_report *hubtail_cascade_fit_report(const hubtail_cascade_input *input,
     hubtail_put_count(tree, "min_size", result->min_size);
     hubtail_put_flag(tree, "smallest_is_given", result->smallest_is_given);
     hubtail_put_count(tree, "censored", result->censored);
+    describe_sighting(tree, options, result);
     if (input->cascades->offspring)
         describe_offspring(tree, input->cascades->offspring, result->mean_offspring);
     describe_models(tree, result);

@@ -30,18 +30,47 @@ static void append_estimate(GString *row, const json_t *tree, const char *path)
     g_string_append_c(row, ')');
 }
 
+/* How much of an estimate means anything. */
+typedef enum { SHOW_NOTHING, SHOW_LIMITS, SHOW_IF_BOUNDED, SHOW_ALL } showing;
+
+static void append_as_told(GString *row, const json_t *tree, const char *path, showing show)
+{
+    g_autofree char *interval_path = g_strconcat(path, "_interval", NULL);
+    const json_t *ends = hubtail_get(tree, interval_path), *low = json_array_get(ends, 0);
+    bool bounded = hubtail_number_of(low) > 0 && !json_is_null(json_array_get(ends, 1));
+    if (show == SHOW_ALL || (show == SHOW_IF_BOUNDED && (bounded || !json_is_number(low)))) {
+        append_estimate(row, tree, path);
+        return;
+    }
+    g_autofree char *limits = show == SHOW_NOTHING ? NULL : hubtail_limits_text(tree, path);
+    g_string_append_printf(row, "\t-\t(%s)", limits ? limits : "not identified");
+}
+
 /* The members of `fit` that are named, as estimates, then a last pattern. */
-static void add_estimates(GString *table, const char *label, const json_t *fit, const char *first,
-                          const char *second, const char *last)
+static void add_shown(GString *table, const char *label, const json_t *fit, const char *first,
+                      const char *second, const char *last, const showing show[2])
 {
     g_autoptr(GString) row = g_string_new(label);
-    append_estimate(row, fit, first);
+    append_as_told(row, fit, first, show[0]);
     if (second && hubtail_get(fit, second))
-        append_estimate(row, fit, second);
+        append_as_told(row, fit, second, show[1]);
     else
         g_string_append(row, "\t\t");
     g_string_append(row, last);
     hubtail_add_row(table, fit, g_strchomp(row->str));
+}
+
+static void add_estimates(GString *table, const char *label, const json_t *fit, const char *first,
+                          const char *second, const char *last)
+{
+    add_shown(table, label, fit, first, second, last,
+              (showing[]){SHOW_IF_BOUNDED, SHOW_IF_BOUNDED});
+}
+
+/* An interval for R may be all that one cascade's size implies, and so no evidence. */
+static bool tells_nothing(const json_t *tree)
+{
+    return hubtail_is(tree, "verdict.code", "cannot_tell") && !hubtail_has(tree, "options.fix_r");
 }
 
 static void print_models(hubtail_page *page, const json_t *tree, const char *title,
@@ -51,7 +80,17 @@ static void print_models(hubtail_page *page, const json_t *tree, const char *tit
     g_autoptr(GString) table = g_string_new("\tR\t(95%)\tk\t(95%)\tAIC");
     for (hubtail_offspring_model model = HUBTAIL_NUM_MODELS; model-- > 0;) {
         const json_t *both = hubtail_get(tree, hubtail_offspring_model_name(model));
-        add_estimates(table, labels[model], hubtail_get(both, which), "R", "k", "\t{aic}");
+        showing show[] = {SHOW_IF_BOUNDED, SHOW_IF_BOUNDED};
+        if (model == HUBTAIL_MODEL_NEGATIVE_BINOMIAL && g_str_equal(which, "corrected")) {
+            show[0] = hubtail_has(tree, "identified.R") ? SHOW_ALL : SHOW_LIMITS;
+            show[1] = hubtail_has(tree, "identified.k") ? SHOW_ALL : SHOW_LIMITS;
+        }
+        if (g_str_equal(which, "corrected") && hubtail_has(tree, "detection.fitted") &&
+            !hubtail_has(tree, "identified.R"))
+            show[0] = SHOW_LIMITS;
+        if (tells_nothing(tree))
+            show[0] = SHOW_NOTHING;
+        add_shown(table, labels[model], hubtail_get(both, which), "R", "k", "\t{aic}", show);
     }
     hubtail_print_heading(page, tree, title);
     hubtail_print_rows(page, table, "lrlrlr");
@@ -59,9 +98,13 @@ static void print_models(hubtail_page *page, const json_t *tree, const char *tit
 
 static void print_laws(hubtail_page *page, const json_t *tree)
 {
-    if (hubtail_number_at(tree, "min_size") > 1) {
+    if (hubtail_has(tree, "corrects")) {
         print_models(page, tree,
-                     "Offspring law, corrected for seeing only sizes of {min_size} or more",
+                     !hubtail_is(tree, "detection.kind", "complete")
+                         ? "Offspring law, corrected for {detection.kind} detection"
+                     : hubtail_is(tree, "input.kind", "lengths")
+                         ? "Offspring law, corrected for seeing only lengths of {min_size} or more"
+                         : "Offspring law, corrected for seeing only sizes of {min_size} or more",
                      "corrected");
         print_models(page, tree, "Plain fit, as if every cascade had been seen", "plain");
     } else {
@@ -76,11 +119,15 @@ static void print_laws(hubtail_page *page, const json_t *tree)
 static void print_spread(hubtail_page *page, const json_t *tree)
 {
     const json_t *spread = hubtail_get(tree, "spread");
-    if (hubtail_is(tree, "verdict.code", "cannot_tell"))
+    if (tells_nothing(tree) ||
+        !(hubtail_has(tree, "identified.R") || hubtail_has(tree, "identified.k")))
         return;
+    const showing show[2] = {hubtail_has(tree, "identified.spread") ? SHOW_ALL : SHOW_LIMITS};
     g_autoptr(GString) table = g_string_new(NULL);
-    add_estimates(table, "chance that one case's cascade dies out", spread, "extinction", NULL, "");
-    add_estimates(table, "share of cases behind 80% of the spread", spread, "top_share", NULL, "");
+    add_shown(table, "chance that one case's cascade dies out", spread, "extinction", NULL, "",
+              show);
+    add_shown(table, "share of cases behind 80% of the spread", spread, "top_share", NULL, "",
+              show);
     hubtail_print_heading(page, NULL, "Spread, by the first law above");
     hubtail_print_headed_rows(page, table, "lrl", 0);
 }
@@ -95,6 +142,8 @@ static void print_roots(hubtail_page *page, const json_t *roots)
             page, roots,
             hubtail_is(roots, "outcome", "too_few")
                 ? "Not tested: that needs " G_STRINGIFY(HUBTAIL_MIN_ROOTS) " trees and a link."
+            : hubtail_is(roots, "outcome", "other_model")
+                ? "Not tested: that needs complete detection, with R and k both free."
                 : "Not tested: that needs --min-size and --censor-at to be at most " G_STRINGIFY(
                       HUBTAIL_MAX_SIZE_BOUND) ".");
         return;

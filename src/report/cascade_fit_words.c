@@ -1,6 +1,7 @@
 /* The verdict on a cascade fit, and its warnings. */
 #include <math.h>
 
+#include "io/format_number.h"
 #include "report/cascade_fit.h"
 
 static const hubtail_offspring_fit *lead_of(const hubtail_cascade_fit_result *result)
@@ -18,17 +19,55 @@ static const char *what_cannot_be_told(const hubtail_cascade_fit_result *result)
 {
     if (result->clusters == 1)
         return "One cascade cannot tell R. Any finished tree of n cases has n - 1 links, and "
-               "given its size it has the same chance of each shape whatever R is. The figures "
-               "for R below only restate its size and the least size that could be seen.";
+               "given its size it has the same chance of each shape whatever R is.";
     return "These cascades cannot tell R: none grew past {min_size}, the least size that could "
-           "be seen, and given its size a tree has the same chance of each shape whatever R is. "
-           "The figures for R below only restate that.";
+           "be seen, and given its size a tree has the same chance of each shape whatever R is.";
 }
 
 static bool guessed_from_few(const json_t *tree, const hubtail_cascade_fit_result *result)
 {
     return result->min_size > 1 && result->clusters < HUBTAIL_MIN_ROOTS &&
-           !hubtail_has(tree, "options.min_size");
+           !hubtail_has(tree, "options.min_size") && !result->selection.strays;
+}
+
+char *hubtail_limits_text(const json_t *tree, const char *path)
+{
+    g_autofree char *interval = g_strconcat(path, "_interval", NULL);
+    const json_t *ends = hubtail_get(tree, interval);
+    double low = hubtail_number_of(json_array_get(ends, 0));
+    double high = hubtail_number_of(json_array_get(ends, 1));
+    hubtail_number_text from = hubtail_rounded(low > 0 ? low : 1, hubtail_digits_beside_one(low));
+    hubtail_number_text to = hubtail_rounded(high > 0 ? high : 1, hubtail_digits_beside_one(high));
+    if (low > 0 && high > 0)
+        return low == high ? g_strdup(from.text) : g_strconcat(from.text, " to ", to.text, NULL);
+    return low > 0    ? g_strconcat("at least ", from.text, NULL)
+           : high > 0 ? g_strconcat("at most ", to.text, NULL)
+                      : NULL;
+}
+
+static void word_R(GString *text, const json_t *tree, const hubtail_cascade_fit_result *result)
+{
+    hubtail_ranged_estimate R = lead_of(result)->R;
+    int digits =
+        MAX(hubtail_digits_beside_one(R.value), hubtail_digits_beside_one(R.interval.high));
+    g_autofree char *limits = hubtail_limits_text(tree, LEAD ".R"), *words = NULL;
+    if (result->R_identified)
+        words = g_strdup_printf("Each case leads to R = {" LEAD
+                                ".R:%d} more on average (95%% interval {" LEAD ".R_interval:%d}).",
+                                digits, digits);
+    else if (limits)
+        words = g_strdup_printf(
+            "The data do not identify R, the mean number of children: with 95%% confidence it is "
+            "%s%s.",
+            limits,
+            isinf(R.interval.high) ? ", with no upper limit"
+            : R.value == 0 ? ", and they fit best as R falls to 0, where the cascades seen are "
+                             "rare exceptions"
+                           : "");
+    hubtail_say(text, tree,
+                words ? words
+                      : "The data do not identify R, the mean number of children: rare "
+                        "superspreaders could give it any value.");
 }
 
 static void word_growth(GString *text, const json_t *tree, const hubtail_cascade_fit_result *result)
@@ -41,56 +80,49 @@ static void word_growth(GString *text, const json_t *tree, const hubtail_cascade
         [HUBTAIL_SPREAD_UNDECIDED] = "The data cannot tell whether that is below 1, where every "
                                      "cascade dies out, or above it.",
     };
-    hubtail_ranged_estimate R = lead_of(result)->R;
-    int digits =
-        MAX(hubtail_digits_beside_one(R.value), hubtail_digits_beside_one(R.interval.high));
-    g_autofree char *estimate =
-        g_strdup_printf("Each case leads to R = {" LEAD
-                        ".R:%d} more on average (95%% interval {" LEAD ".R_interval:%d}).",
-                        digits, digits);
-    bool unbounded = isinf(R.interval.high);
-    if (R.value == 0)
-        hubtail_say(text, tree,
-                    unbounded
-                        ? "R is estimated as 0, but rare superspreaders could give it any value."
-                        : "The data set only an upper limit on R (95% interval {" LEAD
-                          ".R_interval:3}): they fit best as R falls to 0, where the cascades seen "
-                          "are rare exceptions.");
-    else
-        hubtail_say(text, tree,
-                    unbounded ? "Each case leads to R = {" LEAD
-                                ".R:3} more on average, with no upper limit."
-                              : estimate);
-    hubtail_say(text, tree, meanings[result->verdict]);
-    if (result->min_size > 1)
-        hubtail_say(text, tree,
-                    "This allows for seeing only cascades of {min_size} or more; without that, R "
-                    "would read as {negative_binomial.plain.R:3}.");
+    word_R(text, tree, result);
+    hubtail_say(text, tree,
+                result->verdict == HUBTAIL_SPREAD_SUPERCRITICAL &&
+                        !hubtail_spread_is_identified(result)
+                    ? "That is above 1, so some cascades go on growing."
+                    : meanings[result->verdict]);
+    hubtail_word_sighting(text, tree, result);
     if (guessed_from_few(tree, result))
         hubtail_say(text, tree,
                     "But {min_size} is only the smallest of a few: if smaller cascades could have "
                     "been seen, R is higher.");
-    if (hubtail_has(tree, "spread.dual_R") && !result->censored &&
-        !hubtail_is(tree, "input.kind", "offspring"))
+    if (hubtail_has(tree, "spread.dual_R") && result->R_identified && !result->censored &&
+        !result->open_ended && !hubtail_is(tree, "input.kind", "offspring") &&
+        !hubtail_is(tree, "input.kind", "generations"))
         hubtail_say(text, tree,
                     "Cascades that have ended cannot show R above 1: if the ones that took off "
                     "were left out, R = {spread.dual_R:3} fits just as well.");
 }
 
-static void word_dispersion(GString *text, const hubtail_offspring_fit *fit, double top_share)
+static void word_dispersion(GString *text, const hubtail_cascade_fit_result *result)
 {
+    hubtail_ranged_estimate k = lead_of(result)->k;
     json_auto_t *values = json_object();
-    hubtail_put_number(values, "k", fit->k.value);
-    hubtail_put_number(values, "percent", 100 * top_share);
-    if (isinf(fit->k.interval.high))
+    hubtail_put_number(values, "k", k.value);
+    hubtail_put_number(values, "most", k.interval.high);
+    hubtail_put_number(values, "percent", 100 * result->top_share.value);
+    if (k.interval.low == k.interval.high) {
         hubtail_say(text, values,
-                    fit->k.interval.low == 0
+                    isinf(k.value) ? "The law was held to be Poisson's."
+                                   : "The dispersion was held at k = {k:exact}.");
+    } else if (isinf(k.interval.high)) {
+        hubtail_say(text, values,
+                    k.interval.low == 0
                         ? "The data say nothing of how evenly the cases spread."
                         : "A Poisson law, without superspreading, is not ruled out.");
-    else if (!isnan(top_share))
+    } else {
+        hubtail_say(text, values, "Cases vary more than by chance alone");
         hubtail_say(text, values,
-                    "Cases vary more than by chance alone (k = {k:2}): {percent:2}% of them cause "
-                    "80% of the spread.");
+                    !result->k_identified ? "(k is at most {most:2})."
+                    : hubtail_spread_is_identified(result)
+                        ? "(k = {k:2}): {percent:2}% of them cause 80% of the spread."
+                        : "(k = {k:2}).");
+    }
 }
 
 static void word_top(GString *text, const json_t *tree)
@@ -99,8 +131,9 @@ static void word_top(GString *text, const json_t *tree)
         return;
     hubtail_say(text, tree, "But the fitted law would seldom give");
     hubtail_say(text, tree,
-                hubtail_is(tree, "input.kind", "sizes")
-                    ? "a cluster of {top_check.largest|case}"
+                hubtail_is(tree, "input.kind", "sizes") ? "a cluster of {top_check.largest|case}"
+                : hubtail_is(tree, "input.kind", "lengths")
+                    ? "a chain of {top_check.largest|generation}"
                     : "a case with {top_check.largest} children");
     hubtail_say(text, tree,
                 "({top_check.p:p}), so the tail is heavier than it allows, and the intervals may "
@@ -110,11 +143,17 @@ static void word_top(GString *text, const json_t *tree)
 void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result *result)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (result->verdict == HUBTAIL_SPREAD_CANNOT_TELL) {
+    if (hubtail_has(tree, "options.fix_r")) {
+        hubtail_say(text, tree,
+                    "R was held at {options.fix_r:exact}, so this fit does not tell what it is.");
+        hubtail_word_sighting(text, tree, result);
+        word_dispersion(text, result);
+        word_top(text, tree);
+    } else if (result->verdict == HUBTAIL_SPREAD_CANNOT_TELL) {
         hubtail_say(text, tree, what_cannot_be_told(result));
     } else {
         word_growth(text, tree, result);
-        word_dispersion(text, lead_of(result), result->top_share.value);
+        word_dispersion(text, result);
         word_top(text, tree);
     }
     if (result->roots.outcome == HUBTAIL_ROOTS_DIFFER)
@@ -130,6 +169,8 @@ static void warn_of_limits(hubtail_report *report, const char *name,
 {
     bool from_0 = estimate.interval.low == 0, to_infinity = isinf(estimate.interval.high);
     g_autofree char *warning = NULL;
+    if (isinf(estimate.interval.low)) /* it was held there */
+        return;
     if (from_0 && to_infinity)
         warning = g_strdup_printf("the data cannot tell %s: its interval reaches from 0 to "
                                   "infinity",
@@ -195,7 +236,7 @@ void hubtail_warn_of_cascade_fit(hubtail_report *report, const hubtail_cascade_f
     const json_t *tree = report->tree;
     const hubtail_offspring_fit *plain = &result->plain[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
     warn_of_law(report, "", lead_of(result)->R, lead_of(result)->k);
-    if (result->min_size > 1)
+    if (result->corrects)
         warn_of_law(report, "the plain fit's ", plain->R, plain->k);
     if (isnan(result->top_share.value))
         hubtail_warn(report, NULL,
@@ -205,6 +246,10 @@ void hubtail_warn_of_cascade_fit(hubtail_report *report, const hubtail_cascade_f
                      "the least size that could be seen was taken to be {min_size}, the smallest "
                      "of only a few cascades; if smaller ones could have been seen, the corrected "
                      "R is too low, so give --min-size");
+    if (result->selection.strays)
+        hubtail_warn(report, tree,
+                     "the corrected fits leave out {selection.strays|cascade} of under "
+                     "{min_size|case}, since cascades so small are plainly too few");
     warn_of_roots(report, &result->roots);
     if (hubtail_has(tree, "micromodel"))
         warn_of_contacts(report, result);

@@ -24,13 +24,13 @@ static void likelihoods_match_mpmath(void **state)
         {3, 1, 5, 0, 0}, {3, 3, 2, 0, 0}, {4, 2, 3, 0, 0}, {17, 1, 1, 0, 0}, {250, 4, 1, 0, 0}};
     hubtail_histogram *offspring =
         histogram_of((double[]){0, 1, 2, 7, 1000}, (uint64_t[]){40, 11, 4, 2, 1}, 5);
-    hubtail_histogram *selected = histogram_of((double[]){1, 2, 3, 4}, (uint64_t[]){6, 3, 2, 1}, 4);
-    hubtail_histogram *censored = histogram_of((double[]){1, 1}, NULL, 2);
+    const hubtail_size_term selected[] = {{3, INFINITY, 1, 0, -6}, {3, INFINITY, 2, 0, -3}};
+    const hubtail_size_term censored = {300, INFINITY, 1, 0, 2};
     hubtail_likelihood likelihoods[] = {
         {.offspring = offspring},
         {.clusters = clusters, .num_clusters = 5},
-        {.clusters = clusters, .num_clusters = 5, .selected = selected, .min_size = 3},
-        {.clusters = clusters, .num_clusters = 5, .censored = censored, .censor_at = 300}};
+        {.clusters = clusters, .num_clusters = 5, .terms = selected, .num_terms = 2},
+        {.clusters = clusters, .num_clusters = 5, .terms = &censored, .num_terms = 1}};
     size_t rows;
     double *table = read_number_table("cascade_loglik.tsv", 6, &rows);
     for (size_t i = 0; i < COUNT(likelihoods); i++) {
@@ -41,8 +41,6 @@ static void likelihoods_match_mpmath(void **state)
     }
     free(table);
     hubtail_histogram_free(offspring);
-    hubtail_histogram_free(selected);
-    hubtail_histogram_free(censored);
 }
 
 static double slow_mass(hubtail_closed_law law, unsigned count)

@@ -80,7 +80,7 @@ def test_the_papers_estimate_and_micromodel(hubtail):
     assert any("k reaches infinity" in warning for warning in result["warnings"])
     text = words(hubtail, TABLE_1, "--contacts", 30)
     assert text.startswith("Verdict: cannot tell One cascade cannot tell R.")
-    assert "to infinity)" in text
+    assert "negative binomial - (not identified) - (at least " in text
 
 
 def test_the_true_tree_behind_one_of_the_papers(hubtail):
@@ -164,7 +164,7 @@ def test_errors_name_the_cause(hubtail, options, status, message):
 
 def test_an_estimate_of_0_is_not_told_as_no_spread(hubtail):
     text = words(hubtail, "size\n100\n200\n150\n", "--min-size", 100)
-    assert "only an upper limit on R (95% interval 0 to 0.976)" in text
+    assert "with 95% confidence it is at most 0.976" in text
     assert "R = 0 more" not in text
 
 

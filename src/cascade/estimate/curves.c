@@ -17,43 +17,83 @@ static void space_out(hubtail_polyline *line, double low, double high)
     }
 }
 
-static void trace_masses(hubtail_polyline *line, const hubtail_histogram *offspring,
-                         hubtail_closed_law law)
+/* How many cases with this many children a seen and uncensored tree has, on average, times the
+ * chance of such a tree. In a tree of n cases, the other n - 1 must have the other children. Large
+ * sizes are taken in blocks. */
+static double log_cases_with(const hubtail_likelihood *seen, hubtail_closed_law law,
+                             double children)
 {
+    double most = seen->censor_at > 0 ? seen->censor_at : 1e12, log_q = log1p(-seen->sighting.p);
+    double total = -INFINITY, last = -INFINITY, first = fmax(seen->min_size, children + 1);
+    for (double n = first, width; n < most; n += width) {
+        width = fmin(fmax(1, floor((n - first) / 30)), most - n);
+        double others = n + (width - 1) / 2 - 1;
+        double term = hubtail_closed_log_mass(
+                          (hubtail_closed_law){others * law.mean, others ? others * law.k : 1},
+                          others - children) +
+                      log(-expm1((others + 1) * log_q) * width);
+        total = hubtail_log_add(total, term);
+        if (term < last && term < total - 16 && n > 2 * first + 10)
+            break;
+        last = term;
+    }
+    return total + hubtail_closed_log_mass(law, children);
+}
+
+/* The shares that the law predicts among the cases that the likelihood has. */
+static void trace_masses(hubtail_polyline *line, const hubtail_histogram *offspring,
+                         const hubtail_likelihood *seen, hubtail_closed_law law)
+{
+    bool all = seen->min_size == 1 && seen->sighting.p == 1 && seen->censor_at == 0;
+    double log_total = all ? 0 : -INFINITY;
+    for (double x = 0, width; !all && x < 1e9; x += width) {
+        width = fmax(1, floor(x / 20));
+        double term = log(width) + log_cases_with(seen, law, x + (width - 1) / 2);
+        log_total = hubtail_log_add(log_total, term);
+        if (x > offspring->values[offspring->size - 1] && !(term > log_total - 12))
+            break;
+    }
     space_out(line, 0, fmax(offspring->values[offspring->size - 1], 1));
     for (size_t i = 0; i < line->size; i++)
-        line->y[i] = exp(hubtail_closed_log_mass(law, line->x[i]));
+        line->y[i] = exp(all ? hubtail_closed_log_mass(law, line->x[i])
+                             : log_cases_with(seen, law, line->x[i]) - log_total);
 }
 
-/* Averaged over the clusters' index cases, each given that it reached min_size. */
-static void trace_sizes(hubtail_polyline *line, const hubtail_cascades *cascades,
-                        const hubtail_histogram *index_cases, hubtail_closed_law law,
-                        double min_size)
+static void trace_sizes(hubtail_polyline *line, const hubtail_evidence *evidence,
+                        hubtail_closed_law law)
 {
-    double largest = (double)cascades->clusters[cascades->num_clusters - 1].size;
-    space_out(line, min_size, fmax(largest, min_size + 1));
-    for (size_t j = 0; j < index_cases->size && !hubtail_task_cancelled(); j++) {
-        double cases = index_cases->values[j];
-        double log_weight = log((double)index_cases->counts[j] / (double)index_cases->total) -
-                            hubtail_closed_log_at_least(law, min_size, cases);
-        for (size_t i = 0; i < line->size; i++)
-            line->y[i] += exp(log_weight + hubtail_closed_log_at_least(law, line->x[i], cases));
+    double least = evidence->likelihood.min_size, largest = least + 1;
+    for (size_t i = 0; i < evidence->num_classes; i++) {
+        double from = hubtail_term_of(evidence->classes[i], evidence->likelihood.censor_at).from;
+        largest = isfinite(from) ? fmax(largest, from) : largest;
     }
+    space_out(line, least, largest);
+    for (size_t i = 0; i < line->size && !hubtail_task_cancelled(); i++)
+        line->y[i] = hubtail_seen_share_from(evidence, law, line->x[i]);
 }
 
-size_t hubtail_observed_at_least(const hubtail_cascades *cascades, double *sizes, double *shares)
+/* Kaplan and Meier's estimate. A cluster that is open at some size tells nothing of whether it ends
+ * there, and a band counts at its lower end. */
+size_t hubtail_observed_at_least(const hubtail_cascades *cascades, double min_size,
+                                 double censor_at, double *sizes, double *shares)
 {
-    uint64_t total = 0;
-    for (size_t i = 0; i < cascades->num_clusters; i++)
-        total += cascades->clusters[i].count;
+    const hubtail_cluster_class *class = cascades->clusters, *end = class + cascades->num_clusters;
+    while ((double)class->size < min_size)
+        class ++;
+    double left = 0, share = 1;
+    for (const hubtail_cluster_class *each = class; each < end; each++)
+        left += (double)each->count;
     size_t n = 0;
-    uint64_t left = total;
-    for (size_t i = 0; i < cascades->num_clusters; i++) {
-        if (i == 0 || cascades->clusters[i].size > cascades->clusters[i - 1].size) {
-            sizes[n] = (double)cascades->clusters[i].size;
-            shares[n++] = (double)left / (double)total;
+    while (class < end && isfinite(sizes[n] = hubtail_term_of(*class, censor_at).from)) {
+        double ended = 0;
+        hubtail_size_term term;
+        for (; class < end && (term = hubtail_term_of(*class, censor_at)).from == sizes[n];
+             class ++) {
+            left -= term.count;
+            ended += isfinite(term.to) ? term.count : 0;
         }
-        left -= cascades->clusters[i].count;
+        shares[n++] = share;
+        share *= ended > 0 ? left / (left + ended) : 1;
     }
     return n;
 }
@@ -111,25 +151,27 @@ static hubtail_interval axis_of(hubtail_interval window)
     return (hubtail_interval){exp(window.low), exp(window.high)};
 }
 
-static void trace(const hubtail_cascades *cascades, const hubtail_evidence *evidence,
-                  const hubtail_cascade_fit_result *result, hubtail_cascade_curves *curves)
+/* The evidence is that of each fit in turn. */
+static void trace(hubtail_evidence *evidence, const hubtail_cascade_fit_result *result,
+                  hubtail_cascade_curves *curves)
 {
     const hubtail_offspring_model model = HUBTAIL_MODEL_NEGATIVE_BINOMIAL;
     const hubtail_offspring_fit *fits[] = {&result->plain[model], &result->corrected[model]};
-    hubtail_likelihood likelihoods[] = {evidence->likelihood, evidence->likelihood};
-    likelihoods[0].selected = NULL;
     hubtail_surface surfaces[2];
     hubtail_interval R = {INFINITY, -INFINITY}, k = R;
-    const size_t num_fits = result->min_size > 1 ? 2 : 1;
+    const size_t num_fits = result->corrects ? 2 : 1;
+    const hubtail_histogram *offspring = evidence[num_fits - 1].likelihood.offspring;
     *curves = (hubtail_cascade_curves){.num_fits = num_fits};
     for (size_t i = 0; i < num_fits; i++) {
-        hubtail_fit_offspring(&likelihoods[i], model, &surfaces[i]);
+        hubtail_likelihood *likelihood = &evidence[i].likelihood;
+        hubtail_fit_offspring(likelihood, model, &surfaces[i]);
         hubtail_closed_law law = law_of(fits[i], &surfaces[i]);
-        if (cascades->offspring)
-            trace_masses(&curves->fits[i].masses, cascades->offspring, law);
-        if (cascades->num_clusters)
-            trace_sizes(&curves->fits[i].at_least, cascades, evidence->selected, law,
-                        i ? (double)result->min_size : 1);
+        hubtail_cascade_loglik(law.mean, law.k, likelihood); /* which leaves the best p */
+        law = hubtail_cluster_law(likelihood, law.mean, law.k);
+        if (offspring)
+            trace_masses(&curves->fits[i].masses, offspring, likelihood, law);
+        if (evidence[i].num_classes && !likelihood->generations)
+            trace_sizes(&curves->fits[i].at_least, &evidence[i], law);
         surfaces[i].joint = true;
         hubtail_surface_fit(&surfaces[i]);
         curves->open |= widen(&k, surfaces[i].log_shapes, fits[i]->k.value);
@@ -154,11 +196,19 @@ static hubtail_status gather_and_trace(void *context, unsigned worker, uint64_t 
 {
     (void)worker, (void)item;
     const tracing_job *job = context;
-    hubtail_evidence evidence;
-    hubtail_status status = hubtail_evidence_gather(job->cascades, job->options, &evidence, err);
+    hubtail_evidence evidence[2] = {0};
+    hubtail_status status = hubtail_evidence_plain(job->cascades, job->options, evidence, err);
     if (status == HUBTAIL_OK)
-        trace(job->cascades, &evidence, job->result, job->curves);
-    hubtail_evidence_clear(&evidence);
+        status = hubtail_evidence_checked(job->cascades, job->options, &job->result->selection,
+                                          &evidence[1], err);
+    if (status == HUBTAIL_OK)
+        trace(evidence, job->result, job->curves);
+    const hubtail_histogram *offspring = evidence[1].likelihood.offspring;
+    if (status == HUBTAIL_OK && offspring)
+        status = hubtail_histogram_new(offspring->values, offspring->counts, offspring->size,
+                                       &job->curves->offspring, err);
+    hubtail_evidence_clear(&evidence[0]);
+    hubtail_evidence_clear(&evidence[1]);
     return status;
 }
 
@@ -168,5 +218,6 @@ hubtail_status hubtail_trace_fits(const hubtail_cascades *cascades,
                                   hubtail_cascade_curves *curves, hubtail_error *err)
 {
     tracing_job job = {cascades, options, result, curves};
+    curves->offspring = NULL;
     return hubtail_parallel_for(run, "figures", 1, 1, gather_and_trace, &job, err);
 }

@@ -1,7 +1,6 @@
 #include <math.h>
 
 #include "cascade/estimate/parts.h"
-#include "core/error.h"
 #include "core/parallel.h"
 
 void hubtail_cascade_fit_options_init(hubtail_cascade_fit_options *options)
@@ -37,14 +36,40 @@ static double mean_of(const hubtail_histogram *offspring)
     return offspring ? totals.children / totals.cases : NAN;
 }
 
-static void fit_models(hubtail_likelihood *corrected, hubtail_cascade_fit_result *result)
+/* As p falls to 0, independent detection takes R to 1, though no p that is tried gets it there. */
+static void fit_detection(hubtail_likelihood *likelihood, const hubtail_surface *surface,
+                          hubtail_cascade_fit_result *result)
 {
-    hubtail_likelihood plain = *corrected;
-    plain.selected = NULL;
+    result->p = hubtail_fit_detection(likelihood, surface);
+    if (result->detection != HUBTAIL_DETECTION_INDEPENDENT || result->p.interval.low > 0 ||
+        likelihood->fixed_R > 0)
+        return;
+    hubtail_interval *R = &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL].R.interval;
+    R->high = fmax(R->high, exp(surface->log_critical));
+    result->R_identified = result->k_identified = false;
+}
+
+static void allow_for_doubt(hubtail_cascade_fit_result *result)
+{
+    hubtail_interval *R = &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL].R.interval;
+    double least = result->selection.least_R;
+    if (!(least < 0.99 * R->low)) { /* it is found only to about that */
+        result->selection.outcome = HUBTAIL_SELECTION_SHARP;
+        return;
+    }
+    R->low = least;
+    if (least <= 1)
+        result->extinction.interval.high = 1;
+}
+
+static void fit_models(hubtail_likelihood *plain, hubtail_evidence *evidence,
+                       hubtail_cascade_fit_result *result)
+{
+    hubtail_likelihood *corrected = &evidence->likelihood;
     hubtail_surface surface;
     for (hubtail_offspring_model model = 0; model < HUBTAIL_NUM_MODELS; model++) {
-        result->plain[model] = hubtail_fit_offspring(&plain, model, &surface);
-        result->corrected[model] = corrected->min_size > 1
+        result->plain[model] = hubtail_fit_offspring(plain, model, &surface);
+        result->corrected[model] = result->corrects
                                        ? hubtail_fit_offspring(corrected, model, &surface)
                                        : result->plain[model];
         if (result->corrected[model].aic < result->corrected[result->best].aic)
@@ -54,13 +79,22 @@ static void fit_models(hubtail_likelihood *corrected, hubtail_cascade_fit_result
         return;
     /* The last surface is that of the corrected negative binomial. */
     hubtail_describe_spread(&surface, result);
-    result->top = hubtail_check_top(
-        corrected, (hubtail_closed_law){exp(surface.log_mean), exp(surface.log_shape)});
+    if (corrected->fits_p)
+        fit_detection(corrected, &surface, result);
+    if (result->selection.outcome == HUBTAIL_SELECTION_UNSURE)
+        allow_for_doubt(result);
+    hubtail_closed_law law =
+        hubtail_cluster_law(corrected, exp(surface.log_mean), exp(surface.log_shape));
+    if (corrected->identical > 0)
+        result->dual_R =
+            isnan(result->top_share.value) ? NAN : hubtail_dual_mean(law) / corrected->identical;
+    result->R_identified &= !evidence->tells_nothing || corrected->fixed_R > 0;
+    result->top = hubtail_check_top(evidence, law);
 }
 
 static hubtail_spread_verdict judge(const hubtail_evidence *evidence, hubtail_interval R)
 {
-    if (evidence->tells_nothing)
+    if (evidence->tells_nothing || evidence->likelihood.fixed_R > 0)
         return HUBTAIL_SPREAD_CANNOT_TELL;
     return R.high < 1  ? HUBTAIL_SPREAD_SUBCRITICAL
            : R.low > 1 ? HUBTAIL_SPREAD_SUPERCRITICAL
@@ -75,30 +109,51 @@ static bool contacts_fit_badly(const hubtail_cascade_fit_result *fit)
            2 * (laws[HUBTAIL_MODEL_NEGATIVE_BINOMIAL].loglik - fit->contacts.loglik) > 10;
 }
 
-static hubtail_status check_options(const hubtail_cascade_fit_options *options, hubtail_error *err)
-{
-    if (options->min_size > HUBTAIL_MAX_COUNT || options->censor_at > HUBTAIL_MAX_COUNT ||
-        options->contacts > HUBTAIL_MAX_COUNT)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "sizes and contacts may be up to 2^53");
-    if (options->censor_at == 1 || (options->censor_at && options->censor_at <= options->min_size))
-        return hubtail_fail(err, HUBTAIL_EINVAL,
-                            "the size to censor at must be above the least size that can be seen");
-    return HUBTAIL_OK;
-}
-
 typedef struct {
     const hubtail_cascades *cascades;
     const hubtail_cascade_fit_options *options;
-    hubtail_evidence evidence;
+    hubtail_evidence evidence, plain;
     hubtail_cascade_fit_result fit;
 } fit_job;
+
+static hubtail_status gather(fit_job *job, hubtail_error *err)
+{
+    hubtail_selection_check *check = &job->fit.selection;
+    hubtail_status status =
+        hubtail_evidence_gather(job->cascades, job->options, &job->evidence, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_check_selection(job->cascades, job->options, &job->evidence, check, err);
+    if (status == HUBTAIL_OK && check->outcome > HUBTAIL_SELECTION_UNSURE) {
+        hubtail_evidence_clear(&job->evidence);
+        status = hubtail_evidence_checked(job->cascades, job->options, check, &job->evidence, err);
+    }
+    const hubtail_likelihood *likelihood = &job->evidence.likelihood;
+    job->fit.corrects =
+        likelihood->min_size > 1 || likelihood->sighting.detection != HUBTAIL_DETECTION_COMPLETE;
+    if (status == HUBTAIL_OK && job->fit.corrects)
+        status = hubtail_evidence_plain(job->cascades, job->options, &job->plain, err);
+    return status;
+}
+
+static void describe_evidence(const hubtail_evidence *evidence, hubtail_cascade_fit_result *fit)
+{
+    const hubtail_likelihood *likelihood = &evidence->likelihood;
+    double p = likelihood->sighting.p;
+    fit->min_size = (uint64_t)likelihood->min_size;
+    fit->detection = likelihood->sighting.detection;
+    fit->p = (hubtail_ranged_estimate){p > 0 ? p : NAN, {NAN, NAN}};
+    fit->smallest_is_given = likelihood->given != NULL;
+    fit->clusters = evidence->clusters;
+    fit->censored = evidence->censored ? evidence->censored->total : 0;
+    fit->open_ended = evidence->open_ended;
+}
 
 static hubtail_status fit_laws(void *context, unsigned worker, uint64_t item, hubtail_error *err)
 {
     (void)worker, (void)item;
     fit_job *job = context;
     hubtail_evidence *evidence = &job->evidence;
-    hubtail_status status = hubtail_evidence_gather(job->cascades, job->options, evidence, err);
+    hubtail_status status = gather(job, err);
     if (status == HUBTAIL_OK && job->options->contacts)
         status = hubtail_fit_contacts(job->cascades, evidence, job->options->contacts,
                                       &job->fit.contacts, err);
@@ -106,14 +161,16 @@ static hubtail_status fit_laws(void *context, unsigned worker, uint64_t item, hu
         return status;
     hubtail_cascade_fit_result *fit = &job->fit;
     const hubtail_offspring_fit *lead = &fit->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
-    fit->min_size = (uint64_t)evidence->likelihood.min_size;
-    fit->smallest_is_given = evidence->likelihood.given != NULL;
-    fit->clusters = evidence->clusters;
-    fit->censored = evidence->censored ? evidence->censored->total : 0;
+    describe_evidence(evidence, fit);
     fit->mean_offspring = mean_of(job->cascades->offspring);
-    fit_models(&evidence->likelihood, fit);
+    fit_models(&(fit->corrects ? &job->plain : evidence)->likelihood, evidence, fit);
     fit->contacts.fits_badly = job->options->contacts && contacts_fit_badly(fit);
     fit->verdict = judge(evidence, lead->R.interval);
+    if (evidence->roots && (fit->detection != HUBTAIL_DETECTION_COMPLETE ||
+                            job->options->fixed_R > 0 || job->options->fixed_k > 0)) {
+        fit->roots.outcome = HUBTAIL_ROOTS_OTHER_MODEL;
+        return HUBTAIL_OK;
+    }
     return hubtail_fit_roots(evidence, lead, &fit->roots, err);
 }
 
@@ -125,7 +182,7 @@ hubtail_status hubtail_cascade_fit(const hubtail_cascades *cascades,
     hubtail_cascade_fit_options defaults;
     hubtail_cascade_fit_options_init(&defaults);
     fit_job job = {.cascades = cascades, .options = options ? options : &defaults};
-    hubtail_status status = check_options(job.options, err);
+    hubtail_status status = hubtail_check_fit_options(cascades, job.options, err);
     if (status == HUBTAIL_OK)
         status = hubtail_parallel_for(run, "fitting", 1, 1, fit_laws, &job, err);
     if (status == HUBTAIL_OK && job.options->contacts && cascades->forest)
@@ -134,5 +191,6 @@ hubtail_status hubtail_cascade_fit(const hubtail_cascades *cascades,
     if (status == HUBTAIL_OK)
         *result = job.fit;
     hubtail_evidence_clear(&job.evidence);
+    hubtail_evidence_clear(&job.plain);
     return status;
 }

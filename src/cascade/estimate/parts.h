@@ -12,6 +12,8 @@ typedef struct {
     void *context;
     double mean_guess, events; /* as for a surface */
     bool two_peaks;
+    double log_critical;     /* of the R that parts the two */
+    double likely_ks[3];     /* if not 0, near which there may be a narrow peak */
     bool guess_is_best;      /* at every k */
     bool none_censored;      /* though some could have been */
     unsigned others;         /* the parameters that it has maximised over, for the AIC */
@@ -23,20 +25,57 @@ hubtail_offspring_fit hubtail_fit_objective(const hubtail_objective *objective,
                                             hubtail_offspring_model model,
                                             hubtail_surface *surface);
 
-/* The same for a prepared likelihood. */
+typedef struct {
+    double R, k, loglik;
+} hubtail_peak;
+
+/* The peak nearest to `start`, to about `flat` in height. It costs a twentieth of a fit. */
+hubtail_peak hubtail_climb_objective(const hubtail_objective *objective, hubtail_peak start,
+                                     double flat);
+
+/* Of a prepared likelihood, which it borrows. */
+hubtail_objective hubtail_objective_of(hubtail_likelihood *likelihood);
+
+/* Fits that objective. */
 hubtail_offspring_fit hubtail_fit_offspring(hubtail_likelihood *likelihood,
                                             hubtail_offspring_model model,
                                             hubtail_surface *surface);
+
+hubtail_status hubtail_check_fit_options(const hubtail_cascades *cascades,
+                                         const hubtail_cascade_fit_options *options,
+                                         hubtail_error *err);
+
+/* The evidence is that of these options, with no strays left out. */
+hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,
+                                       const hubtail_cascade_fit_options *options,
+                                       const hubtail_evidence *evidence,
+                                       hubtail_selection_check *check, hubtail_error *err);
+
+/* The peak over the chance of detection too, from that with a chance of 1. It leaves the best one
+ * in the likelihood. */
+hubtail_peak hubtail_climb_detection(hubtail_likelihood *likelihood, hubtail_peak start,
+                                     double flat);
+
+/* Sets an objective's likely_ks, for a likelihood that fits that chance. */
+void hubtail_guess_ks(const hubtail_likelihood *likelihood, double ks[3]);
+
+/* That chance as a result has it, for a likelihood that fits it and the surface of its fit. */
+hubtail_ranged_estimate hubtail_fit_detection(hubtail_likelihood *likelihood,
+                                              const hubtail_surface *surface);
 
 /* The least share of cases that has 80% of all children: those with the most, and as many of the
  * last class as it takes. For a mean above 0. */
 double hubtail_top_share(hubtail_closed_law law);
 
-/* Sets the extinction probability, the top share and the dual R from the corrected negative
- * binomial fit and its surface. */
+/* Sets the extinction probability, the top share, the dual R and what is identified, from the
+ * corrected negative binomial fit and its surface. */
 void hubtail_describe_spread(hubtail_surface *surface, hubtail_cascade_fit_result *result);
 
-hubtail_top_check hubtail_check_top(const hubtail_likelihood *data, hubtail_closed_law law);
+/* For 0 < mean < 1, the mean above 1 that gives the same finite trees; otherwise NaN. */
+double hubtail_dual_mean(hubtail_closed_law law);
+
+/* The law is that of the clusters. */
+hubtail_top_check hubtail_check_top(const hubtail_evidence *evidence, hubtail_closed_law law);
 
 /* log P(size >= n), for n <= HUBTAIL_MAX_SIZE_BOUND, where the root has a law of its own. */
 double hubtail_rooted_log_at_least(hubtail_closed_law root, hubtail_closed_law other, int n);

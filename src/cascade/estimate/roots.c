@@ -135,10 +135,12 @@ static hubtail_status fit_jointly(two_laws *laws, const hubtail_offspring_fit *o
 static void fit_apart(two_laws *laws, hubtail_roots_fit *fit)
 {
     hubtail_surface surface;
-    laws->roots.selected = laws->whole->selected;
-    laws->roots.min_size = laws->whole->min_size;
+    const hubtail_size_term selection = {2, INFINITY, 1, 0, -(double)laws->whole->selected->total};
+    laws->roots.terms = &selection;
+    laws->roots.num_terms = laws->whole->min_size > 1;
     hubtail_offspring_fit root =
         hubtail_fit_offspring(&laws->roots, HUBTAIL_MODEL_NEGATIVE_BINOMIAL, &surface);
+    laws->roots.terms = NULL;
     hubtail_offspring_fit other =
         hubtail_fit_offspring(&laws->others, HUBTAIL_MODEL_NEGATIVE_BINOMIAL, &surface);
     *fit = (hubtail_roots_fit){.root_R = root.R,

@@ -51,7 +51,7 @@ static double dual_excess(double log_R, void *context, double *slope)
     return log_size_base(law->mean, law->k) - log_size_base(exp(log_R), law->k);
 }
 
-static double dual_of(hubtail_closed_law law)
+double hubtail_dual_mean(hubtail_closed_law law)
 {
     const double most = 600;
     if (!(law.mean > 0 && law.mean < 1 && law.k > 0))
@@ -66,12 +66,19 @@ static double extinction_at(hubtail_surface *surface, double R, int side)
     return R > 1 ? 1 - fmax(hubtail_surface_extreme(surface, survival_or_less, side), 0) : 1;
 }
 
+bool hubtail_is_bounded(hubtail_ranged_estimate estimate)
+{
+    return estimate.interval.low > 0 && estimate.interval.high < INFINITY;
+}
+
 void hubtail_describe_spread(hubtail_surface *surface, hubtail_cascade_fit_result *result)
 {
     const hubtail_offspring_fit *fit = &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
     hubtail_interval means = fit->R.interval;
     hubtail_closed_law law = {fit->R.value, fit->k.value};
-    result->dual_R = dual_of(law);
+    result->R_identified = hubtail_is_bounded(fit->R);
+    result->k_identified = hubtail_is_bounded(fit->k);
+    result->dual_R = hubtail_dual_mean(law);
     result->extinction = (hubtail_ranged_estimate){
         law.mean > 1 && law.k > 0 ? 1 - hubtail_closed_survival(law) : 1,
         {extinction_at(surface, means.high, 1), extinction_at(surface, means.low, 0)}};

@@ -59,12 +59,13 @@ static hubtail_section *section_at(hubtail_surface *surface, double log_shape)
     slice at = {surface, exp(log_shape)};
     hubtail_curve curve = curve_of(surface, slice_height, &at);
     hubtail_interval range = {log(surface->means.low), log(surface->means.high)};
+    double critical = surface->log_critical;
     hubtail_section section = {.log_shape = log_shape, .ends = {NAN, NAN}};
-    section.peaks[0] = section.peaks[1] =
-        hubtail_climb(&curve, (hubtail_interval){range.low, surface->two_peaks ? 0 : range.high},
-                      guess_peak(surface, log_shape, 0));
+    section.peaks[0] = section.peaks[1] = hubtail_climb(
+        &curve, (hubtail_interval){range.low, surface->two_peaks ? critical : range.high},
+        guess_peak(surface, log_shape, 0));
     if (surface->two_peaks)
-        section.peaks[1] = hubtail_climb(&curve, (hubtail_interval){0, range.high},
+        section.peaks[1] = hubtail_climb(&curve, (hubtail_interval){critical, range.high},
                                          guess_peak(surface, log_shape, 1));
     surface->num_sections += surface->num_sections < HUBTAIL_MAX_SECTIONS;
     surface->sections[surface->num_sections - 1] = section;

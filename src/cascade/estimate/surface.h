@@ -14,7 +14,7 @@ enum { HUBTAIL_MAX_SHAPES = 16, HUBTAIL_MAX_SECTIONS = 128 };
 /* The likelihood at one shape, as a curve in the log of the mean. */
 typedef struct {
     double log_shape;
-    hubtail_point peaks[2]; /* below and above a mean of 1, or twice the same */
+    hubtail_point peaks[2]; /* below and above the critical mean, or twice the same */
     double ends[2];         /* of the region; NaN until needed */
 } hubtail_section;
 
@@ -26,7 +26,9 @@ typedef struct {
     size_t num_shapes;
     double mean_guess;
     double events;  /* the children seen: it sets the first steps and the rounding to expect */
-    bool two_peaks; /* there may be one on each side of a mean of 1 */
+    bool two_peaks; /* there may be one on each side of the critical mean */
+    double log_critical;
+    double own_shapes[HUBTAIL_MAX_SHAPES]; /* room for `shapes` to point to */
     bool joint; /* the region covers both at once; otherwise its shadows are profile intervals */
 
     /* Set by hubtail_surface_fit(). */

@@ -19,34 +19,27 @@ static double log_cases(const hubtail_likelihood *data, hubtail_closed_law law)
 {
     double seen =
         data->cases + (data->censored ? (double)data->censored->total * data->censor_at : 0);
-    if (data->min_size == 1)
+    double most_unseen = data->min_size - 1 + (data->sighting.p < 1 ? 1 / data->sighting.p : 0);
+    if (most_unseen == 0)
         return log(seen);
-    double log_chance = hubtail_closed_log_at_least(law, data->min_size, 1);
-    double unseen_size = fmin(data->min_size - 1, law.mean < 1 ? 1 / (1 - law.mean) : INFINITY);
+    double log_chance = hubtail_sum_terms(
+        &data->sighting, law, &(hubtail_size_term){data->min_size, INFINITY, 1, 0, 1}, 1);
+    double unseen_size = fmin(most_unseen, law.mean < 1 ? 1 / (1 - law.mean) : INFINITY);
     return hubtail_log_add(log(seen),
                            log((double)data->selected->total * unseen_size * -expm1(log_chance)) -
                                log_chance);
 }
 
-static double clusters_from(const hubtail_likelihood *data, hubtail_closed_law law, double size)
+hubtail_top_check hubtail_check_top(const hubtail_evidence *evidence, hubtail_closed_law law)
 {
-    const hubtail_histogram *index_cases = data->selected;
-    double expected = 0;
-    for (size_t i = 0; i < index_cases->size; i++)
-        expected += (double)index_cases->counts[i] *
-                    exp(hubtail_closed_log_at_least(law, size, index_cases->values[i]) -
-                        hubtail_closed_log_at_least(law, data->min_size, index_cases->values[i]));
-    return expected;
-}
-
-hubtail_top_check hubtail_check_top(const hubtail_likelihood *data, hubtail_closed_law law)
-{
+    const hubtail_likelihood *data = &evidence->likelihood;
     const hubtail_histogram *offspring = data->offspring;
-    if (!offspring && data->censored)
+    if (!offspring && (data->censored || evidence->open_ended || data->generations))
         return (hubtail_top_check){NAN, NAN};
     double largest = offspring ? offspring->values[offspring->size - 1]
-                               : (double)data->clusters[data->num_clusters - 1].size;
-    double expected = offspring ? exp(log_cases(data, law) + log_children_from(law, largest))
-                                : clusters_from(data, law, largest);
+                               : (double)evidence->classes[evidence->num_classes - 1].size;
+    double expected =
+        offspring ? exp(log_cases(data, law) + log_children_from(law, largest))
+                  : (double)evidence->clusters * hubtail_seen_share_from(evidence, law, largest);
     return (hubtail_top_check){largest, -expm1(-expected)};
 }

@@ -11,6 +11,7 @@ enum { MOST_EVEN_CHILDREN = 60, MOST_INTERVALS = 60 };
 
 typedef struct {
     const hubtail_cascades *cascades;
+    const hubtail_cascade_fit_options *options;
     const hubtail_cascade_fit_result *result;
     const hubtail_cascade_curves *curves;
 } subject;
@@ -20,11 +21,12 @@ static const hubtail_offspring_fit *fit_of(const subject *of, size_t which)
     return &(which ? of->result->corrected : of->result->plain)[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
 }
 
-static char *value_text(double value)
+static char *value_text(hubtail_ranged_estimate estimate, bool identified)
 {
-    if (!isfinite(value))
-        return g_strdup(isnan(value) ? "undefined" : "= ∞");
-    return g_strconcat("= ", hubtail_rounded(value, 3).text, NULL);
+    return identified && hubtail_is_bounded(estimate)
+               ? g_strconcat("= ", hubtail_rounded(estimate.value, 3).text, NULL)
+               : g_strdup(isinf(estimate.value) && estimate.interval.low > 0 ? "= ∞"
+                                                                             : "not identified");
 }
 
 /* Adds a series with the style and label of a fit. If it is the only one, it is drawn as the
@@ -35,7 +37,9 @@ static void add_fit(hubtail_figure *figure, const subject *of, size_t which,
     bool alone = of->curves->num_fits == 1;
     unsigned style = which || alone ? HUBTAIL_STYLE_FIT : HUBTAIL_STYLE_RIVAL;
     const hubtail_offspring_fit *fit = fit_of(of, which);
-    g_autofree char *R = value_text(fit->R.value), *k = value_text(fit->k.value);
+    bool leads = which || alone;
+    g_autofree char *R = value_text(fit->R, !leads || of->result->R_identified);
+    g_autofree char *k = value_text(fit->k, !leads || of->result->k_identified);
     const char *name = which ? "Corrected" : "Plain";
     g_autofree char *label = g_strdup_printf("%s: R %s, k %s", alone ? "Fit" : name, R, k);
     hubtail_series_add(figure, (hubtail_series){.kind = kind,
@@ -81,13 +85,15 @@ static void add_shares(hubtail_figure *figure, const hubtail_histogram *offsprin
 
 static void add_offspring(hubtail_report *report, const subject *of)
 {
-    const hubtail_histogram *offspring = of->cascades->offspring;
+    const hubtail_histogram *offspring = of->curves->offspring;
     bool logs = offspring->values[offspring->size - 1] > MOST_EVEN_CHILDREN;
     g_autofree char *caption = g_strconcat(
         "The share of cases with each number of children, and the fitted negative binomial law.",
-        of->curves->num_fits == 1 ? ""
-                                  : " The corrected law is that of all cases, those in unseen "
-                                    "cascades too, so it need not follow the points.",
+        of->options->censor_at ? " Both leave out the censored cascades." : "",
+        of->result->selection.strays ? " The strays are left out." : "",
+        of->result->corrects ? " The corrected curve is what that law predicts for the cascades "
+                               "that get seen; the plain one takes all to be seen."
+                             : "",
         NULL);
     hubtail_figure *figure = hubtail_figure_add(
         report, (hubtail_figure){.name = "offspring",
@@ -107,24 +113,33 @@ static void add_offspring(hubtail_report *report, const subject *of)
 
 static void add_sizes(hubtail_report *report, const subject *of)
 {
+    bool lengths = of->cascades->kind == HUBTAIL_CASCADE_LENGTHS;
     g_autofree char *caption = g_strdup_printf(
-        "The share of cascades that reached each size, and the chance of that under the fitted "
-        "negative binomial law, endless cascades included.%s",
-        of->curves->num_fits == 1 ? ""
-                                  : " The corrected curve is given that a cascade is large enough "
-                                    "to be seen; the plain one is not.");
+        "The share of cascades that reached each %s, and the chance of that under the fitted "
+        "negative binomial law, endless cascades included.%s%s%s",
+        lengths ? "length" : "size",
+        of->result->open_ended ? " The shares are Kaplan and Meier's, which allow for the "
+                                 "cascades that had not ended."
+                               : "",
+        of->result->selection.strays ? " The strays are left out." : "",
+        of->result->corrects ? " The corrected curve is for a cascade as it gets seen; the plain "
+                               "one takes all to be seen in full."
+                             : "");
     hubtail_figure *figure = hubtail_figure_add(
-        report,
-        (hubtail_figure){.name = "sizes",
-                         .title = "Size distribution",
-                         .caption = caption,
-                         .x = {.label = "Size", .scale = HUBTAIL_LOG},
-                         .y = {.label = "Share of at least this size", .scale = HUBTAIL_LOG}});
+        report, (hubtail_figure){.name = "sizes",
+                                 .title = lengths ? "Length distribution" : "Size distribution",
+                                 .caption = caption,
+                                 .x = {.label = lengths ? "Generations" : "Size",
+                                       .scale = lengths ? HUBTAIL_WHOLE : HUBTAIL_LOG},
+                                 .y = {.label = lengths ? "Share of at least this length"
+                                                        : "Share of at least this size",
+                                       .scale = HUBTAIL_LOG}});
     g_autofree double *sizes = hubtail_figure_scratch(figure, 2 * of->cascades->num_clusters);
     if (!sizes)
         return;
     double *shares = sizes + of->cascades->num_clusters;
-    size_t n = hubtail_observed_at_least(of->cascades, sizes, shares);
+    size_t n = hubtail_observed_at_least(of->cascades, (double)of->result->min_size,
+                                         (double)of->options->censor_at, sizes, shares);
     if (n == 1) /* a lone share of 1 sets no scale */
         figure->y.range = (hubtail_interval){1e-3, 1.3};
     hubtail_series_add(
@@ -168,16 +183,17 @@ hubtail_status hubtail_cascade_fit_figures(hubtail_report *report,
     hubtail_cascade_fit_options_init(&defaults);
     const hubtail_cascades *cascades = input->cascades;
     hubtail_cascade_curves curves;
-    hubtail_status status =
-        hubtail_trace_fits(cascades, options ? options : &defaults, result, run, &curves, err);
+    const subject of = {cascades, options ? options : &defaults, result, &curves};
+    hubtail_status status = hubtail_trace_fits(cascades, of.options, result, run, &curves, err);
+    if (status == HUBTAIL_OK && curves.offspring)
+        add_offspring(report, &of);
+    hubtail_histogram_free(curves.offspring);
     if (status != HUBTAIL_OK)
         return status;
-    const subject of = {cascades, result, &curves};
-    if (cascades->offspring)
-        add_offspring(report, &of);
-    if (cascades->num_clusters)
+    if (curves.fits[0].at_least.size)
         add_sizes(report, &of);
-    add_regions(report, &of);
+    if (of.options->fixed_R == 0 && of.options->fixed_k == 0)
+        add_regions(report, &of);
     return cascades->forest ? hubtail_largest_tree_figure(report, cascades->forest, NULL, run, err)
                             : HUBTAIL_OK;
 }

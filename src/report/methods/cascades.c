@@ -3,6 +3,35 @@
 #include "report/methods/methods.h"
 #include "report/simulate.h"
 
+static void say_detection(GString *text, const json_t *tree)
+{
+    if (hubtail_get(tree, "selection.sentinel_statistic"))
+        hubtail_say(
+            text, tree,
+            "A sharp threshold at the smallest size was compared, by likelihood ratio, with "
+            "a higher one and with sentinel detection.");
+    hubtail_say_if(text, tree, "selection.strays",
+                   "The higher threshold fitted best, and we left out the "
+                   "{selection.strays|cascade} under it.");
+    if (hubtail_is(tree, "selection.outcome", "unsure"))
+        hubtail_say(text, tree,
+                    "As the result was in doubt, the lower limit of R is the lesser of those under "
+                    "the sharp threshold and under sentinel detection.");
+    if (hubtail_is(tree, "detection.kind", "complete"))
+        return;
+    hubtail_say(text, tree, "Each case was taken to be detected independently, with");
+    hubtail_say(text, tree,
+                hubtail_has(tree, "detection.fitted")
+                    ? "a probability that was fitted and profiled out of the intervals,"
+                : hubtail_has(tree, "detection.p") ? "probability {detection.p:exact},"
+                                                   : "the probability given for its cluster,");
+    hubtail_say(text, tree,
+                hubtail_is(tree, "detection.kind", "sentinel")
+                    ? "and one detected case to reveal its whole cascade."
+                    : "and only the detected cases to be counted.");
+    hubtail_say(text, tree, "The likelihood was conditioned on each cascade being seen.");
+}
+
 static void say_selection(GString *text, const json_t *tree)
 {
     if (hubtail_number_at(tree, "min_size") > 1)
@@ -10,8 +39,9 @@ static void say_selection(GString *text, const json_t *tree)
                     "Since only cascades of {min_size} or more cases were taken to be observable, "
                     "each one's likelihood was divided by the probability of reaching that size; "
                     "Golub and Jackson (2010) discuss this selection.");
-    else
+    else if (!hubtail_has(tree, "corrects"))
         hubtail_say(text, tree, "Cascades of every size were taken to be observable.");
+    say_detection(text, tree);
     hubtail_say_if(text, tree, "smallest_is_given",
                    "That size was read off the smallest cascade, whose likelihood was therefore "
                    "conditioned on its size.");
@@ -19,6 +49,17 @@ static void say_selection(GString *text, const json_t *tree)
                    "The data include {options.unlinked|unlinked case}.");
     hubtail_say_if(text, tree, "censored",
                    "Of {censored|cascade} we used only that the size reached {options.censor_at}.");
+    if (hubtail_has(tree, "input.ongoing") || hubtail_has(tree, "input.infinite"))
+        hubtail_say(text, tree,
+                    "For a cascade with no known end, we took the probability of getting at least "
+                    "as far as was seen, never ending included.");
+    hubtail_say_if(text, tree, "input.banded",
+                   "For {input.banded|cascade} known only to lie in a band, we summed over it.");
+    hubtail_say_if(text, tree, "options.identical",
+                   "Clusters were of identical sequences, so their mean number of children was R "
+                   "times {options.identical:exact}.");
+    hubtail_say_if(text, tree, "options.fix_r", "R was held at {options.fix_r:exact}.");
+    hubtail_say_if(text, tree, "options.fix_k", "k was held at {options.fix_k:exact}.");
 }
 
 static void say_cascade_fit(GString *text, const json_t *tree)
@@ -26,9 +67,12 @@ static void say_cascade_fit(GString *text, const json_t *tree)
     hubtail_say(text, tree, "We fitted a Galton–Watson branching process to");
     hubtail_say(
         text, tree,
-        hubtail_is(tree, "input.kind", "trees")   ? "{forest.trees|tree} with {forest.nodes|case}"
-        : hubtail_is(tree, "input.kind", "sizes") ? "the final sizes of {input.clusters|cluster}"
-                                                  : "the offspring counts of {input.cases|case}");
+        hubtail_is(tree, "input.kind", "trees")     ? "{forest.trees|tree} with {forest.nodes|case}"
+        : hubtail_is(tree, "input.kind", "sizes")   ? "the final sizes of {input.clusters|cluster}"
+        : hubtail_is(tree, "input.kind", "lengths") ? "the lengths of {input.clusters|chain}"
+        : hubtail_is(tree, "input.kind", "generations")
+            ? "the total children of each generation"
+            : "the offspring counts of {input.cases|case}");
     hubtail_say(text, tree,
                 "by maximum likelihood. The offspring law was negative binomial with mean R and "
                 "dispersion k (Lloyd-Smith et al. 2005), geometric or Poisson, and the three were "
