@@ -19,9 +19,10 @@ hubtail_status cli_cascade_fit(cli_call *call)
         {"traced", cli_flag, &options.traced, NULL, "Every listed case's infectees were traced"},
         {"last-generation", cli_positive, &options.last_generation, "G",
          "Tracing stopped there; the roots are generation 0"},
-        {"serial-interval", cli_string, &serial_interval, "LAW[:MEAN,SD]",
-         "gamma, lognormal, weibull or normal (fitted)"},
-        {"detection", cli_string, &detection, "KIND[:P]", "complete, independent or sentinel"},
+        {"serial-interval", cli_string, &serial_interval, "gamma|lognormal|weibull|normal",
+         "The delays' law; add :MEAN,SD to fix it"},
+        {"detection", cli_string, &detection, "complete|independent|sentinel",
+         "How cases were seen; add :P for the chance"},
         {"identical", cli_above_zero, &options.identical, "Q",
          "The chance of passing a sequence on unchanged"},
         {"fix-r", cli_above_zero, &options.fixed_R, "X", "Hold R at this value"},
@@ -34,6 +35,7 @@ hubtail_status cli_cascade_fit(cli_call *call)
     hubtail_status status = cli_begin_with_cascades(call, table, &input);
     options.seed = call->seed;
     input.options.fit = &options;
+    input.options.keep_labels = call->rows;
     if (status == HUBTAIL_OK && serial_interval)
         status =
             hubtail_read_serial_interval(serial_interval, &options.serial_interval, &call->err);

@@ -19,7 +19,7 @@ hubtail_status cli_begin_with_cascades(cli_call *call, const cli_option *options
         {"detection-column", cli_string, &read->detection_column, "COLUMN",
          "Each cluster's chance of seeing a case"},
         {"onset", cli_string, &read->onset, "COLUMN",
-         "When each case began; or PARENT'S,CHILD'S; or none"},
+         "When each case began: one column, two or none"},
         {"end", cli_string, &read->end, "DATE", "The last day that was watched (the last onset)"},
         {"date-order", cli_keyword, &read->date_order, "dmy|mdy|ymd",
          "Of dates such as 01/02/03 (detected)", HUBTAIL_DATE_DMY},

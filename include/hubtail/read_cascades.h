@@ -29,6 +29,7 @@ typedef struct {
     const char *onset;            /* of the child, or "PARENT_COLUMN,CHILD_COLUMN" */
     const char *end;              /* a date, or a number like the onsets; later cases are dropped */
     hubtail_date_order date_order;
+    bool keep_labels; /* keep each other column that is the same throughout every tree */
     /* The fit that the cascades are read for, if any. It says whether a column of chances is
      * wanted. Without it, faulty onsets that no option asked for are passed over, not refused. */
     const hubtail_cascade_fit_options *fit;
@@ -96,7 +97,8 @@ hubtail_status hubtail_take_cascade_numbers(const double *values, const double *
 void hubtail_cascade_input_clear(hubtail_cascade_input *input);
 
 /* Writes a CSV of one row a tree, without committing: its id (or else its number from 1), its
- * root's id and its six statistics. Cascades that are not trees are HUBTAIL_EDATA. */
+ * root's id, its six statistics and any labels that were kept. Cascades that are not trees are
+ * HUBTAIL_EDATA. */
 hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubtail_output *output,
                                         hubtail_error *err);
 
@@ -104,6 +106,12 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
  * cascades must be trees. The caller releases *ids, of *size bytes, with free(). */
 hubtail_status hubtail_tree_ids(const hubtail_cascade_input *input, bool of_roots, char **ids,
                                 size_t *size, hubtail_error *err);
+
+/* The name of a column of labels, from 0, or NULL past the last; and its texts, as for the ids. No
+ * two columns of that table have one name. */
+const char *hubtail_tree_label_name(const hubtail_cascade_input *input, size_t column);
+hubtail_status hubtail_tree_label_texts(const hubtail_cascade_input *input, size_t column,
+                                        char **texts, size_t *size, hubtail_error *err);
 
 /* Reads weights ("60,2326,53,3"), a family with its parameters ("nbinom:0.5,0.1"), or the path of a
  * file of offspring counts, whose dialect may be NULL. A malformed or impossible law is

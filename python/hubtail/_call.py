@@ -57,9 +57,11 @@ FLAGS = {
     "continuous": "discrete=False",
     "directed": "directed=True",
     "discrete": "discrete=True",
+    "finished": "finished=True",
     "header": "header=True",
     "no_bipartite": "bipartite=False",
     "no_header": "header=False",
+    "traced": "traced=True",
     "undirected": "directed=False",
 }
 
@@ -77,6 +79,7 @@ def in_keywords(message: str) -> str:
         return f"{named}={word!r}" if word.islower() else f"{named}={word}"
 
     words = "values|counts|edges|bins|trees|offspring|sizes|point|comma|none|source|both"
+    words += "|lengths|generations|complete|(?:independent|sentinel)(?![:\\[])|dmy|mdy|ymd"
     words += "|[A-Z]{2,}|N|[0-9]+"
     return re.sub(rf"(?<![\w/-])--([a-z][a-z-]*[a-z])\b( (?:{words})\b)?", keyword, message)
 

@@ -31,7 +31,10 @@ from hubtail._reading import Dialect, cleared, set_reading
 KINDS = (None, "trees", "offspring", "sizes", "lengths", "generations")
 NO_PARENT = 2**32 - 1
 NO_ID = -(2**63)
-Roots: TypeAlias = "Callable[[], list[Any]]"  # gives their labels
+BESIDE = ("count", "index_cases", "ongoing", "detection_column", "onset")  # columns, or arrays
+DATING = ("onset", "end", "date_order")
+# Gives columns for the rows of the graphs' trees: the roots' labels and the graphs' attributes.
+Labels: TypeAlias = "Callable[[], dict[str, list[Any]]]"
 
 
 class CascadeOptions(Dialect, total=False):
@@ -71,12 +74,40 @@ def _settings(call: Call, options: Mapping[str, Any]) -> Any:
     return settings
 
 
-def _read(call: Call, table: Any, options: Mapping[str, Any], taken: Any) -> None:
+def _is_array(option: Any) -> bool:
+    """As against a column's name or number, or a tuple of two of those."""
+    if isinstance(option, tuple | list) and len(option) == 2:
+        return not all(isinstance(item, str | int) for item in option)
+    return hasattr(option, "__len__") and not isinstance(option, str)
+
+
+def _read(
+    call: Call, table: Any, options: Mapping[str, Any], taken: Any, name: str = "the table"
+) -> None:
+    """An array among the options becomes one more column."""
+    if arrays := {key: options[key] for key in BESIDE if _is_array(options.get(key))}:
+        if is_path(table):
+            raise OptionError(f"beside a file, {min(arrays)}= must name one of its columns")
+        columns = table.to_dict() if "polars" in _inputs.package_of(table) else dict(table.items())
+        table = columns | {f"{key}=": array for key, array in arrays.items()}
+        options = {**options, **{key: f"{key}=" for key in arrays}}
     settings = _settings(call, options)
-    path = table_path(call, table, settings.dialect, "the table")
+    settings.keep_labels = True
+    path = table_path(call, table, settings.dialect, name)
     call(lib.hubtail_read_cascades, path, settings, call.run, taken)
     if not is_path(table):
         taken.path = ffi.NULL
+
+
+def _read_arrays(
+    call: Call, columns: dict[str, Any], options: Mapping[str, Any], taken: Any, name: str
+) -> None:
+    """Here every option in BESIDE is an array, however short."""
+    arrays = {key: options[key] for key in BESIDE if key in options}
+    for key, array in arrays.items():
+        if isinstance(array, str) or not hasattr(array, "__len__"):
+            raise OptionError(f"beside {name}, {key}= must be an array, not {array!r}")
+    _read(call, columns | arrays, {**options, **{key: key for key in arrays}}, taken, name)
 
 
 def _tallied(call: Call, integers: Any) -> tuple[Any, Any]:
@@ -87,16 +118,40 @@ def _tallied(call: Call, integers: Any) -> tuple[Any, Any]:
     return copied(made.values, made.size), copied(made.counts, made.size, np.uint64)
 
 
+def _has_text(values: Any) -> bool:
+    """Such as "5-9" or "50+"."""
+    return any(isinstance(value, str) for value in values)
+
+
 def _take_numbers(call: Call, data: Any, options: Mapping[str, Any], taken: Any) -> None:
-    kind, counts = options.get("kind"), options.get("count")
+    kind = options.get("kind")
+    if kind == "generations":
+        raise DataError("totals by generation are (parents, children) pairs")
     if kind not in ("offspring", "sizes", "lengths"):
         raise OptionError("say what these numbers are: kind='offspring' or kind='sizes'")
-    allowed = ["index_cases"] if kind == "sizes" else []
-    if isinstance(data, Mapping):
-        data, counts = list(data), list(data.values())
-    else:
-        allowed.append("count")
-    _allow(options, f"these {kind}", "unlinked", *allowed)
+    allowed = {"sizes": ["index_cases", "ongoing", "detection_column"], "lengths": ["ongoing"]}
+    tallied = isinstance(data, Mapping)
+    _allow(
+        options,
+        f"these {kind}",
+        "unlinked",
+        *allowed.get(kind, []),
+        *([] if tallied else ["count"]),
+    )
+    if tallied:
+        data, options = list(data), {**options, "count": list(data.values())}
+    if not options.keys() & {"ongoing", "detection_column"}:
+        try:
+            _take_exact_numbers(call, data, options, taken)
+            return
+        except DataError:
+            if kind == "offspring" or not _has_text(data):
+                raise
+    _read_arrays(call, {kind: data}, options, taken, f"the {kind}")
+
+
+def _take_exact_numbers(call: Call, data: Any, options: Mapping[str, Any], taken: Any) -> None:
+    kind, counts = options["kind"], options.get("count")
     seeds = options.get("index_cases")
     if counts is None and seeds is None and (integers := _inputs.integers(data)) is not None:
         data, counts = _tallied(call, integers)
@@ -127,6 +182,42 @@ def _labels_of(graph: Any, nodes: int) -> Any:
     return range(nodes)
 
 
+def _attributes_of(graph: Any) -> dict[str, Any]:
+    """The graph's own, where they are texts or numbers. Its name is that of its trees."""
+    if "networkx" in _inputs.package_of(graph):
+        every = graph.graph
+    else:
+        every = {key: graph[key] for key in graph.attributes()} if hasattr(graph, "vs") else {}
+    plain = {str(key): value for key, value in every.items() if np.isscalar(value) and value != ""}
+    return {"tree" if key == "name" else key: value for key, value in plain.items()}
+
+
+def _onsets_of_nodes(graphs: Any, names: list[Any], onset: Any) -> Any:
+    if isinstance(onset, Mapping):
+        return [onset.get(name) for name in chain.from_iterable(names)]
+    if not isinstance(onset, str):
+        return onset
+    times = []
+    for graph, labels in zip(graphs, names, strict=True):
+        if "networkx" in _inputs.package_of(graph):
+            times += [time for _, time in graph.nodes(data=onset)]
+        else:
+            known = hasattr(graph, "vs") and onset in graph.vertex_attributes()
+            times += graph.vs[onset] if known else [None] * len(labels)
+    if all(time is None for time in times):
+        raise OptionError(f"no node has the attribute {onset!r}, which onset= names")
+    return times
+
+
+def tree_texts(call: Call, taken: Any, column: bool | int) -> list[str]:
+    """For each tree, its id (False), its root's (True), or its label in a column from 0."""
+    text, size = ffi.new("char **"), ffi.new("size_t *")
+    join = lib.hubtail_tree_ids if isinstance(column, bool) else lib.hubtail_tree_label_texts
+    call(join, taken, column, text, size)
+    joined: bytes = ffi.unpack(ffi.gc(text[0], lib.free), size[0] - 1)
+    return joined.decode(errors="replace").split("\0")
+
+
 def _tree_of(graph: Any) -> _inputs.Network:
     network = _inputs.network_of(graph)
     if network is None or (len(network.ends) and not network.directed):
@@ -134,20 +225,28 @@ def _tree_of(graph: Any) -> _inputs.Network:
     return network
 
 
-def _take_graphs(call: Call, graphs: Any, options: Mapping[str, Any], taken: Any) -> Roots:
+def _take_graphs(call: Call, graphs: Any, options: Mapping[str, Any], taken: Any) -> Labels:
     """A graph's nodes are numbered already, and none is a mark, so they need no reading."""
-    _allow(options, "a graph", "unlinked")
+    _allow(options, "a graph", "unlinked", *DATING)
     trees = list(map(_tree_of, graphs))
     starts = np.cumsum([0] + [tree.nodes for tree in trees])
     if starts[-1] >= NO_PARENT:
         raise LimitError("a forest may have at most 10^9 nodes")
     names = [_labels_of(graph, tree.nodes) for graph, tree in zip(graphs, trees, strict=True)]
 
+    def owners(nodes: Any) -> Any:
+        return np.searchsorted(starts, nodes, "right") - 1
+
     def labels(nodes: Any) -> list[Any]:
-        owners = np.searchsorted(starts, nodes, "right") - 1
-        places = zip(owners.tolist(), (nodes - starts[owners]).tolist(), strict=True)
+        places = zip(owners(nodes).tolist(), (nodes - starts[owners(nodes)]).tolist(), strict=True)
         return [names[owner][place] for owner, place in places]
 
+    def columns(roots: Any) -> dict[str, list[Any]]:
+        about = [attributes[owner] for owner in owners(roots).tolist()]
+        keys = dict.fromkeys(chain.from_iterable(attributes))
+        return {key: [each.get(key) for each in about] for key in keys} | {"root": labels(roots)}
+
+    attributes = list(map(_attributes_of, graphs))
     ends = np.asarray(trees[0].ends)
     if len(trees) > 1:
         ends = np.concatenate([np.asarray(tree.ends) for tree in trees], dtype=np.int64)
@@ -159,12 +258,18 @@ def _take_graphs(call: Call, graphs: Any, options: Mapping[str, Any], taken: Any
     roots = np.flatnonzero(parents == NO_PARENT)
     if len(roots) + len(ends) > len(parents) and len(twice := child[parents[child] != parent]):
         raise DataError(f"{labels(twice[:1])[0]!r} has two parents; edges run from parent to child")
+    if options.keys() & DATING:
+        table = {"parent": np.ma.masked_equal(parents, NO_PARENT), "child": np.arange(len(parents))}
+        if "onset" in options:
+            options = {**options, "onset": _onsets_of_nodes(graphs, names, options["onset"])}
+        _read_arrays(call, table, options, taken, "the nodes, numbered from 0")
+        return lambda: columns(np.array([int(id) for id in tree_texts(Call(), taken, True) if id]))
     taken.options.unlinked = unlinked = whole("unlinked", options.get("unlinked", 0))
     forest = ffi.new("hubtail_forest **")
     pointer = ffi.from_buffer("uint32_t[]", parents)
     call(lib.hubtail_forest_new, pointer, len(parents), unlinked, call.run, forest)
     call(lib.hubtail_cascades_from_forest, forest[0], call.run, ffi.addressof(taken, "cascades"))
-    return lambda: labels(roots)
+    return lambda: columns(roots)
 
 
 def _are_pairs(data: Any) -> bool:
@@ -205,28 +310,50 @@ def _as_integers(pairs: Any) -> Any:
     return integers
 
 
+def _two_columns(pairs: Any) -> tuple[Any, Any]:
+    if isinstance(pairs, np.ndarray):
+        return pairs[:, 0], pairs[:, 1]
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+
+def _dated_pairs(parents: Any, children: Any, onset: Mapping[Any, Any]) -> tuple[Any, Any, Any]:
+    """A root that is no pair's child gets a pair of its own, to carry its onset."""
+    listed = set(children)
+    roots = [case for case in dict.fromkeys(parents) if case in onset and case not in listed]
+    cases = [*children, *roots]
+    return [*parents, *[None] * len(roots)], cases, [onset.get(case) for case in cases]
+
+
 def _take_pairs(call: Call, pairs: Any, options: Mapping[str, Any], taken: Any) -> None:
-    _allow(options, "pairs", "unlinked", "no_parent", "first_parent")
-    if (integers := _as_integers(pairs)) is not None:
+    _allow(options, "pairs", "unlinked", "no_parent", "first_parent", *DATING)
+    if "onset" not in options and (integers := _as_integers(pairs)) is not None:
         ids = ffi.from_buffer("int64_t[]", integers)
         call(lib.hubtail_take_pairs, ids, len(pairs), _settings(call, options), call.run, taken)
-    elif isinstance(pairs, np.ndarray):
-        _read(call, {"parent": pairs[:, 0], "child": pairs[:, 1]}, options, taken)
-    else:
-        parents, children = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-        _read(call, {"parent": parents, "child": children}, options, taken)
+        return
+    parents, children = _two_columns(pairs)
+    if isinstance(onset := options.get("onset"), Mapping):
+        parents, children, onset = _dated_pairs(parents, children, onset)
+        options = {**options, "onset": onset}
+    _read_arrays(call, {"parent": parents, "child": children}, options, taken, "the pairs")
+
+
+def _take_totals(call: Call, pairs: Any, options: Mapping[str, Any], taken: Any) -> None:
+    _allow(options, "totals by generation", "unlinked", "count")
+    columns = dict(zip(("parents", "children"), _two_columns(pairs), strict=True))
+    _read_arrays(call, columns, options, taken, "the totals")
 
 
 def take_cascades(
     call: Call, data: Any, given: CascadeOptions, fit: Any = None
-) -> tuple[Any, Roots | None]:
-    """The C input; and for graphs, whose labels C never sees, those of the roots."""
+) -> tuple[Any, Labels | None]:
+    """The C input; and for graphs, whose labels C never sees, a way to get those."""
     refuse_unknown(given, CascadeOptions.__annotations__)
     options = {name: value for name, value in {**given, "fit": fit}.items() if value is not None}
     taken = cleared(call, "hubtail_cascade_input", lib.hubtail_cascade_input_clear)
     if isinstance(data, Set):  # such as a networkx graph's edges, which are a mapping too
         data = _inputs.listed(data)
     columns = isinstance(data, Mapping) and all(isinstance(name, str) for name in data)
+    columns = columns and not (data and all(map(np.isscalar, data.values())))  # as {"5-9": 3}
     if is_path(data) or _inputs.is_frame(data) or columns:
         _read(call, data, options, taken)
         return taken, None
@@ -237,6 +364,9 @@ def take_cascades(
     graphs = data if isinstance(data, list | tuple) else [data]
     are_graphs = bool(graphs) and all(map(_is_graph, graphs))
     are_pairs = not are_graphs and _are_pairs(data)
+    if are_pairs and options.get("kind") == "generations":
+        _take_totals(call, data, options, taken)
+        return taken, None
     if (are_graphs or are_pairs) and options.get("kind", "trees") != "trees":
         raise OptionError(f"pairs and graphs are trees, not kind={options['kind']!r}")
     if are_graphs:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
 
 from hubtail._call import Call, DataError, copied
-from hubtail._cascade_inputs import Roots
+from hubtail._cascade_inputs import Labels, tree_texts
 from hubtail._edges import Edges, as_edges
 from hubtail._native import ffi, lib
 from hubtail._result import Result
@@ -27,7 +27,8 @@ class CascadeResult(Result):
 
     Attributes:
         rows: A row for each tree, as a mapping to columns that `pandas.DataFrame` takes: `tree`,
-            an observed tree's `root`, and the statistics, which are NaN where they are undefined.
+            an observed tree's `root`, the statistics, which are NaN where they are undefined, and
+            each other column of the data that is the same throughout every tree.
         forest: From `simulate(keep_trees=True)`, the `Edges` of each tree that was not capped,
             as (parent, child) with nodes numbered breadth first from the root, 0.
     """
@@ -60,27 +61,36 @@ class CascadeResult(Result):
         return super().__getstate__() | rows | {"_forest": self._forest}
 
 
-def _ids(call: Call, taken: Any, of_roots: bool) -> Any:
-    """Numbers if all are, and otherwise text, with None where there is no id."""
-    text, size = ffi.new("char **"), ffi.new("size_t *")
-    call(lib.hubtail_tree_ids, taken, of_roots, text, size)
-    cells = ffi.unpack(ffi.gc(text[0], lib.free), size[0] - 1).decode(errors="replace").split("\0")
+def _column(cells: list[str]) -> Any:
+    """Numbers if all are, and otherwise text, with None where there is none."""
     if all(map(WHOLE_NUMBER.fullmatch, cells)):
         return np.array(cells, np.int64)
     return np.array([cell or None for cell in cells], object)
 
 
-def observed_rows(call: Call, taken: Any, roots: Roots | None) -> dict[str, Any]:
+def _labels(call: Call, taken: Any) -> dict[str, Any]:
+    columns: dict[str, bool | int] = {"tree": False, "root": True}
+    for i in count():
+        if not (name := lib.hubtail_tree_label_name(taken, i)):
+            break
+        columns[ffi.string(name).decode(errors="replace")] = i
+    return {name: _column(tree_texts(call, taken, column)) for name, column in columns.items()}
+
+
+def observed_rows(call: Call, taken: Any, of_graphs: Labels | None) -> dict[str, Any]:
     forest = taken.cascades.forest
     trees = lib.hubtail_forest_num_trees(forest)
-    if roots is None:
-        rows = {"tree": _ids(call, taken, False), "root": _ids(call, taken, True)}
+    if of_graphs is None:
+        labels = _labels(call, taken)
     else:
-        padded = chain(roots(), repeat(None))
-        rows = {"tree": np.arange(1, trees + 1), "root": np.fromiter(padded, object, trees)}
+        labels = {"tree": np.arange(1, trees + 1)} | {
+            name: np.fromiter(chain(column, repeat(None)), object, trees)
+            for name, column in of_graphs().items()
+        }
+    rows = {name: labels.pop(name) for name in ("tree", "root")}
     for i, name in enumerate(STATISTICS):
         rows[name] = copied(lib.hubtail_forest_statistic(forest, i), trees)
-    return rows
+    return rows | {name: column for name, column in labels.items() if name not in rows}
 
 
 def simulated_rows(simulation: Any) -> dict[str, Any]:

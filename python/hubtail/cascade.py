@@ -17,7 +17,7 @@ from hubtail._call import (
     set_range,
     whole,
 )
-from hubtail._cascade_inputs import CascadeOptions, Roots, take_cascades, take_law
+from hubtail._cascade_inputs import CascadeOptions, Labels, take_cascades, take_law
 from hubtail._cascade_results import CascadeResult, TreeKeeper, observed_rows, simulated_rows
 from hubtail._native import ffi, lib
 from hubtail._reading import Dialect
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 __all__ = ["CascadeResult", "check", "fit", "simulate"]
 
 
-def _with_rows(result: CascadeResult, taken: Any, roots: Roots | None) -> CascadeResult:
+def _with_rows(result: CascadeResult, taken: Any, labels: Labels | None) -> CascadeResult:
     if taken.cascades.forest:
-        result._make_rows = lambda: observed_rows(Call(), taken, roots)
+        result._make_rows = lambda: observed_rows(Call(), taken, labels)
     return result
 
 
@@ -121,7 +121,7 @@ def fit(
                 call.string(text),
                 ffi.addressof(options, name),
             )
-    taken, roots = take_cascades(call, data, reading, options)
+    taken, labels = take_cascades(call, data, reading, options)
     if taken.cascades.forest and reading.get("unlinked") is not None:
         options.traced = True
     result = call.keep(ffi.new("hubtail_cascade_fit_result *"))
@@ -131,7 +131,7 @@ def fit(
         call(lib.hubtail_cascade_fit_figures, report, taken, options, result, call.run)
 
     report = lib.hubtail_cascade_fit_report(taken, options, result)
-    return _with_rows(CascadeResult(call, report, figures), taken, roots)
+    return _with_rows(CascadeResult(call, report, figures), taken, labels)
 
 
 def _draw(call: Call, law: Any, options: Any, keeper: TreeKeeper | None) -> Any:
@@ -243,7 +243,7 @@ def check(
     options = call.keep(
         ffi.new("hubtail_check_options *", (law, whole("trees", trees), seed_of(seed)))
     )
-    taken, roots = take_cascades(call, data, reading)
+    taken, labels = take_cascades(call, data, reading)
     result = call.keep(ffi.new("hubtail_check_result *"))
     call(lib.hubtail_cascade_check, taken.cascades, options, call.run, result)
 
@@ -251,4 +251,4 @@ def check(
         call(lib.hubtail_check_figures, report, taken, options, result, call.run)
 
     report = lib.hubtail_check_report(taken, options, result)
-    return _with_rows(CascadeResult(call, report, figures), taken, roots)
+    return _with_rows(CascadeResult(call, report, figures), taken, labels)

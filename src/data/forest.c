@@ -138,7 +138,7 @@ static inline __attribute__((always_inline)) void scout_trees(const uint32_t *wo
 
 uint32_t hubtail_find_cycle(const uint32_t *parents, size_t n, uint32_t *marks)
 {
-    for (uint32_t start = 0; start < n; start++) {
+    for (uint32_t start = 0; start < n && !hubtail_stops_at(start); start++) {
         uint32_t node = start;
         for (; node != HUBTAIL_NO_PARENT && !marks[node]; node = parents[node])
             marks[node] = start + 1;

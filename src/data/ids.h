@@ -23,6 +23,13 @@ typedef struct {
     hubtail_id_kind kind;
 } hubtail_id;
 
+static inline bool hubtail_ids_differ(const hubtail_id *a, const hubtail_id *b)
+{
+    if (a->kind == HUBTAIL_ID_LONG_TEXT && a->length == b->length)
+        return memcmp(a->text, b->text, a->length) != 0;
+    return (a->bits != b->bits) | (a->kind != b->kind);
+}
+
 #define HUBTAIL_NO_NODE UINT32_MAX
 enum { HUBTAIL_ID_BATCH = 2048 };
 

@@ -71,6 +71,9 @@ void hubtail_cascade_input_clear(hubtail_cascade_input *input)
     if (input->labels) {
         hubtail_ids_clear(&input->labels->cases);
         hubtail_ids_clear(&input->labels->trees);
+        while (input->labels->num_columns)
+            hubtail_drop_label_column(input->labels, input->labels->num_columns - 1);
+        free(input->labels->columns);
         free(input->labels->of);
         free(input->labels);
     }

@@ -85,10 +85,9 @@ hubtail_status hubtail_rows_ongoing(const hubtail_rows *rows, size_t column, uin
                                      "0.0", "0,0",   "finished", "ended", NULL};
     for (size_t i = 0; i < rows->count; i++) {
         hubtail_cell cell = hubtail_rows_cell(rows, i, column);
-        if (!cell.length || is_among(cell, no))
+        if (is_among(cell, no) || hubtail_cell_is_missing(cell))
             continue;
-        /* A cluster that is not known to have ended is still known to have reached its size. */
-        if (!is_among(cell, yes) && !hubtail_cell_is_missing(cell))
+        if (!is_among(cell, yes))
             return hubtail_rows_refuse(rows, i, column,
                                        "does not say whether a cluster is ongoing; write 1 or 0, "
                                        "TRUE or FALSE, or yes or no, or give --ongoing none",

@@ -9,7 +9,7 @@
 hubtail_status hubtail_rows_sizes(const hubtail_rows *rows, size_t column, uint64_t *sizes,
                                   uint64_t *more, hubtail_error *err);
 
-/* Opens the end of each size that is flagged with 1, TRUE, yes or the like. An empty cell is no. */
+/* Opens the end of each size that is flagged with 1, TRUE, yes or the like. A missing one is no. */
 hubtail_status hubtail_rows_ongoing(const hubtail_rows *rows, size_t column, uint64_t *more,
                                     hubtail_error *err);
 

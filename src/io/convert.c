@@ -188,6 +188,15 @@ static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
     return NULL;
 }
 
+void hubtail_rows_texts(const hubtail_rows *rows, size_t column, hubtail_id *ids)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        hubtail_cell cell = hubtail_rows_cell(rows, i, column);
+        bool missing = cell.length <= 4 && hubtail_cell_is_missing(cell);
+        ids[i] = missing ? (hubtail_id){.kind = HUBTAIL_ID_MISSING} : text_id(cell);
+    }
+}
+
 hubtail_id hubtail_id_of_text(const char *text)
 {
     g_autofree char *padded = g_strconcat(text, "        ", NULL);

@@ -36,6 +36,9 @@ hubtail_status hubtail_rows_counts(const hubtail_rows *rows, size_t column, uint
 hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns, size_t num_columns,
                                 hubtail_id *ids, hubtail_error *err);
 
+/* A column's cells as they are written, so that 12 and 12.0 are two texts. */
+void hubtail_rows_texts(const hubtail_rows *rows, size_t column, hubtail_id *ids);
+
 /* The id that a cell with this text would be. A long text is borrowed. */
 hubtail_id hubtail_id_of_text(const char *text);
 

@@ -115,7 +115,8 @@ static bool take_number(date_scan *s)
 static unsigned find_name(hubtail_cell word, const char *const *names, unsigned count)
 {
     for (unsigned i = 0; i < count && word.length >= 3; i++)
-        if (g_ascii_strncasecmp(word.text, names[i], word.length) == 0)
+        if ((*word.text | 0x20) == *names[i] &&
+            g_ascii_strncasecmp(word.text, names[i], word.length) == 0)
             return i + 1;
     return 0;
 }
@@ -145,7 +146,7 @@ static bool take_word(date_scan *s)
         s->at += 2;
     word.length = s->at - word.text;
     for (size_t i = 0; i < G_N_ELEMENTS(fillers); i++)
-        if (hubtail_cell_is(word, fillers[i]))
+        if ((*word.text | 0x20) == *fillers[i] && hubtail_cell_is(word, fillers[i]))
             return true;
     bool afternoon = hubtail_cell_is(word, "pm") || hubtail_cell_is(word, "p.m");
     if (afternoon || hubtail_cell_is(word, "am") || hubtail_cell_is(word, "a.m"))

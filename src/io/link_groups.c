@@ -20,7 +20,7 @@ static void find_first_rows(const hubtail_links *links, size_t trees)
 /* A stable counting sort. `next` has room for a number for each tree. */
 static bool sort_rows(hubtail_links *links, size_t trees, uint32_t *next)
 {
-    if (links->onset_list.width &&
+    if ((links->onset_list.width || links->labels->num_columns) &&
         !(links->file_rows = hubtail_allocate(links->rows, sizeof(uint32_t))))
         return false;
     uint32_t *sorted = hubtail_allocate(2 * links->rows, sizeof *sorted);

@@ -57,13 +57,6 @@ static void add_lines(hubtail_links *links, const hubtail_rows *rows)
             links->lines[links->num_lines++] = (hubtail_line_run){links->rows + i, rows->lines[i]};
 }
 
-static inline bool differ(const hubtail_id *a, const hubtail_id *b)
-{
-    if (a->kind == HUBTAIL_ID_LONG_TEXT && a->length == b->length)
-        return memcmp(a->text, b->text, a->length) != 0;
-    return (a->bits != b->bits) | (a->kind != b->kind);
-}
-
 /* Unlinked cases often have no tree, and share the empty text as theirs. A link must have one. */
 static hubtail_status allow_no_tree(const hubtail_links *links, const hubtail_rows *rows,
                                     size_t first, const hubtail_id *trees, hubtail_error *err)
@@ -87,7 +80,7 @@ static hubtail_status add_trees(hubtail_links *links, const hubtail_rows *rows,
     size_t count = 1;
     for (size_t i = 1; i < rows->count; i++) {
         starts[count] = i;
-        count += differ(&ids[i], &ids[i - 1]);
+        count += hubtail_ids_differ(&ids[i], &ids[i - 1]);
     }
     heads[0] = ids[0];
     for (size_t k = 1; k < count; k++)
@@ -145,6 +138,8 @@ static hubtail_status resolve(void *context, unsigned worker, uint64_t item, hub
         status = hubtail_links_find_parents(links, err);
     if (status == HUBTAIL_OK && !hubtail_task_cancelled() && links->onset_list.width)
         status = hubtail_links_find_onsets(links, err);
+    if (status == HUBTAIL_OK && !hubtail_task_cancelled())
+        status = hubtail_links_settle_labels(links, err);
     return status;
 }
 
@@ -201,6 +196,8 @@ static hubtail_status add_rows(void *context, const hubtail_rows *rows, const vo
     hubtail_links *links = context;
     const hubtail_id *ids = converted;
     hubtail_status status = hubtail_links_add(links, rows, ids, err);
+    if (status == HUBTAIL_OK && links->labels->num_columns)
+        status = hubtail_links_add_labels(links, rows, ids + 2 * rows->count, err);
     if (status == HUBTAIL_OK && links->onset_list.width)
         status = hubtail_onset_cells_add(&links->onset_list, rows,
                                          (const void *)(ids + 3 * rows->count), err);
@@ -211,7 +208,10 @@ static hubtail_status read_rows(hubtail_links *links, void *table, hubtail_error
 {
     size_t bytes = 3 * sizeof(hubtail_id) + links->onset_list.width * sizeof(hubtail_onset_cell);
     const hubtail_row_reader reader = {convert_rows, bytes, add_rows, links};
-    hubtail_status status = hubtail_read_rows(table, &reader, err);
+    hubtail_status status =
+        links->options->keep_labels ? hubtail_links_begin_labels(links, err) : HUBTAIL_OK;
+    if (status == HUBTAIL_OK)
+        status = hubtail_read_rows(table, &reader, err);
     if (status != HUBTAIL_OK)
         return status;
     if (!links->rows)

@@ -69,6 +69,9 @@ hubtail_status hubtail_links_add(hubtail_links *links, const hubtail_rows *rows,
 /* Turns the ids that stand for no case into HUBTAIL_NO_NODE, and refuses those in doubt. */
 hubtail_status hubtail_links_clear_marks(hubtail_links *links, hubtail_error *err);
 
+/* Whether that would clear this label even though it is a child. */
+bool hubtail_links_is_never_a_case(const hubtail_links *links, uint32_t label);
+
 hubtail_status hubtail_links_refuse_slips(const hubtail_links *links, hubtail_error *err);
 
 /* Brings each tree's rows together, and numbers its nodes apart from those of other trees. */
@@ -79,6 +82,14 @@ hubtail_status hubtail_links_find_parents(hubtail_links *links, hubtail_error *e
 
 /* Gives each node its onset, and reads the end; or says in the info why it does not. */
 hubtail_status hubtail_links_find_onsets(hubtail_links *links, hubtail_error *err);
+
+/* In link_labels.c: the other columns, of which those stay that are the same throughout each tree.
+ * A batch's labels are added after its links, with the ids of its trees if there are any. */
+hubtail_status hubtail_links_begin_labels(hubtail_links *links, hubtail_error *err);
+hubtail_status hubtail_links_add_labels(hubtail_links *links, const hubtail_rows *rows,
+                                        const hubtail_id *trees, hubtail_error *err);
+hubtail_status hubtail_links_settle_labels(hubtail_links *links, hubtail_error *err);
+void hubtail_drop_label_column(hubtail_tree_labels *labels, size_t place);
 
 /* Hands the parents and any onsets over. */
 hubtail_status hubtail_links_to_cascades(hubtail_links *links, const hubtail_run *run,

@@ -29,12 +29,13 @@ static hubtail_onset_cell convert_cell(const hubtail_rows *rows, size_t row, siz
 {
     hubtail_cell cell = hubtail_rows_cell(rows, row, column);
     hubtail_rows one = hubtail_rows_one(rows, row);
-    bool like_iso = cell.length >= 10 && cell.text[4] == '-' && cell.text[7] == '-';
+    bool like_date = cell.length >= 8 && ((cell.text[4] == '-' && cell.text[7] == '-') ||
+                                          *cell.text > '9' || memchr(cell.text, '/', 5));
     double value = NAN;
     hubtail_date date;
-    if (!like_iso && (!cell.length || (cell.length < 8 && is_unknown(cell)) ||
-                      (hubtail_cell_is_number(cell) &&
-                       hubtail_rows_numbers(&one, column, &value, NULL) == HUBTAIL_OK)))
+    if (!like_date && (!cell.length || (cell.length < 8 && is_unknown(cell)) ||
+                       (hubtail_cell_is_number(cell) &&
+                        hubtail_rows_numbers(&one, column, &value, NULL) == HUBTAIL_OK)))
         return of_number(cell, value);
     if (!hubtail_parse_date(cell, &date))
         return (hubtail_onset_cell){.bad = true};

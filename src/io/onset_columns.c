@@ -4,8 +4,8 @@
 
 #define NONE HUBTAIL_NO_COLUMN
 
-/* What the words of a name say. The first three are in rising order of trust. */
-enum { SPAN = 1, DATE = 2, ONSET = 4, OF_PARENT = 8, ARROW = 16, KNOWN = 32 };
+/* What the words of a name say. The first four are in rising order of trust. */
+enum { REPORT = 1, SPAN = 2, DATE = 4, ONSET = 8, OF_PARENT = 16, ONLY_OF_ONSET = 32, KNOWN = 64 };
 
 /* The meanings of a name that is made of these words alone, or else 0. So "date_of_onset" is an
  * onset, while "date_of_death" and "onset_is_imputed" are not. */
@@ -14,14 +14,17 @@ static unsigned meaning_of(const char *name)
     static const struct {
         unsigned meaning;
         const char *words;
-    } vocabulary[] = {{ONSET, "onset"},
-                      {DATE, "date timestamp created posted"},
-                      {SPAN, "time day days second seconds minute minutes hour hours week weeks"},
-                      {OF_PARENT, "parent infector source primary index"},
-                      {OF_PARENT | ARROW, "from"},
-                      {ARROW, "to"},
-                      {0, "child infectee target secondary"},
-                      {0, "of at on in utc unix dt case symptom symptoms illness rash fever"}};
+    } vocabulary[] = {
+        {ONSET, "onset"},
+        {REPORT, "report reported confirmation confirmed diagnosis notification"},
+        {DATE, "date timestamp created posted"},
+        {SPAN, "time day days second seconds minute minutes hour hours week weeks"},
+        {OF_PARENT, "parent infector source"},
+        {OF_PARENT | ONLY_OF_ONSET, "from primary index"},
+        {ONLY_OF_ONSET, "to"},
+        {0, "child infectee target secondary"},
+        {0,
+         "of at on in utc unix dt case symptom symptoms illness rash fever infection tweet post"}};
     if (!*name)
         return KNOWN;
     for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++)
@@ -43,9 +46,13 @@ typedef struct {
 /* "to_onset" is an onset, but "time_to_onset" and "date_from" are not. */
 static unsigned rank_of(unsigned meaning)
 {
-    if (meaning & ARROW && (meaning & SPAN || !(meaning & ONSET)))
+    if (meaning & ONLY_OF_ONSET && (meaning & SPAN || !(meaning & ONSET)))
         return 0;
-    return meaning & ONSET ? ONSET : meaning & DATE ? DATE : meaning & SPAN;
+    if (meaning & ONSET)
+        return ONSET;
+    if (meaning & REPORT)
+        return meaning & DATE ? REPORT : 0;
+    return meaning & DATE ? DATE : meaning & SPAN;
 }
 
 /* Writes the best named columns for the child and for the parent. Returns one that is named like
@@ -73,6 +80,8 @@ static void guess(const hubtail_table *t, size_t *columns, hubtail_error *doubt)
 {
     candidate best[] = {{NONE, NONE, 0}, {NONE, NONE, 0}}, *child = &best[0], *parent = &best[1];
     size_t other = rank_columns(t, columns, best);
+    if (child->rank == REPORT && child->rival == NONE) /* it will do only for want of any other */
+        child->rival = other;
     if (child->rank && child->rival == NONE) {
         columns[HUBTAIL_AT_ONSET] = child->column;
         if (parent->rank == child->rank && parent->rival == NONE)

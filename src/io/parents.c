@@ -178,6 +178,7 @@ static hubtail_status label_roots(const hubtail_links *links, uint32_t *parents,
         tree = tree_of(links, node, tree);
         links->info->extra_roots += labels->count && labels->of[labels->count - 1].tree == tree &&
                                     has_id(&labels->trees, tree);
+        labels->of[labels->count].node = node;
         labels->of[labels->count].root = label_of(links, node);
         labels->of[labels->count++].tree = tree;
     }
@@ -205,6 +206,7 @@ static hubtail_status relabel(const hubtail_links *links, const uint32_t *roots,
         return hubtail_links_no_memory(links, err);
     labels->count = count;
     for (uint32_t i = 0, tree = 0; i < count; i++) {
+        labels->of[i].node = roots[i];
         labels->of[i].root = label_of(links, roots[i]);
         labels->of[i].tree = tree = tree_of(links, roots[i], tree);
     }

@@ -79,6 +79,17 @@ static hubtail_status settle_spellings(hubtail_links *links, char *word, mark_ki
     return status == HUBTAIL_OK ? settle_mark(links, capitals, kind, err) : status;
 }
 
+bool hubtail_links_is_never_a_case(const hubtail_links *links, uint32_t label)
+{
+    const char *asked = links->options->no_parent;
+    g_autofree char *word =
+        g_ascii_strdown(hubtail_label_excerpt(&links->labels->cases, label).text, -1);
+    g_autofree char *list = g_ascii_strdown(marks[NEVER_A_CASE], -1);
+    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    return g_strv_contains((const char *const *)words, word) ||
+           (asked && hubtail_links_find_label(links, asked) == label);
+}
+
 hubtail_status hubtail_links_clear_marks(hubtail_links *links, hubtail_error *err)
 {
     const char *asked = links->options->no_parent;

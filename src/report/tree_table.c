@@ -30,32 +30,45 @@ static void append_label(GString *text, const hubtail_ids *ids, uint32_t label, 
     }
     size_t length;
     const char *bytes = hubtail_id_bytes(&id, &length);
-    if (for_csv)
+    bool negative_number = length > 1 && *bytes == '-';
+    for (size_t i = 1; i < length && negative_number; i++)
+        negative_number = g_ascii_isdigit(bytes[i]) || bytes[i] == '.';
+    if (for_csv && !negative_number)
         hubtail_append_csv_text(text, bytes, length);
     else
         g_string_append_len(text, bytes, (gssize)length);
 }
 
-static void append_id(GString *text, const hubtail_tree_labels *labels, uint64_t tree, bool of_root,
-                      bool for_csv)
+/* The columns of text. */
+enum { TREE, ROOT, FIRST_LABEL };
+
+static void append_text(GString *text, const hubtail_tree_labels *labels, uint64_t tree,
+                        size_t column, bool for_csv)
 {
-    if (!of_root && (!labels || !labels->trees.count))
+    if (column == TREE && (!labels || !labels->trees.count)) {
         append_count(text, tree + 1);
-    else if (labels && tree < labels->count)
-        append_label(text, of_root ? &labels->cases : &labels->trees,
-                     of_root ? labels->of[tree].root : labels->of[tree].tree, for_csv);
+    } else if (!labels || tree >= labels->count) {
+        return;
+    } else if (column == TREE) {
+        append_label(text, &labels->trees, labels->of[tree].tree, for_csv);
+    } else if (column == ROOT) {
+        append_label(text, &labels->cases, labels->of[tree].root, for_csv);
+    } else {
+        const hubtail_label_column *c = &labels->columns[column - FIRST_LABEL];
+        if (c->places[labels->of[tree].node] != HUBTAIL_NO_NODE)
+            append_label(text, &c->texts, c->places[labels->of[tree].node], for_csv);
+    }
 }
 
 static void append_statistics(GString *text, const hubtail_forest *forest, uint64_t tree)
 {
-    char row[HUBTAIL_NUM_STATISTICS * (HUBTAIL_NUMBER_BYTES + 1) + 1], *end = row;
+    char row[HUBTAIL_NUM_STATISTICS * (HUBTAIL_NUMBER_BYTES + 1)], *end = row;
     for (hubtail_statistic s = 0; s < HUBTAIL_NUM_STATISTICS; s++) {
         double value = hubtail_forest_statistic(forest, s)[tree];
         *end++ = ',';
         if (!isnan(value))
             end = hubtail_format_exact(end, value);
     }
-    *end++ = '\n';
     g_string_append_len(text, row, end - row);
 }
 
@@ -72,13 +85,19 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
     g_autoptr(GString) text = g_string_new("tree,root");
     for (hubtail_statistic s = 0; s < HUBTAIL_NUM_STATISTICS; s++)
         g_string_append_printf(text, ",%s", hubtail_statistic_name(s));
+    size_t labels = 0;
+    for (const char *name; (name = hubtail_tree_label_name(input, labels)); labels++)
+        hubtail_append_csv_text(g_string_append_c(text, ','), name, strlen(name));
     g_string_append_c(text, '\n');
     hubtail_status status = HUBTAIL_OK;
     uint64_t trees = hubtail_forest_num_trees(forest);
     for (uint64_t tree = 0; tree < trees && status == HUBTAIL_OK; tree++) {
-        append_id(text, input->labels, tree, false, true);
-        append_id(g_string_append_c(text, ','), input->labels, tree, true, true);
+        append_text(text, input->labels, tree, TREE, true);
+        append_text(g_string_append_c(text, ','), input->labels, tree, ROOT, true);
         append_statistics(text, forest, tree);
+        for (size_t i = 0; i < labels; i++)
+            append_text(g_string_append_c(text, ','), input->labels, tree, FIRST_LABEL + i, true);
+        g_string_append_c(text, '\n');
         if (text->len >= BLOCK_BYTES || tree + 1 == trees) {
             status = hubtail_output_write(output, text->str, text->len, err);
             g_string_truncate(text, 0);
@@ -87,14 +106,14 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
     return status;
 }
 
-hubtail_status hubtail_tree_ids(const hubtail_cascade_input *input, bool of_roots, char **ids,
-                                size_t *size, hubtail_error *err)
+static hubtail_status join_texts(const hubtail_cascade_input *input, size_t column, char **ids,
+                                 size_t *size, hubtail_error *err)
 {
     g_autoptr(GString) id = g_string_new(NULL);
     char *all = NULL;
     size_t used = 0, capacity = 0;
     for (uint64_t tree = 0; tree < hubtail_forest_num_trees(input->cascades->forest); tree++) {
-        append_id(g_string_truncate(id, 0), input->labels, tree, of_roots, false);
+        append_text(g_string_truncate(id, 0), input->labels, tree, column, false);
         if (!hubtail_reserve(&all, &capacity, used + id->len + 1, 1)) {
             free(all);
             return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the ids of the trees");
@@ -105,4 +124,24 @@ hubtail_status hubtail_tree_ids(const hubtail_cascade_input *input, bool of_root
     *ids = all;
     *size = used;
     return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_tree_ids(const hubtail_cascade_input *input, bool of_roots, char **ids,
+                                size_t *size, hubtail_error *err)
+{
+    return join_texts(input, of_roots ? ROOT : TREE, ids, size, err);
+}
+
+const char *hubtail_tree_label_name(const hubtail_cascade_input *input, size_t column)
+{
+    const hubtail_tree_labels *labels = input->labels;
+    return labels && column < labels->num_columns ? labels->columns[column].name : NULL;
+}
+
+hubtail_status hubtail_tree_label_texts(const hubtail_cascade_input *input, size_t column,
+                                        char **texts, size_t *size, hubtail_error *err)
+{
+    if (!hubtail_tree_label_name(input, column))
+        return hubtail_fail(err, HUBTAIL_EINVAL, "the trees have no label %zu", column);
+    return join_texts(input, FIRST_LABEL + column, texts, size, err);
 }

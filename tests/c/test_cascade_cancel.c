@@ -122,6 +122,14 @@ static hubtail_status make_forest(const void *parents, const hubtail_run *run)
     return status;
 }
 
+static hubtail_status cut_forest(const void *onsets, const hubtail_run *run)
+{
+    hubtail_cascades *cascades = NULL;
+    hubtail_status status = hubtail_cascades_from_onsets(onsets, run, &cascades, NULL);
+    hubtail_cascades_free(cascades);
+    return status;
+}
+
 static hubtail_status check(const void *cascades, const hubtail_run *run)
 {
     hubtail_check_result result;
@@ -133,13 +141,16 @@ static void one_large_forest(void **state)
 {
     (void)state;
     static uint32_t parents[NODES];
+    static double times[NODES];
     for (uint32_t node = 0; node < NODES; node++) {
+        times[node] = node % 3 ? (double)node : NAN;
         parents[node] = node ? (node - 1) / 2 : HUBTAIL_NO_PARENT;
         pairs[node][0] = node ? (int64_t)parents[node] : -1;
         pairs[node][1] = node;
     }
     assert_polls(make_forest, parents, 6 * STRIDES);
     assert_polls(link_pairs, NULL, 12 * STRIDES);
+    assert_polls(cut_forest, &(hubtail_onsets){NODES, parents, times, .end = 9}, 5 * STRIDES);
 }
 
 /* One draw of the exact test rearranges them all. */

@@ -246,6 +246,57 @@ static void what_is_no_size_or_count(G_GNUC_UNUSED void **state)
                  HUBTAIL_EDATA, &err, "no cases");
 }
 
+static void what_is_no_class_of_clusters(G_GNUC_UNUSED void **state)
+{
+    const struct {
+        hubtail_cluster_class class;
+        const char *words;
+    } bad[] = {{{1, 2, 1, 0, 0}, "its size includes them"},
+               {{5, 1, 1, HUBTAIL_MAX_COUNT, 0}, "above 2^53"},
+               {{5, 2, 1, 0, 0}, "has one index case"},
+               {{5, 1, 1, 0, NAN}, "from 0 to 1"},
+               {{5, 1, 0, 0, 0}, "no cases"}};
+    hubtail_error err;
+    hubtail_cascades *cascades;
+    for (size_t i = 0; i < COUNT(bad); i++)
+        assert_fails(hubtail_cascades_from_clusters(HUBTAIL_CASCADE_LENGTHS, &bad[i].class, 1,
+                                                    &cascades, &err),
+                     HUBTAIL_EDATA, &err, bad[i].words);
+    assert_fails(hubtail_cascades_from_clusters(HUBTAIL_CASCADE_TREES, NULL, 0, &cascades, &err),
+                 HUBTAIL_EINVAL, &err, "sizes, lengths or generations");
+}
+
+static void onsets_are_copied_and_cut_at_their_end(G_GNUC_UNUSED void **state)
+{
+    uint32_t parents[] = {3, 0, 1, HUBTAIL_NO_PARENT, 3};
+    double times[] = {9, NAN, 4, 1, NAN};
+    hubtail_onsets onsets = {COUNT(times), parents, times, .unlinked = 2, .end = 5};
+    hubtail_cascades *cascades;
+    assert_ok(hubtail_cascades_from_onsets(&onsets, NULL, &cascades, NULL));
+    assert_true(cascades->onsets->times != times && cascades->onsets->size == COUNT(times));
+    assert_memory_equal(cascades->onsets->parents, parents, sizeof parents);
+    assert_int_equal(hubtail_forest_num_trees(cascades->forest), 4);
+    assert_memory_equal(hubtail_forest_statistic(cascades->forest, HUBTAIL_SIZE),
+                        ((double[]){1, 2, 1, 1}), 4 * sizeof(double));
+    hubtail_cascades_free(cascades);
+
+    hubtail_error err;
+    onsets.end = 0;
+    assert_fails(hubtail_cascades_from_onsets(&onsets, NULL, &cascades, &err), HUBTAIL_EDATA, &err,
+                 "before every case");
+    onsets.end = 5;
+    parents[0] = 1;
+    assert_fails(hubtail_cascades_from_onsets(&onsets, NULL, &cascades, &err), HUBTAIL_EDATA, &err,
+                 "its own ancestor");
+    parents[0] = 5;
+    assert_fails(hubtail_cascades_from_onsets(&onsets, NULL, &cascades, &err), HUBTAIL_EINVAL, &err,
+                 "is not a case");
+    parents[0] = 3;
+    times[2] = INFINITY;
+    assert_fails(hubtail_cascades_from_onsets(&onsets, NULL, &cascades, &err), HUBTAIL_EDATA, &err,
+                 "is infinite");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +306,8 @@ int main(void)
         cmocka_unit_test(what_is_no_forest),
         cmocka_unit_test(sizes_are_sorted_and_merged),
         cmocka_unit_test(what_is_no_size_or_count),
+        cmocka_unit_test(what_is_no_class_of_clusters),
+        cmocka_unit_test(onsets_are_copied_and_cut_at_their_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,7 +35,8 @@ static void describe_notes(GString *text, const hubtail_cascade_info *info)
         g_string_append_printf(text, ", doubt %s", info->doubtful_root);
 }
 
-/* Each tree as its numbers of children, breadth first; or else value*count, or size-index*count. */
+/* Each tree as its numbers of children, breadth first; or else value*count, or size-index*count
+ * with any +more and @detection. Any onsets follow. */
 static char *describe(const hubtail_cascade_input *input)
 {
     const hubtail_cascades *c = input->cascades;
@@ -49,9 +50,18 @@ static char *describe(const hubtail_cascade_input *input)
     for (size_t i = 0; !c->forest && c->offspring && i < c->offspring->size; i++)
         g_string_append_printf(text, " %.0f*%" PRIu64, c->offspring->values[i],
                                c->offspring->counts[i]);
-    for (size_t i = 0; !c->forest && i < c->num_clusters; i++)
+    for (size_t i = 0; !c->forest && i < c->num_clusters; i++) {
         g_string_append_printf(text, " %" PRIu64 "-%" PRIu64 "*%" PRIu64, c->clusters[i].size,
                                c->clusters[i].index_cases, c->clusters[i].count);
+        if (c->clusters[i].more)
+            g_string_append_printf(text,
+                                   c->clusters[i].more == HUBTAIL_OPEN_ENDED ? "+" : "+%" PRIu64,
+                                   c->clusters[i].more);
+        if (c->clusters[i].detection)
+            g_string_append_printf(text, "@%g", c->clusters[i].detection);
+    }
+    for (size_t i = 0; c->onsets && i < c->onsets->size; i++)
+        g_string_append_printf(text, i ? " %.10g" : ", onsets %.10g", c->onsets->times[i]);
     describe_notes(text, &input->info);
     return g_string_free(text, false);
 }
@@ -108,6 +118,50 @@ static void columns_of_trees(G_GNUC_UNUSED void **state)
          "trees 110",
          {.parent = "1", .dialect.header = HUBTAIL_HEADER}},
         {"boss,worker/ann,bob/bob,cy", "trees 10 110", {.dialect.header = HUBTAIL_NO_HEADER}},
+    };
+    check(examples, COUNT(examples));
+}
+
+static void clusters_that_are_not_exact(G_GNUC_UNUSED void **state)
+{
+    const example examples[] = {
+        {"size/50+/>=50/>49/≥50/50 or more/50", "sizes 50-1*1 50-1*5+"},
+        {"size/5-9/5–9/5 to 9/5/5+/5-6", "sizes 5-1*1 5-1*1+1 5-1*3+4 5-1*1+"},
+        {"size,imports/<5,1/<=5,2/0-4,4/1+,3", "sizes 1-1*1+3 2-2*1+3 3-3*1+ 4-4*1"},
+        {"size/Inf/2/inf", "sizes 2-1*1 9007199254740992-1*2+"},
+        {"size,ongoing/2,TRUE/2,no/2,/2-4,1/2,NA", "sizes 2-1*3 2-1*2+"},
+        {"size,count,imported/2,3,yes/1,1,no", "sizes 1-1*1 2-1*3"},
+        {"size,seen/2,0.5/2,10%/1,1/2,.1/3,",
+         "sizes 1-1*1@1 2-1*2@0.1 2-1*1@0.5, missing 1",
+         {.detection_column = "seen"}},
+        {"size;count;seen/1.000+;2;0,5", "sizes 1000-1*2+@0.5", {.detection_column = "3"}},
+        {"size,length,count/3,2,1", "sizes 3-1*1"},
+        {"length,count/1,4/3+,1", "sizes 1-1*6 3-1*1+", {.unlinked = 2}},
+        {"children,parents/0,1/5,2/0,0/3+,1", "sizes 1-1*1 4-1*1+ 7-2*1"},
+        {"2,0/1,4", "sizes 2-2*1 5-1*1", {HUBTAIL_CASCADE_GENERATIONS}},
+        {"parents,children/a,b", "trees 10"},
+    };
+    check(examples, COUNT(examples));
+}
+
+static void onsets_of_cases(G_GNUC_UNUSED void **state)
+{
+    const example examples[] = {
+        {"id,parent,onset/a,,1970-01-02/b,a,1970-01-03T06:00Z/c,a,?",
+         "trees 200, onsets 1 2.25 nan"},
+        {"id,parent,date/a,,1969-12-31T12:00-06:00/b,a,2020-03-01", "trees 10, onsets -0.25 18322"},
+        {"parent,child,seconds/a,b,-1.5/c,,7/b,,9", "trees 10 0, onsets nan -1.5 7, childless 2"},
+        {"parent,child,a,b/1,2,3,4", "trees 10, onsets 4 3", {.onset = "b, a"}},
+        {"parent,child,\"a,b\"/1,2,3", "trees 10, onsets nan 3", {.onset = "a,b"}},
+        {"id,parent,day/a,,1/b,a,9/c,b,/d,c,/e,c,4/f,e,/g,a,",
+         "trees 10 10, onsets 1 9 nan nan 4 nan nan",
+         {.end = "5"}},
+        {"id,parent,date/a,,1.2.70/b,a,3.2.70",
+         "trees 0, onsets 1 60",
+         {.end = "1.3.70", .date_order = HUBTAIL_DATE_MDY}},
+        {"id,parent,day/a,,1/b,a,x", "trees 10"},
+        {"id,parent,day/a,,1/b,a,x", "!line 3: \"x\"", {.onset = "day"}},
+        {"id,parent,time/a,,1.70926E+12/b,a,1", "!a spreadsheet has rounded", {.onset = "3"}},
     };
     check(examples, COUNT(examples));
 }
@@ -339,6 +393,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_of_trees),
+        cmocka_unit_test(clusters_that_are_not_exact),
+        cmocka_unit_test(onsets_of_cases),
         cmocka_unit_test(roots_and_gaps),
         cmocka_unit_test(faults_name_cases_and_lines),
         cmocka_unit_test(ids_count_within_trees),

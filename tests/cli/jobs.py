@@ -52,6 +52,12 @@ JOBS = {
     "cascade-newick": "cascade fit trees.nwk",
     "cascade-offspring": "cascade fit offspring.csv",
     "cascade-sizes": "cascade fit sizes.csv --censor-at 20",
+    "cascade-dates": "cascade fit dated.csv --end 2000-02-15 -o rows.csv",
+    "cascade-paired": "cascade fit paired.csv --traced --json",
+    "cascade-bands": "cascade fit bands.csv --fix-k 0.5",
+    "cascade-detection": "cascade fit chances.csv --detection independent --identical 0.8",
+    "cascade-lengths": "cascade fit lengths.csv",
+    "cascade-generations": "cascade fit generations.csv",
     "simulate": "cascade simulate --offspring offspring.csv --size 20:30 --trees {size} "
     "-o rows.csv --write-trees drawn.csv",
     "simulate-law": "cascade simulate --offspring nbinom:0.9,0.5 --size 10: --cap 100 "
@@ -109,6 +115,25 @@ def trees(size, children):
     return table("parent,child", rows)
 
 
+def dated_cases(size):
+    """Each case's tree, id, parent and day, with the trees' rows interleaved."""
+    draw, rows = random.Random(4), []
+    for tree in range(size // 4):
+        days = [draw.randrange(50)]
+        rows.append((tree, 1, "", days[0]))
+        for case in range(2, 2 + draw.choice([0, 1, 3, 8])):
+            parent = draw.randrange(1, case)
+            days.append(days[parent - 1] + draw.randrange(1, 6))
+            rows.append((tree, case, parent, days[-1]))
+    return sorted(rows, key=lambda row: row[3])
+
+
+def dated_pairs(size):
+    cases = dated_cases(size)
+    days = {(tree, case): number for tree, case, _, number in cases}
+    return [(f"{t}.{p}x", f"{t}.{c}x", days[t, p], number) for t, c, p, number in cases if p]
+
+
 def zipped(files, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
         for name, data in files.items():
@@ -156,6 +181,22 @@ def make(name, size):
         "nodes.csv": lambda: table("id,score,group", ((i, i % 7, "ab"[i % 2]) for i in nodes)),
         "trees.csv": lambda: trees(size, [0, 0, 0, 0, 1, 1, 4]),
         "chains.csv": lambda: trees(size, [0, 0, *[1] * 12, 2]),
+        "dated.csv": lambda: table(
+            "tree,id,parent,onset,place",
+            (
+                (*row[:3], f"{day(4 * row[3]):%d/%m/%Y}", f"village {row[0] % 9}")
+                for row in dated_cases(size)
+            ),
+        ),
+        "paired.csv": lambda: table(
+            "infector,infectee,infector_onset,infectee_onset", dated_pairs(size)
+        ),
+        "bands.csv": lambda: (
+            "size,imported,ongoing\n" + "1,1,no\n3-4,2,no\n2,1,yes\n9+,1,\n" * (size // 4)
+        ),
+        "chances.csv": lambda: "size,count,p\n1,40,0.3\n2,7,0.3\n1,30,50%\n3,4,50%\n8,1,1/2\n",
+        "lengths.csv": lambda: "length,count\n1,46\n2,23\n3,10\n4+,2\n",
+        "generations.csv": lambda: "parents,children,count\n1,0,14\n1,2,4\n2,1,3\n5,9,1\n",
         "trees.nwk": lambda: "((a,b),(c,(d,e,f)));\n(g,(h));\n" * (size // 14),
         "offspring.csv": lambda: "offspring,count\n0,50\n1,20\n2,12\n3,5\n7,2\n",
         "sizes.csv": lambda: table("size,count", counted([int(x) for x in pareto(300)])),

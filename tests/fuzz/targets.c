@@ -241,8 +241,14 @@ static void read_times(const input *in)
 
 static void read_cascades(const input *in)
 {
+    const hubtail_cascade_fit_options fit = {.detection.kind = choice(in, "CI")};
     const hubtail_cascade_read_options options = {
-        .kind = choice(in, "tos"),
+        .kind = choice(in, "toslg"),
+        .onset = word_if(in, 'O', "3,4"),
+        .end = has(in, 'D') ? "2020-03-10" : word_if(in, 'e', "5"),
+        .date_order = choice(in, "dmy"),
+        .keep_labels = has(in, 'k'),
+        .fit = fit.detection.kind ? &fit : NULL,
         .parent = word_if(in, '2', "2"),
         .tree = has(in, '3') ? "3" : word_if(in, '0', "none"),
         .no_parent = has(in, 'S') ? "self" : word_if(in, 'r', "root"),
@@ -258,6 +264,12 @@ static void read_cascades(const input *in)
     if (read.cascades->forest)
         g_assert(read.cascades->offspring && hubtail_forest_num_nodes(read.cascades->forest) ==
                                                  read.cascades->offspring->total);
+    char *texts;
+    for (size_t i = 0; hubtail_tree_label_name(&read, i); i++)
+        if (hubtail_tree_label_texts(&read, i, &texts, &(size_t){0}, NULL) == HUBTAIL_OK)
+            free(texts);
+    g_assert(!read.cascades->onsets ||
+             read.cascades->onsets->size + options.unlinked >= read.cascades->offspring->total);
     hubtail_cascade_input_clear(&read);
 }
 
