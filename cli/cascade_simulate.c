@@ -47,6 +47,7 @@ hubtail_status cli_cascade_simulate(cli_call *call)
         {"offspring", cli_string, &call->other_input, "LAW",
          "Weights such as 5,3,2, a file of counts, poisson:R, geometric:R, nbinom:R,k, "
          "binomial:d,q or zipf:exponent"},
+        {"root-offspring", cli_string, &call->second_input, "LAW", "A separate law for the root"},
         {"size", cli_range, &options.size, "N|LOW:HIGH",
          "Keep these sizes; an end may be left out"},
         {"trees", cli_count, &options.trees, "N", "Trees to draw (10000)"},
@@ -57,7 +58,7 @@ hubtail_status cli_cascade_simulate(cli_call *call)
         {0},
     };
     call->draws_seed = call->writes_rows = true;
-    hubtail_law *law = NULL;
+    hubtail_law *law = NULL, *root_law = NULL;
     hubtail_status status = cli_begin(call, table, NULL);
     if (status == HUBTAIL_OK && !call->other_input)
         return cli_usage_error(&call->err, "--offspring is missing, as in: %s",
@@ -66,8 +67,12 @@ hubtail_status cli_cascade_simulate(cli_call *call)
         status = cli_open_table(call, trees_path, &call->extra);
     if (status == HUBTAIL_OK)
         status = hubtail_read_law(call->other_input, &dialect, &call->run, &law, &call->err);
+    if (status == HUBTAIL_OK && call->second_input)
+        status = hubtail_read_law(call->second_input, &dialect, &call->run, &root_law, &call->err);
+    options.root_law = root_law;
     if (status == HUBTAIL_OK)
         status = simulate(call, law, &options);
     free(law);
+    free(root_law);
     return status;
 }

@@ -16,6 +16,9 @@ typedef struct {
      * is large. */
     uint64_t replicates;
     uint64_t seed;
+    /* The law of the roots alone. NULL gives them `law`; if that is NULL too, and they plainly
+     * differ from later nodes, it gives them the frequencies of their own counts. */
+    const hubtail_law *root_law;
 } hubtail_check_options;
 
 void hubtail_check_options_init(hubtail_check_options *options);
@@ -42,12 +45,27 @@ typedef enum {
     HUBTAIL_CHECK_REJECTED,        /* no Galton-Watson law gives these shapes */
     HUBTAIL_CHECK_OTHER_LAW,       /* the law that was given does not give the largest tree's */
     HUBTAIL_CHECK_TOO_LITTLE_DATA, /* no arrangement of the counts would have been rejected */
-    HUBTAIL_CHECK_SELECTION,       /* the largest tree is unusual, but not for its size */
+    HUBTAIL_CHECK_SELECTION,       /* small trees are too few, but the shapes suit the sizes */
     HUBTAIL_CHECK_CONSISTENT       /* nothing counts against a branching process */
 } hubtail_check_verdict;
 
 /* "rejected", "other_law", "too_little_data", "selection" or "consistent". */
 const char *hubtail_check_verdict_name(hubtail_check_verdict verdict);
+
+typedef struct {
+    /* The roots have a law of their own in every comparison, and the exact test leaves each root's
+     * number of children as it is. */
+    bool separate;
+    double mean, others_mean; /* of the children, as seen */
+    double p; /* of one law for all, under any selection on size; NaN under 10 trees */
+} hubtail_check_roots;
+
+/* `trees` of the trees have at least this size, where the law gives `expected`. */
+typedef struct {
+    uint64_t size, trees;
+    double expected;
+    double p; /* of so many, allowing for the choice of the size */
+} hubtail_check_sizes;
 
 typedef struct {
     uint64_t replicates;
@@ -69,9 +87,12 @@ typedef struct {
      * given_size.p. */
     double p;
     hubtail_check_verdict verdict;
+
+    hubtail_check_roots roots;
+    hubtail_check_sizes sizes;
 } hubtail_check_result;
 
-/* HUBTAIL_EDATA unless the cascades are trees and one has a child, or if the law rules out a case's
+/* HUBTAIL_EDATA unless the cascades are trees and one has a child, or if a law rules out a case's
  * number of children. O(replicates * nodes). options may be NULL. */
 hubtail_status hubtail_cascade_check(const hubtail_cascades *cascades,
                                      const hubtail_check_options *options, const hubtail_run *run,

@@ -28,6 +28,9 @@ typedef struct {
     uint64_t seed;
     hubtail_tree_fn *on_tree; /* may be NULL */
     void *user;
+    /* NULL, or the law of the root's number of children, which is borrowed. The other law is then
+     * that of every later node. */
+    const hubtail_law *root_law;
 } hubtail_simulate_options;
 
 void hubtail_simulate_options_init(hubtail_simulate_options *options);

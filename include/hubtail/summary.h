@@ -58,6 +58,12 @@ typedef struct {
 
     hubtail_summary statistics[HUBTAIL_NUM_STATISTICS], true_size, true_width;
     hubtail_joint_table joint;
+
+    /* Set only if the root has a law of its own, and `law` is of the other nodes. The extinction
+     * and survival here are those of a whole tree. */
+    hubtail_law_summary root_law;
+    double root_masses[HUBTAIL_MAX_MASSES];
+    size_t num_root_masses;
 } hubtail_simulation_summary;
 
 /* Summarises what hubtail_simulate() made of this law and these options. O(trees). */

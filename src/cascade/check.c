@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "cascade/check_exact.h"
+#include "cascade/check_roots.h"
+#include "cascade/check_sizes.h"
 #include "cascade/law.h"
 #include "cascade/portrait.h"
 #include "core/error.h"
@@ -11,6 +13,7 @@
 
 enum { MIN_REPLICATES = 40, TREE_OVERHEAD = 16 /* in nodes' worth of time */ };
 static const double DEFAULT_NODES = 2e8; /* built in all, where the replicates are ours to choose */
+static const double PLAINLY = 0.01;      /* the level at which roots get their own counts */
 
 void hubtail_check_options_init(hubtail_check_options *options)
 {
@@ -64,21 +67,83 @@ static hubtail_status place_largest(const hubtail_simulation *simulation, double
     return status;
 }
 
-static hubtail_simulate_options given_size(const hubtail_check_result *result, uint64_t seed)
+/* The laws to compare with: each is the one that was given, or else the counts' frequencies. */
+typedef struct {
+    hubtail_law root, others;
+    double *weights; /* of both; release with free() */
+} compared_laws;
+
+static void add_counts(const hubtail_histogram *offspring, double sign, double *weights)
+{
+    for (size_t i = 0; i < offspring->size; i++)
+        weights[(size_t)offspring->values[i]] += sign * (double)offspring->counts[i];
+}
+
+static hubtail_law law_of_counts(const double *weights, size_t n)
+{
+    while (weights[n - 1] == 0)
+        n--;
+    return (hubtail_law){.family = HUBTAIL_LAW_WEIGHTS, .weights = weights, .num_weights = n};
+}
+
+/* The statistics of a tree that the law cannot give may well look ordinary. */
+static hubtail_status check_support(const hubtail_law *law, hubtail_law counts, const char *whose,
+                                    hubtail_error *err)
+{
+    for (size_t k = 0; k < counts.num_weights; k++)
+        if (counts.weights[k] > 0 && !hubtail_law_allows(law, (double)k))
+            return hubtail_fail(err, HUBTAIL_EDATA,
+                                "this law cannot give these trees: its chance of %zu %s is 0, but "
+                                "a %s has that many",
+                                k, k == 1 ? "child" : "children", whose);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status choose_laws(const hubtail_cascades *cascades,
+                                  const hubtail_check_options *options, bool separate,
+                                  compared_laws *laws, hubtail_error *err)
+{
+    const hubtail_histogram *all = cascades->offspring;
+    size_t n = (size_t)all->values[all->size - 1] + 1;
+    double *weights = laws->weights = hubtail_allocate_zeros(n, (1 + separate) * sizeof *weights);
+    if (!weights)
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a law of %zu weights", n);
+    add_counts(all, 1, weights);
+    if (separate) {
+        add_counts(cascades->root_offspring, -1, weights);
+        add_counts(cascades->root_offspring, 1, weights + n);
+        laws->root = law_of_counts(weights + n, n);
+    }
+    laws->others = law_of_counts(weights, n);
+    hubtail_status status = HUBTAIL_OK;
+    if (options->law && (status = hubtail_law_check(options->law, err)) == HUBTAIL_OK)
+        status = check_support(options->law, laws->others, "case", err);
+    if (status == HUBTAIL_OK && options->root_law &&
+        (status = hubtail_root_law_check(options->root_law, err)) == HUBTAIL_OK)
+        status = check_support(options->root_law, laws->root, "root", err);
+    laws->others = options->law ? *options->law : laws->others;
+    laws->root = options->root_law ? *options->root_law : laws->root;
+    return status;
+}
+
+static hubtail_simulate_options given_size(const compared_laws *laws,
+                                           const hubtail_check_result *result, uint64_t seed)
 {
     return (hubtail_simulate_options){.size = {(double)result->size, (double)result->size},
                                       .cap = result->cap,
                                       .trees = result->replicates,
                                       .virality = true,
-                                      .seed = seed};
+                                      .seed = seed,
+                                      .root_law = result->roots.separate ? &laws->root : NULL};
 }
 
-/* The paper's two comparisons. */
-static hubtail_status compare_with_law(const hubtail_law *law, uint64_t seed, double level,
-                                       const hubtail_run *run, hubtail_check_result *result,
-                                       hubtail_error *err)
+/* The paper's two comparisons, and that of the sizes. */
+static hubtail_status compare_with_law(const hubtail_cascades *cascades, const compared_laws *laws,
+                                       uint64_t seed, double level, const hubtail_run *run,
+                                       hubtail_check_result *result, hubtail_error *err)
 {
-    hubtail_simulate_options sized = given_size(result, seed), any = sized;
+    const hubtail_law *law = &laws->others;
+    hubtail_simulate_options sized = given_size(laws, result, seed), any = sized;
     any.size = (hubtail_interval){1, INFINITY};
     hubtail_simulation *of_size = NULL, *all = NULL;
     hubtail_status status = hubtail_simulate(law, &sized, run, &of_size, err);
@@ -91,49 +156,36 @@ static hubtail_status compare_with_law(const hubtail_law *law, uint64_t seed, do
     }
     if (status == HUBTAIL_OK)
         status = place_largest(all, 0, run, &result->unconditional, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_compare_sizes(cascades, sized.root_law, law, run, &result->sizes, err);
     hubtail_simulation_free(of_size);
     hubtail_simulation_free(all);
     return status;
 }
 
-/* The law that was given, or else the counts' frequencies, whose weights the caller frees. */
-static hubtail_status choose_law(const hubtail_histogram *offspring, const hubtail_law *given,
-                                 hubtail_law *law, double **weights, hubtail_error *err)
+/* This describes and does not test. */
+static void mark_outer_tenths(hubtail_comparison *comparison)
 {
-    if (given) {
-        *law = *given;
-        return HUBTAIL_OK;
-    }
-    size_t n = (size_t)offspring->values[offspring->size - 1] + 1;
-    *weights = hubtail_allocate_zeros(n, sizeof **weights);
-    if (!*weights)
-        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for a law of %zu weights", n);
-    for (size_t i = 0; i < offspring->size; i++)
-        (*weights)[(size_t)offspring->values[i]] = (double)offspring->counts[i];
-    *law = (hubtail_law){.family = HUBTAIL_LAW_WEIGHTS, .weights = *weights, .num_weights = n};
-    return HUBTAIL_OK;
-}
-
-/* This describes and does not test: the paper's trees are in the outer 6% or so. */
-static bool mark_outer_tenths(hubtail_comparison *comparison)
-{
-    bool any = false;
     for (hubtail_statistic s = 0; s < HUBTAIL_NUM_STATISTICS; s++) {
         hubtail_placement *placement = &comparison->statistics[s];
-        if (placement->p <= 0.2) {
+        if (placement->p <= 0.2)
             placement->departure =
                 placement->observed > placement->draws.quantiles[HUBTAIL_MEDIAN] ? 1 : -1;
-            any = true;
-        }
     }
-    return any;
+}
+
+/* One tree's own counts always give a law near the critical one, under which it cannot be very
+ * rare: the paper's is in the outer 7%. So for one tree, an outer tenth is enough. */
+static bool shows_selection(const hubtail_check_result *result, uint64_t trees)
+{
+    return result->sizes.p <= (trees == 1 ? 0.1 : HUBTAIL_CHECK_LEVEL);
 }
 
 /* Only a law that did not come from these trees makes the test given the size valid. */
-static void judge(hubtail_joint_test exact, bool law_given, double level,
+static void judge(hubtail_joint_test exact, bool law_given, double level, uint64_t trees,
                   hubtail_check_result *result)
 {
-    bool unusual = mark_outer_tenths(&result->unconditional);
+    mark_outer_tenths(&result->unconditional);
     double sized_p = result->given_size.p;
     result->given_counts.p = result->pooled.p = exact.p;
     result->p = law_given ? fmin(1, 2 * fmin(exact.p, sized_p)) : exact.p;
@@ -143,7 +195,7 @@ static void judge(hubtail_joint_test exact, bool law_given, double level,
         result->verdict = HUBTAIL_CHECK_OTHER_LAW;
     else if (exact.least_p > level)
         result->verdict = HUBTAIL_CHECK_TOO_LITTLE_DATA;
-    else if (unusual && sized_p > level)
+    else if (shows_selection(result, trees) && sized_p > level)
         result->verdict = HUBTAIL_CHECK_SELECTION;
     else
         result->verdict = HUBTAIL_CHECK_CONSISTENT;
@@ -157,32 +209,16 @@ static hubtail_status check(const hubtail_cascades *cascades, const hubtail_exac
     result->replicates =
         options->replicates ? options->replicates : default_replicates(plan, result->size);
     double level = options->law ? HUBTAIL_CHECK_LEVEL / 2 : HUBTAIL_CHECK_LEVEL;
-    hubtail_law law;
-    double *weights = NULL;
-    hubtail_status status = choose_law(cascades->offspring, options->law, &law, &weights, err);
+    compared_laws laws;
+    hubtail_status status = choose_laws(cascades, options, result->roots.separate, &laws, err);
     if (status == HUBTAIL_OK)
-        status = compare_with_law(&law, options->seed, level, run, result, err);
-    free(weights);
+        status = compare_with_law(cascades, &laws, options->seed, level, run, result, err);
+    free(laws.weights);
     hubtail_joint_test exact;
     if (status == HUBTAIL_OK)
         status = hubtail_exact_test(plan, options->seed, level, run, result, &exact, err);
     if (status == HUBTAIL_OK)
-        judge(exact, options->law != NULL, level, result);
-    return status;
-}
-
-/* The statistics of a tree that the law cannot give may well look ordinary. */
-static hubtail_status check_law(const hubtail_law *law, const hubtail_histogram *offspring,
-                                hubtail_error *err)
-{
-    hubtail_status status = hubtail_law_check(law, err);
-    for (size_t i = 0; status == HUBTAIL_OK && i < offspring->size; i++)
-        if (offspring->counts[i] && !hubtail_law_allows(law, offspring->values[i]))
-            return hubtail_fail(err, HUBTAIL_EDATA,
-                                "this law cannot give these trees: its chance of %.0f %s is 0, but "
-                                "a case has that many",
-                                offspring->values[i],
-                                offspring->values[i] == 1 ? "child" : "children");
+        judge(exact, options->law != NULL, level, hubtail_forest_num_trees(plan->forest), result);
     return status;
 }
 
@@ -205,14 +241,14 @@ hubtail_status hubtail_cascade_check(const hubtail_cascades *cascades,
     if (hubtail_forest_num_nodes(forest) == hubtail_forest_num_trees(forest))
         return hubtail_fail(err, HUBTAIL_EDATA, "no node has a child: there is no shape to check");
 
-    hubtail_status status =
-        options->law ? check_law(options->law, cascades->offspring, err) : HUBTAIL_OK;
+    hubtail_check_result checked = {0};
+    hubtail_status status = hubtail_compare_roots(forest, run, &checked.roots, err);
     if (status != HUBTAIL_OK)
         return status;
+    checked.roots.separate = options->root_law || (!options->law && checked.roots.p <= PLAINLY);
 
     hubtail_exact_plan plan;
-    hubtail_check_result checked = {0};
-    status = hubtail_exact_plan_init(&plan, forest, run, err);
+    status = hubtail_exact_plan_init(&plan, forest, checked.roots.separate, run, err);
     if (status == HUBTAIL_OK)
         status = check(cascades, &plan, options, run, &checked, err);
     if (status == HUBTAIL_OK)
@@ -226,17 +262,16 @@ hubtail_status hubtail_check_gallery(const hubtail_cascades *cascades,
                                      const hubtail_check_result *result, const hubtail_run *run,
                                      hubtail_gallery *gallery, hubtail_error *err)
 {
-    hubtail_simulate_options sized = given_size(result, options->seed);
-    sized.virality = false;
-    hubtail_law law;
-    double *weights = NULL;
+    compared_laws laws;
     hubtail_simulation *simulation = NULL;
-    hubtail_status status = choose_law(cascades->offspring, options->law, &law, &weights, err);
+    hubtail_status status = choose_laws(cascades, options, result->roots.separate, &laws, err);
+    hubtail_simulate_options sized = given_size(&laws, result, options->seed);
+    sized.virality = false;
     if (status == HUBTAIL_OK)
-        status = hubtail_simulate(&law, &sized, run, &simulation, err);
+        status = hubtail_simulate(&laws.others, &sized, run, &simulation, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_simulation_gallery(&law, &sized, simulation, run, gallery, err);
+        status = hubtail_simulation_gallery(&laws.others, &sized, simulation, run, gallery, err);
     hubtail_simulation_free(simulation);
-    free(weights);
+    free(laws.weights);
     return status;
 }

@@ -17,13 +17,14 @@ static hubtail_status no_memory(hubtail_error *err)
     return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the exact test");
 }
 
-/* Adds the classes in increasing order, so that they tell nothing of the shape. `tally` is all
- * zeros before and after. */
-static bool add_classes(hubtail_classes *classes, hubtail_tree tree, uint32_t *tally)
+/* Adds the classes from node `first` on, in increasing order, so that they tell nothing of the
+ * shape. `tally` is all zeros before and after. */
+static bool add_classes(hubtail_classes *classes, hubtail_tree tree, uint32_t first,
+                        uint32_t *tally)
 {
-    for (uint32_t i = 0; i < tree.size && !hubtail_stops_at(i); i++)
+    for (uint32_t i = first; i < tree.size && !hubtail_stops_at(i); i++)
         tally[tree.first_child[i + 1] - tree.first_child[i]]++;
-    for (uint32_t children = 0, left = tree.size; left > 0; children++) {
+    for (uint32_t children = 0, left = tree.size - first; left > 0; children++) {
         if (hubtail_stops_at(children))
             return false;
         if (tally[children] && !hubtail_classes_add(classes, children, tally[children]))
@@ -34,26 +35,30 @@ static bool add_classes(hubtail_classes *classes, hubtail_tree tree, uint32_t *t
     return true;
 }
 
-/* Parents that are all alike leave no choice in a chain, or if there are at most two. */
-static bool is_free(const hubtail_node_class *classes, size_t num_classes)
+/* Parents that are all alike leave no choice in a chain, or if there are at most two. Below a root
+ * with several children, two are enough for a choice. */
+static bool is_free(const hubtail_node_class *classes, size_t num_classes, uint32_t under_root)
 {
-    return num_classes > 2 || (num_classes == 2 && classes[1].children > 1 && classes[1].nodes > 2);
+    if (num_classes != 2)
+        return num_classes > 2;
+    return under_root > 1 ? classes[1].nodes > 1 : classes[1].children > 1 && classes[1].nodes > 2;
 }
 
 static bool add_if_free(hubtail_exact_plan *plan, uint64_t index, uint32_t *tally)
 {
     hubtail_tree tree = hubtail_forest_tree(plan->forest, index);
     size_t first = plan->classes.size;
-    if (!add_classes(&plan->classes, tree, tally))
+    uint32_t under_root = plan->keeps_roots ? tree.first_child[1] - tree.first_child[0] : 0;
+    if (!add_classes(&plan->classes, tree, under_root > 0, tally))
         return false;
     size_t num_classes = plan->classes.size - first;
-    if (!is_free(plan->classes.items + first, num_classes)) {
+    if (!is_free(plan->classes.items + first, num_classes, under_root)) {
         plan->classes.size = first;
         return true;
     }
     if (!hubtail_reserve(&plan->trees, &plan->capacity, plan->num_trees + 1, sizeof *plan->trees))
         return false;
-    plan->trees[plan->num_trees++] = (hubtail_free_tree){index, first, num_classes};
+    plan->trees[plan->num_trees++] = (hubtail_free_tree){index, first, num_classes, under_root};
     plan->nodes += tree.size;
     return true;
 }
@@ -76,9 +81,10 @@ static hubtail_status find_free_trees(void *context, unsigned worker, uint64_t i
 }
 
 hubtail_status hubtail_exact_plan_init(hubtail_exact_plan *plan, const hubtail_forest *forest,
-                                       const hubtail_run *run, hubtail_error *err)
+                                       bool keeps_roots, const hubtail_run *run, hubtail_error *err)
 {
-    *plan = (hubtail_exact_plan){.forest = forest, .largest = hubtail_forest_largest(forest)};
+    *plan = (hubtail_exact_plan){
+        .forest = forest, .keeps_roots = keeps_roots, .largest = hubtail_forest_largest(forest)};
     return hubtail_parallel_for(run, "exact test", 1, 1, find_free_trees, plan, err);
 }
 
@@ -114,8 +120,9 @@ static hubtail_status rearrange(void *context, unsigned worker, uint64_t replica
         if (hubtail_stops_after(&unpolled))
             return HUBTAIL_ECANCELLED;
         const hubtail_free_tree *free_tree = &plan->trees[i];
-        hubtail_tree tree = hubtail_grow_from_classes(
-            grower, plan->classes.items + free_tree->first_class, free_tree->num_classes, &rng);
+        hubtail_tree tree =
+            hubtail_grow_from_classes(grower, plan->classes.items + free_tree->first_class,
+                                      free_tree->num_classes, free_tree->under_root, &rng);
         unpolled += tree.size;
         hubtail_shape shape = hubtail_grower_shape(grower, tree, true);
         for (size_t s = 0; s < NUM_SHAPE; s++)

@@ -66,7 +66,7 @@ static bool make_proposal(hubtail_cells cells, double t, proposal *made)
  * 0 for none. The hub must make up about (1 - mean) of the size. */
 static uint32_t choose_cut(hubtail_cells cells, double size, hubtail_tilt *tilt)
 {
-    double shortfall = (1 - hubtail_tilt_by(cells, 0, NULL).mean) * size;
+    double shortfall = (1 - hubtail_tilt_by(cells, 0, NULL).mean) * size - (cells.roots - 1);
     double least = hubtail_tilt_log_factor(tilt, size) - log(size) / 2;
     uint32_t best = 0;
     for (int tenths = 9; tenths >= 2 && tenths * shortfall >= 30; tenths--) {
@@ -212,7 +212,7 @@ bool hubtail_class_sampler_draw(const hubtail_class_sampler *sampler, uint32_t s
     double hub_share = sampler->cut ? share_with_hub(sampler, n, log_bound) : 0;
     for (size_t trials = 0; !hubtail_stops_at(trials); trials++) {
         classes->size = 0;
-        trial draw = {classes, n, n - 1, false};
+        trial draw = {classes, n, n - sampler->even.tilt.roots, false};
         bool accepted = sampler->cut && hubtail_rng_uniform(rng) < hub_share
                             ? try_hub(&sampler->with_hub, sampler->cut, n, rng, &draw)
                             : try_even(&sampler->even, n, log_bound, rng, &draw);

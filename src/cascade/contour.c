@@ -69,12 +69,21 @@ static double complex complex_expm1(double complex x)
            I * exp(creal(x)) * sin(cimag(x));
 }
 
-/* By Lagrange inversion, P(size = n) is the coefficient of z^(n-1) in f^n / n, and P(size > n) is
- * that of z^n in f^n (f - z f') (1 - z) / (f - z). Keeps the points that matter from size `low`. */
+/* Well inside the unit circle, the 1 of 1 - z^roots below would swamp the rest. There its integral
+ * is known to be 1, so it is left out. */
+static bool leaves_out_one(const hubtail_tilt *radius)
+{
+    return radius->roots > 1 && radius->roots * radius->t < -1;
+}
+
+/* By Lagrange inversion, P(size = n) is the coefficient of z^n in f^n z^roots roots / n, and
+ * P(size > n) is that in f^n (f - z f') (1 - z^roots) / (f - z). Keeps the points that matter from
+ * size `low`. */
 static bool keep_points(const spectrum *values, double low, hubtail_contour *contour)
 {
     size_t m = values->m, capacity = 0;
     double t = contour->radius.t, log_rate = contour->radius.log_total - t;
+    double roots = contour->radius.roots;
     double least = fmax(expm1(2 * (-LOG_ALIAS - 12) / low), -1);
     for (size_t j = 0; 2 * j <= m; j++) {
         if (hubtail_stops_at(j))
@@ -89,10 +98,15 @@ static bool keep_points(const spectrum *values, double low, hubtail_contour *con
         double log_length = square > -0.5 ? log1p(square) / 2 : log(cabs(1 + more));
         hubtail_contour_point point = {log_length + I * carg(1 + more),
                                        (j == 0 || 2 * j == m ? 1.0 : 2.0) / (double)m};
-        point.weight *= !values->drifts ? cexp(I * angle)
-                                        : hubtail_fourier_value(values->drifts, m, j) *
-                                              complex_expm1(-t - I * angle) /
-                                              complex_expm1(log_rate + point.log_ratio);
+        if (values->drifts) {
+            double complex ends =
+                leaves_out_one(&contour->radius) ? -1 : complex_expm1(-roots * (t + I * angle));
+            point.weight *= hubtail_fourier_value(values->drifts, m, j) * ends /
+                            complex_expm1(log_rate + point.log_ratio) *
+                            cexp(I * angle * (roots - 1));
+        } else {
+            point.weight *= roots * cexp(I * angle * roots);
+        }
         if (!hubtail_reserve(&contour->points, &capacity, contour->num_points + 1, sizeof point))
             return false;
         contour->points[contour->num_points++] = point;
@@ -105,6 +119,8 @@ static hubtail_status make_contour(hubtail_cells cells, const hubtail_tilt *sadd
                                    hubtail_error *err)
 {
     double damping = choose_damping(cells, saddle, high), m = count_angles(saddle, high, damping);
+    if (for_tail && cells.roots > 1) /* then z = 1 acts as a pole, which aliases too */
+        m = fmax(m, count_angles(saddle, high, fmin(damping, fabs(saddle->t - damping) / 2)));
     hubtail_status status = hubtail_check_memory(32 * m, "this law's size distribution", err);
     if (status != HUBTAIL_OK)
         return status;
@@ -197,8 +213,14 @@ hubtail_status hubtail_contour_log_above(hubtail_cells cells, double n, double *
         uncancelled += cabs(term);
     }
     free(contour.points);
+    double log_factor = hubtail_tilt_log_factor(&contour.radius, n + 1);
+    if (leaves_out_one(&contour.radius)) {
+        sum = 1 + sum * exp(log_factor);
+        uncancelled = 1 + uncancelled * exp(log_factor);
+        log_factor = 0;
+    }
     *is_bound = !(sum > 1e-11 * uncancelled);
     sum = *is_bound ? 1e-11 * uncancelled : sum;
-    *log_above = hubtail_tilt_log_factor(&contour.radius, n + 1) + log(sum);
+    *log_above = log_factor + log(sum);
     return HUBTAIL_OK;
 }

@@ -31,8 +31,8 @@ enum { HUBTAIL_SIZE_CHUNK = 2048 };
 double hubtail_contour_log_sizes(const hubtail_contour *contour, double first, size_t count,
                                  double *log_mass);
 
-/* log P(size > n), for a whole law of mean at most 1 with at least two cells. Where the terms
- * cancel, it gives an upper bound in its place and sets *is_bound. */
+/* log P(size > n), for n >= roots and a whole law of mean at most 1 with at least two cells. Where
+ * the terms cancel, it gives an upper bound in its place and sets *is_bound. */
 hubtail_status hubtail_contour_log_above(hubtail_cells cells, double n, double *log_above,
                                          bool *is_bound, hubtail_error *err);
 

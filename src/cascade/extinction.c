@@ -24,7 +24,7 @@ static double weights_excess(const hubtail_law *law, double t)
 {
     double sum = 0, total = 0;
     for (size_t k = 0; k < law->num_weights; k++) {
-        sum += law->weights[k] * expm1(-((double)k - 1) * t);
+        sum += law->weights[k] > 0 ? law->weights[k] * expm1(-((double)k - 1) * t) : 0;
         total += law->weights[k];
     }
     return log1p(sum / total);

@@ -12,18 +12,29 @@ typedef struct {
     uint32_t sampler; /* of its block, if the law is tabled */
 } hubtail_planned_tree;
 
+/* The means to grow the trees whose roots have one number of children. Where the root has no law
+ * of its own, one serves for every tree. */
 typedef struct {
     hubtail_sizes sizes;
-    hubtail_planned_tree *trees;
-    uint64_t capped;
-    double nodes;                /* of all the trees together */
+    uint32_t under_root;         /* as in an extent */
     hubtail_forest_table *small; /* for the small trees of a tabled law, or NULL */
     hubtail_class_sampler **samplers;
     size_t num_samplers, samplers_capacity;
+} hubtail_plan_part;
+
+typedef struct {
+    hubtail_size_probability probability;
+    hubtail_planned_tree *trees;
+    uint64_t capped;
+    double nodes; /* of all the trees together */
+    hubtail_plan_part *parts;
+    size_t num_parts, parts_capacity;
+    uint32_t *part_of; /* of each tree; NULL if the root has no law of its own */
 } hubtail_forest_plan;
 
-/* Borrows the law. Release the plan even after a failure. */
-hubtail_status hubtail_forest_plan_init(hubtail_forest_plan *plan, const hubtail_law *law,
+/* Borrows the laws, of which the root's may be NULL. Release the plan even after a failure. */
+hubtail_status hubtail_forest_plan_init(hubtail_forest_plan *plan, const hubtail_law *root,
+                                        const hubtail_law *law,
                                         const hubtail_simulate_options *options,
                                         hubtail_error *err);
 void hubtail_forest_plan_release(hubtail_forest_plan *plan);

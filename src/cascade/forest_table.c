@@ -57,20 +57,23 @@ void hubtail_forest_table_free(hubtail_forest_table *table)
 
 bool hubtail_forest_table_holds(const hubtail_forest_table *table, size_t size)
 {
-    return table && size <= table->size && row_of(table, size)[1] > 1e-200;
+    return table && size <= table->size && row_of(table, size)[(size_t)table->tilt.roots] > 1e-200;
 }
 
 double hubtail_forest_table_log_size(const hubtail_forest_table *table, size_t size)
 {
-    return log(row_of(table, size)[1]) + hubtail_tilt_log_factor(&table->tilt, (double)size);
+    return log(row_of(table, size)[(size_t)table->tilt.roots]) +
+           hubtail_tilt_log_factor(&table->tilt, (double)size);
 }
 
 /* Breadth first. The nodes that are born and wait their turn are the roots of what is left. */
-hubtail_tree hubtail_forest_table_grow(const hubtail_forest_table *table, uint32_t size,
+hubtail_tree hubtail_forest_table_grow(const hubtail_forest_table *table, hubtail_extent extent,
                                        hubtail_rng *rng, hubtail_grower *grower)
 {
-    uint32_t *first_child = grower->first_child, born = 1;
-    for (uint32_t node = 0; node < size; node++) {
+    uint32_t *first_child = grower->first_child, size = hubtail_extent_size(extent);
+    uint32_t first = extent.under_root > 0, born = 1 + extent.under_root;
+    first_child[0] = 1;
+    for (uint32_t node = first; node < size; node++) {
         first_child[node] = born;
         const double *after = row_of(table, size - node - 1) + (born - node - 1);
         double left = hubtail_rng_uniform(rng) * row_of(table, size - node)[born - node];

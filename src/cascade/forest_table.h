@@ -21,8 +21,8 @@ bool hubtail_forest_table_holds(const hubtail_forest_table *table, size_t size);
 
 double hubtail_forest_table_log_size(const hubtail_forest_table *table, size_t size);
 
-/* A tree of a size whose chance is above 0. */
-hubtail_tree hubtail_forest_table_grow(const hubtail_forest_table *table, uint32_t size,
+/* A tree of an extent whose chance is above 0, and whose roots are those of the cells. */
+hubtail_tree hubtail_forest_table_grow(const hubtail_forest_table *table, hubtail_extent extent,
                                        hubtail_rng *rng, hubtail_grower *grower);
 
 #endif

@@ -37,8 +37,8 @@ bool hubtail_classes_add(hubtail_classes *classes, uint32_t children, uint32_t n
     return true;
 }
 
-/* The walk that adds (children - 1) at each node ends at -1. Overwrites the counts with it, and
- * returns its lowest point. */
+/* The walk that adds (children - 1) at each node ends at minus the roots. Overwrites the counts
+ * with it, and returns its lowest point. */
 HUBTAIL_INLINE int32_t walk_on(int32_t *restrict walk, size_t n, int32_t height)
 {
     int32_t lowest = INT32_MAX;
@@ -74,13 +74,15 @@ HUBTAIL_INLINE void list_children(const int32_t *restrict walk, size_t n, uint32
     }
 }
 
-/* The tree starts just after the walk first reaches its lowest point. */
+/* The tree starts just after the walk first reaches its lowest point. A forest of j trees may start
+ * at any of the j lowest: `above` says which. */
 HUBTAIL_KERNEL(static, rotate,
-               (int32_t *restrict walk, uint32_t size, uint32_t *restrict first_child),
-               (walk, size, first_child))
+               (int32_t *restrict walk, hubtail_extent extent, int32_t above,
+                uint32_t *restrict first_child),
+               (walk, extent, above, first_child))
 {
     int32_t lowest = INT32_MAX;
-    uint32_t last = 0;
+    uint32_t size = extent.nodes, last = size;
     for (size_t start = 0, end; (end = hubtail_stride_end(start, size)) > start; start = end) {
         int32_t low = walk_on(walk + start, end - start, start ? walk[start - 1] : 0);
         if (low < lowest) {
@@ -88,15 +90,25 @@ HUBTAIL_KERNEL(static, rotate,
             last = start + find_first(walk + start, end - start, low);
         }
     }
-    uint32_t before_wrap = size - last;
-    list_children(walk + last, before_wrap, 1 - (uint32_t)lowest, first_child);
-    list_children(walk, last + 1, before_wrap - (uint32_t)lowest, first_child + before_wrap);
+    if (above > 0) {
+        lowest += above;
+        for (last = 0; walk[last] != lowest && !hubtail_stops_at(last);)
+            last++;
+    }
+    uint32_t before_wrap = size - last, rooted = extent.under_root > 0;
+    first_child[0] = 1;
+    first_child += rooted;
+    list_children(walk + last, before_wrap, 1 + extent.under_root - (uint32_t)lowest, first_child);
+    list_children(walk, last + 1, rooted + before_wrap - (uint32_t)lowest,
+                  first_child + before_wrap);
 }
 
-static hubtail_tree tree_of_counts(hubtail_grower *grower, uint32_t size)
+static hubtail_tree tree_of_counts(hubtail_grower *grower, hubtail_extent extent, hubtail_rng *rng)
 {
+    uint32_t size = hubtail_extent_size(extent);
+    int32_t above = extent.under_root > 1 ? (int32_t)hubtail_rng_below(rng, extent.under_root) : 0;
     if (!hubtail_cut_short(size))
-        rotate((int32_t *)grower->counts, size, grower->first_child);
+        rotate((int32_t *)grower->counts, extent, above, grower->first_child);
     return hubtail_cut_short(size) ? HUBTAIL_LONE_NODE : (hubtail_tree){size, grower->first_child};
 }
 
@@ -114,14 +126,15 @@ _Static_assert(HUBTAIL_STRIDE % BATCH == 0, "a batch ends each stride");
 /* Given their sum, Poisson counts are that many children who each pick a parent uniformly. Negative
  * binomial ones are Polya's urn: a child takes an earlier child's parent, or with weight size k a
  * uniform one. */
-static void pick_parents(uint32_t size, double k, hubtail_rng *rng, uint32_t *parents)
+static void pick_parents(uint32_t size, uint32_t children, double k, hubtail_rng *rng,
+                         uint32_t *parents)
 {
     double fresh = size * k, u[BATCH];
     uint64_t words[BATCH];
-    for (uint32_t start = 0; start < size - 1; start += BATCH) {
+    for (uint32_t start = 0; start < children; start += BATCH) {
         if (hubtail_stops_at(start + BATCH - 1))
             return;
-        uint32_t count = size - 1 - start < BATCH ? size - 1 - start : BATCH;
+        uint32_t count = children - start < BATCH ? children - start : BATCH;
         hubtail_rng_fill(rng, words, count);
         for (uint32_t i = 0; i < count; i++)
             parents[start + i] = (uint32_t)hubtail_word_below(words[i], size);
@@ -136,10 +149,11 @@ static void pick_parents(uint32_t size, double k, hubtail_rng *rng, uint32_t *pa
     }
 }
 
-/* Binomial counts are a uniform choice of size - 1 among all the nodes' contacts. */
-static void pick_contacts(uint32_t size, uint64_t contacts, hubtail_rng *rng, uint32_t *counts)
+/* Binomial counts are a uniform choice of the children among all the nodes' contacts. */
+static void pick_contacts(uint32_t size, uint32_t children, uint64_t contacts, hubtail_rng *rng,
+                          uint32_t *counts)
 {
-    for (size_t done = 0, end; (end = hubtail_stride_end(done, size - 1)) > done; done = end)
+    for (size_t done = 0, end; (end = hubtail_stride_end(done, children)) > done; done = end)
         for (size_t left = end - done; left > 0;) {
             unsigned __int128 scaled = (unsigned __int128)hubtail_rng_word(rng) * size;
             uint32_t *count = &counts[scaled >> 64];
@@ -149,32 +163,34 @@ static void pick_contacts(uint32_t size, uint64_t contacts, hubtail_rng *rng, ui
         }
 }
 
-static void count_children(const uint32_t *parents, uint32_t size, uint32_t *counts)
+static void count_children(const uint32_t *parents, uint32_t children, uint32_t *counts)
 {
-    for (size_t child = 0, end; (end = hubtail_stride_end(child, size - 1)) > child;)
+    for (size_t child = 0, end; (end = hubtail_stride_end(child, children)) > child;)
         for (; child < end; child++) {
-            if (size >= UNCACHED && child + AHEAD < size - 1)
+            if (children >= UNCACHED && child + AHEAD < children)
                 __builtin_prefetch(&counts[parents[child + AHEAD]], 1);
             counts[parents[child]]++;
         }
 }
 
-hubtail_tree hubtail_grow_closed(hubtail_grower *grower, hubtail_closed_law law, uint32_t size,
-                                 hubtail_rng *rng)
+hubtail_tree hubtail_grow_closed(hubtail_grower *grower, hubtail_closed_law law,
+                                 hubtail_extent extent, hubtail_rng *rng)
 {
+    uint32_t size = extent.nodes, roots = extent.under_root ? extent.under_root : 1;
+    uint32_t children = size - roots;
     if (law.k == -1)
-        return hubtail_grow_from_classes(grower, (hubtail_node_class[]){{1, size - 1}, {0, 1}}, 2,
-                                         rng);
+        return hubtail_grow_from_classes(grower, (hubtail_node_class[]){{1, children}, {0, roots}},
+                                         2, extent.under_root, rng);
     fill(grower->counts, size, 0);
     if (law.k > 0)
-        pick_parents(size, law.k, rng, grower->first_child);
+        pick_parents(size, children, law.k, rng, grower->first_child);
     if (hubtail_cut_short(size))
         return HUBTAIL_LONE_NODE;
     if (law.k > 0)
-        count_children(grower->first_child, size, grower->counts);
+        count_children(grower->first_child, children, grower->counts);
     else
-        pick_contacts(size, (uint64_t)-law.k, rng, grower->counts);
-    return tree_of_counts(grower, size);
+        pick_contacts(size, children, (uint64_t)-law.k, rng, grower->counts);
+    return tree_of_counts(grower, extent, rng);
 }
 
 /* Moves each of the nodes to a random place that still has the common number of children. A batch's
@@ -199,7 +215,7 @@ static void scatter(hubtail_node_class moved, uint32_t common, uint32_t size, hu
 
 /* Starts with every node in the largest class, and moves only the others. */
 hubtail_tree hubtail_grow_from_classes(hubtail_grower *grower, const hubtail_node_class *classes,
-                                       size_t num_classes, hubtail_rng *rng)
+                                       size_t num_classes, uint32_t under_root, hubtail_rng *rng)
 {
     uint32_t size = 0, *counts = grower->counts;
     hubtail_node_class largest = classes[0];
@@ -211,5 +227,5 @@ hubtail_tree hubtail_grow_from_classes(hubtail_grower *grower, const hubtail_nod
     for (size_t i = 0; i < num_classes && !hubtail_cut_short(size); i++)
         if (classes[i].children != largest.children)
             scatter(classes[i], largest.children, size, rng, counts);
-    return tree_of_counts(grower, size);
+    return tree_of_counts(grower, (hubtail_extent){size, under_root}, rng);
 }

@@ -1,6 +1,7 @@
 /* Builds random trees from exchangeable offspring counts. Of the n rotations of n counts that add
  * up to n - 1, exactly one lists a tree breadth first (the cycle lemma). So counts that are drawn
- * given that sum, and rotated, are a Galton-Watson tree given its size. */
+ * given that sum, and rotated, are a Galton-Watson tree given its size. Likewise j rotations of n
+ * counts that add up to n - j list a forest of j trees. */
 #ifndef HUBTAIL_CASCADE_GROWER_H
 #define HUBTAIL_CASCADE_GROWER_H
 
@@ -19,11 +20,22 @@ typedef struct {
 bool hubtail_grower_reserve(hubtail_grower *grower, size_t size);
 void hubtail_grower_release(hubtail_grower *grower);
 
+/* The nodes to arrange. They are a whole tree or, if `under_root` is above 0, the forest below a
+ * root with that many children, which is put on top. */
+typedef struct {
+    uint32_t nodes, under_root;
+} hubtail_extent;
+
+static inline uint32_t hubtail_extent_size(hubtail_extent extent)
+{
+    return extent.nodes + (extent.under_root > 0);
+}
+
 /* In a task that is cancelled, these may give a lone node in place of a large tree. */
 
-/* A tree of this law, given a size that it can have. O(size). */
-hubtail_tree hubtail_grow_closed(hubtail_grower *grower, hubtail_closed_law law, uint32_t size,
-                                 hubtail_rng *rng);
+/* A tree of this law, given an extent that it can have. O(size). */
+hubtail_tree hubtail_grow_closed(hubtail_grower *grower, hubtail_closed_law law,
+                                 hubtail_extent extent, hubtail_rng *rng);
 
 /* This many nodes have this many children. */
 typedef struct {
@@ -40,9 +52,9 @@ typedef struct {
 bool hubtail_classes_add(hubtail_classes *classes, uint32_t children, uint32_t nodes);
 
 /* A uniform choice among the plane trees with these classes of nodes, whose children must add up to
- * one less than the nodes. Classes may repeat or be empty. O(size). */
+ * the nodes less their roots. Classes may repeat or be empty. O(size). */
 hubtail_tree hubtail_grow_from_classes(hubtail_grower *grower, const hubtail_node_class *classes,
-                                       size_t num_classes, hubtail_rng *rng);
+                                       size_t num_classes, uint32_t under_root, hubtail_rng *rng);
 
 /* The shape of the last tree built. */
 static inline hubtail_shape hubtail_grower_shape(hubtail_grower *grower, hubtail_tree tree,

@@ -100,6 +100,14 @@ hubtail_status hubtail_law_check(const hubtail_law *law, hubtail_error *err)
     }
 }
 
+hubtail_status hubtail_root_law_check(const hubtail_law *law, hubtail_error *err)
+{
+    hubtail_error cause;
+    hubtail_status status = hubtail_law_check(law, &cause);
+    return status == HUBTAIL_OK ? status
+                                : hubtail_fail(err, status, "for roots, %s", cause.message);
+}
+
 bool hubtail_law_is_closed(const hubtail_law *law, hubtail_closed_law *closed)
 {
     double first = law->parameters[0], second = law->parameters[1];
@@ -191,6 +199,33 @@ double hubtail_law_log_beyond(const hubtail_law *law, size_t from, double decay)
     double log_sum = decay > 0 ? hubtail_arc_sum(&cutoff, low, low, INFINITY).log_total
                                : hubtail_power_sum(exponent, low, INFINITY).log_total;
     return log_sum - exponent * log(low) - decay * (double)from - log_zeta(exponent);
+}
+
+/* Past the mean, the masses soon become negligible, or else so much lies beyond that the complement
+ * does not cancel. */
+static double closed_log_from(hubtail_closed_law law, size_t from)
+{
+    double log_first = hubtail_closed_log_mass(law, (double)from), term = 1, sum = 0;
+    if (law.mean == -law.k) /* every contact is a child */
+        return (double)from <= law.mean ? 0 : -INFINITY;
+    for (size_t k = from;
+         (double)from > law.mean && k < 8 * from + 200 && !hubtail_stops_at(k - from); k++) {
+        sum += term;
+        term *= hubtail_closed_mass_ratio(law, (double)k);
+        if (!(term > 1e-18 * sum))
+            return log_first + log(sum);
+    }
+    double left = -expm1(hubtail_closed_log_mass(law, 0));
+    for (size_t k = 1; k < from && !hubtail_stops_at(k); k++)
+        left -= exp(hubtail_closed_log_mass(law, (double)k));
+    return log(left);
+}
+
+double hubtail_law_log_from(const hubtail_law *law, size_t from)
+{
+    hubtail_closed_law closed;
+    return hubtail_law_is_closed(law, &closed) ? closed_log_from(closed, from)
+                                               : hubtail_law_log_beyond(law, from, 0);
 }
 
 static void find_moments(const hubtail_law *law, hubtail_law_summary *summary)

@@ -9,6 +9,9 @@
 
 hubtail_status hubtail_law_check(const hubtail_law *law, hubtail_error *err);
 
+/* The same, with a message that says that it is the root's. */
+hubtail_status hubtail_root_law_check(const hubtail_law *law, hubtail_error *err);
+
 /* The law with generating function (1 + mean (1 - s) / k)^-k. It is negative binomial if k > 0,
  * Poisson if k is infinite, and binomial on -k trials if k < 0. The sum of n draws is of the same
  * family, as is a thinned or tilted draw, so everything has a closed form. All are accurate for k
@@ -22,6 +25,12 @@ bool hubtail_law_is_closed(const hubtail_law *law, hubtail_closed_law *closed);
 
 /* log P(X = count). The count need not be whole. */
 double hubtail_closed_log_mass(hubtail_closed_law law, double count);
+
+/* P(X = count + 1) / P(X = count) */
+static inline double hubtail_closed_mass_ratio(hubtail_closed_law law, double count)
+{
+    return law.mean * (1 + count / law.k) / ((count + 1) * (1 + law.mean / law.k));
+}
 
 /* log P(size = n) for a cluster that starts from this many index cases. */
 double hubtail_closed_log_size(hubtail_closed_law law, double n, double index_cases);
@@ -48,6 +57,9 @@ bool hubtail_law_allows(const hubtail_law *law, double children);
 
 /* For weights or zipf: the log of the sum of P(k) exp(-decay k) over k >= from, for decay >= 0. */
 double hubtail_law_log_beyond(const hubtail_law *law, size_t from, double decay);
+
+/* log P(X >= from), for from >= 1. O(from), or O(weights). */
+double hubtail_law_log_from(const hubtail_law *law, size_t from);
 
 /* -log of the chance that a tree is finite and that none of its nodes is sampled, when each is with
  * chance `rate`. So a rate of 0 gives the extinction probability. It is infinite only if that is 0.

@@ -1,7 +1,8 @@
 /* A child is seen if its subtree has a sampled node, which happens with chance r = `reach`. So the
  * seen children are the true ones thinned by r, and a seen node without any was itself sampled.
  * Given its seen children, a node's unseen ones number j with chance in proportion to
- * P(seen + j) C(seen + j, j) (1 - r)^j; an unseen node has no seen children. */
+ * P(seen + j) C(seen + j, j) (1 - r)^j; an unseen node has no seen children. A root with a law of
+ * its own is thinned by the r of the others. */
 #include "cascade/micromodel.h"
 
 #include <math.h>
@@ -21,7 +22,7 @@ enum { MAX_WEIGHTS = 4096, MAX_SEEN_CHILDREN = 10000000, DRAWS_A_POLL = 256 };
 typedef struct {
     hubtail_seen_law seen;
     double *weights;
-    double miss; /* 1 - reach */
+    double kept, miss; /* r and 1 - r */
     bool is_closed;
     hubtail_closed_law closed;
     /* Otherwise stop[k * most + j] is the chance of j unseen children beside k seen ones, given at
@@ -37,7 +38,7 @@ static bool stops_at(uint64_t draw)
 
 static hubtail_status thin_closed(micromodel *model, hubtail_error *err)
 {
-    hubtail_closed_law thinned = {model->closed.mean * model->seen.reach, model->closed.k};
+    hubtail_closed_law thinned = {model->closed.mean * model->kept, model->closed.k};
     size_t capacity = 0, size = 0;
     double mass = 1, sum = 0;
     for (; size < 3 || (double)size <= thinned.mean || mass > 1e-34 * sum; size++) {
@@ -92,7 +93,7 @@ static hubtail_status thin_weights(const hubtail_law *law, micromodel *model, hu
         of_unseen[k] = k ? (double)k * log(model->miss) - gsl_sf_lnfact(k) : 0;
     }
     for (size_t seen = 0; seen < most; seen++) {
-        double of_seen = (double)seen * log(model->seen.reach) - gsl_sf_lnfact(seen);
+        double of_seen = (double)seen * log(model->kept) - gsl_sf_lnfact(seen);
         double *terms = model->stop + seen * most;
         for (size_t j = 0; seen + j < most; j++)
             terms[j] = of_all[seen + j] + of_unseen[j] + of_seen;
@@ -101,10 +102,11 @@ static hubtail_status thin_weights(const hubtail_law *law, micromodel *model, hu
     return HUBTAIL_OK;
 }
 
-hubtail_status hubtail_seen_law_new(const hubtail_law *law, double rate, hubtail_seen_law **seen,
-                                    hubtail_error *err)
+/* `below` is the model of the children, or NULL if they have this law too. */
+static hubtail_status see_law(const hubtail_law *law, const micromodel *below, double rate,
+                              hubtail_seen_law **seen, hubtail_error *err)
 {
-    hubtail_status status = hubtail_law_check(law, err);
+    hubtail_status status = below ? hubtail_root_law_check(law, err) : hubtail_law_check(law, err);
     if (status != HUBTAIL_OK)
         return status;
     if (!(rate >= 1e-12 && rate <= 1))
@@ -116,20 +118,50 @@ hubtail_status hubtail_seen_law_new(const hubtail_law *law, double rate, hubtail
     micromodel *model = calloc(1, sizeof *model);
     if (!model)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the seen law");
-    double escape = hubtail_law_escape(law, rate);
-    model->seen.reach = -expm1(-escape);
-    model->miss = exp(-escape);
+    double escape = below ? 0 : hubtail_law_escape(law, rate);
+    model->kept = below ? below->kept : -expm1(-escape);
+    model->miss = below ? below->miss : exp(-escape);
     model->is_closed = hubtail_law_is_closed(law, &model->closed);
     status = model->is_closed ? thin_closed(model, err) : thin_weights(law, model, err);
     if (status != HUBTAIL_OK) {
         hubtail_seen_law_free(&model->seen);
         return status;
     }
+    model->seen.reach = below ? 0 : model->kept;
+    for (size_t k = 0; below && k < model->seen.law.num_weights; k++)
+        model->seen.reach += (k == 0 ? rate : 1) * model->weights[k];
     for (size_t k = 0; k < model->seen.law.num_weights; k++)
         model->weights[k] *= (k == 0 ? rate : 1) / model->seen.reach;
     model->seen.law.weights = model->weights;
     *seen = &model->seen;
     return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_seen_law_new(const hubtail_law *law, double rate, hubtail_seen_law **seen,
+                                    hubtail_error *err)
+{
+    return see_law(law, NULL, rate, seen, err);
+}
+
+hubtail_status hubtail_tree_laws_init(hubtail_tree_laws *laws, const hubtail_law *law,
+                                      const hubtail_simulate_options *options, hubtail_error *err)
+{
+    *laws = (hubtail_tree_laws){.root = options->root_law, .others = law};
+    if (options->observe == 0)
+        return HUBTAIL_OK;
+    hubtail_status status = see_law(law, NULL, options->observe, &laws->seen, err);
+    if (status == HUBTAIL_OK && laws->root)
+        status = see_law(laws->root, (const micromodel *)laws->seen, options->observe,
+                         &laws->seen_root, err);
+    laws->others = laws->seen ? &laws->seen->law : NULL;
+    laws->root = laws->seen_root ? &laws->seen_root->law : NULL;
+    return status;
+}
+
+void hubtail_tree_laws_release(hubtail_tree_laws *laws)
+{
+    hubtail_seen_law_free(laws->seen);
+    hubtail_seen_law_free(laws->seen_root);
 }
 
 void hubtail_seen_law_free(hubtail_seen_law *seen)
@@ -170,12 +202,12 @@ static double draw_level(const micromodel *model, const uint32_t *first_child, u
     if (isinf(k) || missed == 0)
         return hubtail_rng_poisson(rng, nodes * missed);
     double shape = k * nodes + (first_child[end] - first_child[start]);
-    double mean = shape * missed / (k + model->closed.mean * model->seen.reach);
+    double mean = shape * missed / (k + model->closed.mean * model->kept);
     return hubtail_closed_draw((hubtail_closed_law){mean, shape}, rng);
 }
 
-hubtail_true_tree hubtail_draw_true_tree(const hubtail_seen_law *seen, hubtail_tree tree,
-                                         hubtail_rng *rng)
+hubtail_true_tree hubtail_draw_true_tree(const hubtail_seen_law *seen, const hubtail_seen_law *root,
+                                         hubtail_tree tree, hubtail_rng *rng)
 {
     hubtail_true_tree whole = {0, 0};
     double unseen = 0;
@@ -184,7 +216,8 @@ hubtail_true_tree hubtail_draw_true_tree(const hubtail_seen_law *seen, hubtail_t
          start = end, end = tree.first_child[end]) {
         double width = unseen + (end - start);
         whole = (hubtail_true_tree){whole.size + width, fmax(whole.width, width)};
-        unseen = draw_level((const micromodel *)seen, tree.first_child, start, end, unseen, rng);
+        const hubtail_seen_law *level = root && start == 0 ? root : seen;
+        unseen = draw_level((const micromodel *)level, tree.first_child, start, end, unseen, rng);
     }
     return whole;
 }

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const hubtail_law *law;
     const hubtail_simulate_options *options;
-    hubtail_seen_law *seen; /* NULL without `observe` */
+    hubtail_tree_laws laws;
     hubtail_forest_plan plan;
     uint64_t trees_a_task;
     worker_state *workers;
@@ -71,7 +71,8 @@ static hubtail_status grow_tree(const simulation_job *job, worker_state *state, 
         return status;
     hubtail_shape shape = hubtail_grower_shape(&state->grower, tree, options->virality);
     record(job->result, index, &shape,
-           job->seen ? hubtail_draw_true_tree(job->seen, tree, &rng) : whole);
+           job->laws.seen ? hubtail_draw_true_tree(job->laws.seen, job->laws.seen_root, tree, &rng)
+                          : whole);
     return options->on_tree ? options->on_tree(options->user, index, tree, err) : HUBTAIL_OK;
 }
 
@@ -121,7 +122,7 @@ static hubtail_status grow_forest(simulation_job *job, const hubtail_run *run, h
         return status;
 
     job->workers = calloc(workers, sizeof *job->workers);
-    job->result = allocate_result(trees, job->seen);
+    job->result = allocate_result(trees, job->laws.seen);
     status = job->workers && job->result
                  ? hubtail_parallel_for(run, "trees", tasks, workers, grow_trees, job, err)
                  : hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the simulation");
@@ -137,15 +138,14 @@ static hubtail_status plan_forest(void *context, unsigned worker, uint64_t item,
 {
     (void)worker, (void)item;
     simulation_job *job = context;
-    const hubtail_law *law = job->law;
     const hubtail_simulate_options *options = job->options;
     hubtail_status status =
         hubtail_check_memory(80 * (double)options->trees, "the simulation", err);
-    if (status == HUBTAIL_OK && options->observe != 0)
-        status = hubtail_seen_law_new(law, options->observe, &job->seen, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_tree_laws_init(&job->laws, job->law, options, err);
     if (status == HUBTAIL_OK)
         status =
-            hubtail_forest_plan_init(&job->plan, job->seen ? &job->seen->law : law, options, err);
+            hubtail_forest_plan_init(&job->plan, job->laws.root, job->laws.others, options, err);
     return status;
 }
 
@@ -163,13 +163,13 @@ hubtail_status hubtail_simulate(const hubtail_law *law, const hubtail_simulate_o
         status = grow_forest(&job, run, err);
     if (status == HUBTAIL_OK) {
         job.result->capped = job.plan.capped;
-        job.result->probability = job.plan.sizes.probability;
+        job.result->probability = job.plan.probability;
         *simulation = job.result;
     } else {
         hubtail_simulation_free(job.result);
     }
     hubtail_forest_plan_release(&job.plan);
-    hubtail_seen_law_free(job.seen);
+    hubtail_tree_laws_release(&job.laws);
     return status;
 }
 
@@ -210,7 +210,7 @@ hubtail_status hubtail_draw_simulated(const hubtail_law *law,
     else
         hubtail_drawing_release(&drawn);
     hubtail_forest_plan_release(&job.plan);
-    hubtail_seen_law_free(job.seen);
+    hubtail_tree_laws_release(&job.laws);
     return status;
 }
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "cascade/micromodel.h"
 #include "core/parallel.h"
 
 /* The finest bins of 1, 2, 5, 10, 20, ... that span the middle 95%. */
@@ -41,26 +42,52 @@ static void tabulate(const hubtail_simulation *simulation, hubtail_simulation_su
                 ->counts[bin_of(&table->median_depth, depth[i])][bin_of(&table->width, width[i])]++;
 }
 
-static hubtail_status summarise_law(const hubtail_law *law, double observe,
-                                    hubtail_simulation_summary *summary, hubtail_error *err)
+static hubtail_status summarise_law(const hubtail_law *law, hubtail_law_summary *summary,
+                                    double *masses, size_t *num_masses, hubtail_error *err)
 {
-    hubtail_seen_law *seen = NULL;
-    hubtail_status status = observe ? hubtail_seen_law_new(law, observe, &seen, err) : HUBTAIL_OK;
-    law = seen ? &seen->law : law;
-    summary->reach = seen ? seen->reach : 1;
+    hubtail_status status = hubtail_law_summarise(law, summary, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_law_summarise(law, &summary->law, err);
+        status = hubtail_law_masses(law, HUBTAIL_MAX_MASSES, masses, err);
+    for (double left = 1; left >= 1e-12 && *num_masses < HUBTAIL_MAX_MASSES;)
+        left -= masses[(*num_masses)++];
+    return status;
+}
+
+/* A tree ends if the tree of each of the root's children does. */
+static void end_with_root(const hubtail_tree_laws *laws, hubtail_law_summary *summary)
+{
+    double escape = fmin(hubtail_law_escape(laws->others, 0), 1e4), log_ends = 0;
+    hubtail_closed_law closed;
+    if (hubtail_law_is_closed(laws->root, &closed))
+        log_ends = hubtail_closed_log_mass(
+            (hubtail_closed_law){closed.mean * -expm1(-escape), closed.k}, 0);
+    else if (escape > 0)
+        log_ends = fmin(hubtail_law_log_beyond(laws->root, 0, escape), 0);
+    summary->extinction = exp(log_ends);
+    summary->survival = fabs(expm1(log_ends));
+}
+
+static hubtail_status summarise_laws(const hubtail_law *law,
+                                     const hubtail_simulate_options *options,
+                                     hubtail_simulation_summary *to, hubtail_error *err)
+{
+    hubtail_tree_laws laws;
+    hubtail_status status = hubtail_tree_laws_init(&laws, law, options, err);
+    to->reach = laws.seen_root ? laws.seen_root->reach : laws.seen ? laws.seen->reach : 1;
     if (status == HUBTAIL_OK)
-        status = hubtail_law_masses(law, HUBTAIL_MAX_MASSES, summary->masses, err);
-    for (double left = 1; left >= 1e-12 && summary->num_masses < HUBTAIL_MAX_MASSES;)
-        left -= summary->masses[summary->num_masses++];
-    hubtail_seen_law_free(seen);
+        status = summarise_law(laws.others, &to->law, to->masses, &to->num_masses, err);
+    if (status == HUBTAIL_OK && laws.root)
+        status =
+            summarise_law(laws.root, &to->root_law, to->root_masses, &to->num_root_masses, err);
+    if (status == HUBTAIL_OK && laws.root)
+        end_with_root(&laws, &to->root_law);
+    hubtail_tree_laws_release(&laws);
     return status;
 }
 
 typedef struct {
     const hubtail_law *law;
-    double observe;
+    const hubtail_simulate_options *options;
     const hubtail_simulation *simulation;
     hubtail_simulation_summary *summary;
 } summary_job;
@@ -75,7 +102,7 @@ static hubtail_status summarise_part(void *context, unsigned worker, uint64_t co
     const hubtail_simulation *from = job->simulation;
     hubtail_simulation_summary *to = job->summary;
     if (column == LAW)
-        return summarise_law(job->law, job->observe, to, err);
+        return summarise_laws(job->law, job->options, to, err);
     if (column < HUBTAIL_NUM_STATISTICS)
         return hubtail_summarise(from->statistics[column], from->trees, &to->statistics[column],
                                  err);
@@ -91,7 +118,9 @@ hubtail_status hubtail_simulation_summarise(const hubtail_law *law,
                                             hubtail_simulation_summary *summary, hubtail_error *err)
 {
     hubtail_simulation_summary result = {0};
-    summary_job job = {law, options ? options->observe : 0, simulation, &result};
+    hubtail_simulate_options defaults;
+    hubtail_simulate_options_init(&defaults);
+    summary_job job = {law, options ? options : &defaults, simulation, &result};
     hubtail_status status =
         hubtail_parallel_for(run, "summaries", NUM_PARTS, hubtail_num_workers(run, NUM_PARTS),
                              summarise_part, &job, err);

@@ -9,9 +9,10 @@
 #include "core/memory.h"
 #include "core/strides.h"
 
-hubtail_status hubtail_sizes_cells(hubtail_sizes *sizes, uint64_t limit, hubtail_cells *cells,
+hubtail_status hubtail_sizes_cells(hubtail_sizes *sizes, uint64_t size, hubtail_cells *cells,
                                    hubtail_error *err)
 {
+    uint64_t limit = size - sizes->roots + 1;
     bool endless = sizes->law->family == HUBTAIL_LAW_ZIPF;
     size_t wanted = endless ? limit + limit / 4 : sizes->law->num_weights;
     if (sizes->tabled < (endless ? limit : wanted)) {
@@ -34,7 +35,8 @@ hubtail_status hubtail_sizes_cells(hubtail_sizes *sizes, uint64_t limit, hubtail
         }
     }
     *cells = hubtail_cells_below(
-        (hubtail_cells){sizes->num_cells, sizes->children, sizes->log_mass}, (double)limit);
+        (hubtail_cells){sizes->num_cells, sizes->children, sizes->log_mass, (double)sizes->roots},
+        (double)limit);
     return hubtail_cut_short(wanted) ? HUBTAIL_ECANCELLED : HUBTAIL_OK;
 }
 
@@ -48,8 +50,9 @@ typedef struct {
 static double log_size_directly(const hubtail_sizes *sizes, uint64_t size)
 {
     if (sizes->is_closed)
-        return hubtail_closed_log_size(sizes->closed, (double)size, 1);
-    return size == 1 ? sizes->log_mass[0] : hubtail_forest_table_log_size(sizes->table, size);
+        return hubtail_closed_log_size(sizes->closed, (double)size, (double)sizes->roots);
+    return size == sizes->roots ? (double)size * sizes->log_mass[0]
+                                : hubtail_forest_table_log_size(sizes->table, size);
 }
 
 /* Visits run.first..high, by the contour if there is one. */
@@ -69,7 +72,7 @@ static hubtail_status visit_runs(size_walk *walk, hubtail_size_run run, uint64_t
             run.log_uncancelled =
                 hubtail_contour_log_sizes(contour, (double)run.first, run.count, log_mass);
         for (size_t i = 0; i < run.count; i++) {
-            if (sizes->span > 1 && (run.first + i - 1) % sizes->span)
+            if (sizes->span > 1 && (run.first + i - sizes->roots) % sizes->span)
                 log_mass[i] = -INFINITY;
             else if (!contour)
                 log_mass[i] = log_size_directly(sizes, run.first + i);
@@ -89,11 +92,11 @@ static hubtail_status choose_block(hubtail_sizes *sizes, uint64_t *width, hubtai
     hubtail_status status = hubtail_sizes_cells(sizes, run->first + *width, &cells, err);
     if (status != HUBTAIL_OK)
         return status;
-    double low = (double)run->first;
-    hubtail_tilt own = hubtail_tilt_for_size(hubtail_cells_below(cells, low), low);
+    double low = (double)run->first, others = cells.roots - 1;
+    hubtail_tilt own = hubtail_tilt_for_size(hubtail_cells_below(cells, low - others), low);
     for (;; *width /= 2) {
         double high = low + (double)*width;
-        run->cells = hubtail_cells_below(cells, high);
+        run->cells = hubtail_cells_below(cells, high - others);
         run->tilt = *width ? hubtail_tilt_for_size(run->cells, high) : own;
         if (hubtail_cut_short(cells.size))
             return HUBTAIL_ECANCELLED;
@@ -129,10 +132,10 @@ hubtail_status hubtail_sizes_walk(hubtail_sizes *sizes, uint64_t low, uint64_t h
 {
     size_walk walk = {sizes, visit, context, false};
     bool direct = sizes->is_closed || sizes->table;
-    hubtail_status status =
-        visit_runs(&walk, (hubtail_size_run){.first = low}, direct ? high : 1, NULL);
+    uint64_t roots = sizes->roots, grown = roots + sizes->least_family;
+    hubtail_size_run run = {.first = low > roots ? low : roots};
+    hubtail_status status = visit_runs(&walk, run, direct || high < roots ? high : roots, NULL);
     if (direct || status != HUBTAIL_OK)
         return status;
-    return walk_blocks(&walk, low > sizes->smallest_parent ? low : sizes->smallest_parent, high,
-                       err);
+    return walk_blocks(&walk, low > grown ? low : grown, high, err);
 }

@@ -12,8 +12,17 @@
 
 static const double LOG_NEGLIGIBLE = -21; /* a share of under 1e-9 */
 
-/* A finite tree is a tree of the dual law P(k) q^(k-1), whose mean is at most 1. Whether it has
- * more than n nodes stays the same if counts from n on all become n. */
+/* The log of the chance of an event in any of these trials. */
+static double log_any(double log_chance, double trials)
+{
+    if (trials == 1 || log_chance < -100)
+        return log_chance + log(trials);
+    return log(-expm1(trials * log1p(-exp(fmin(log_chance, 0)))));
+}
+
+/* A finite tree is a tree of the dual law P(k) q^(k-1), whose mean is at most 1. Whether a forest
+ * has more than n nodes stays the same if the counts that are too large for n all become the least.
+ */
 static hubtail_status tabled_log_finite_above(hubtail_sizes *sizes, uint64_t n, double *log_above,
                                               hubtail_error *err)
 {
@@ -29,15 +38,17 @@ static hubtail_status tabled_log_finite_above(hubtail_sizes *sizes, uint64_t n, 
         children[i] = cells.children[i];
         log_mass[i] = cells.log_mass[i] - escape * (children[i] - 1);
     }
-    children[cells.size] = (double)n;
-    log_mass[cells.size] = hubtail_law_log_beyond(sizes->law, n, escape) + escape;
-    hubtail_cells dual = {cells.size + (log_mass[cells.size] > -INFINITY), children, log_mass};
-    *log_above = log_mass[cells.size]; /* if the root must have no children, or n */
+    uint64_t too_large = n - sizes->roots + 1;
+    children[cells.size] = (double)too_large;
+    log_mass[cells.size] = hubtail_law_log_beyond(sizes->law, too_large, escape) + escape;
+    hubtail_cells dual = {cells.size + (log_mass[cells.size] > -INFINITY), children, log_mass,
+                          cells.roots};
+    *log_above = log_any(log_mass[cells.size], cells.roots); /* if all other counts are 0 */
     if (hubtail_cut_short(cells.size))
         status = HUBTAIL_ECANCELLED;
     else if (cells.size > 1)
         status = hubtail_contour_log_above(dual, (double)n, log_above, &sizes->tail_is_bound, err);
-    *log_above -= escape;
+    *log_above -= cells.roots * escape;
     free(children);
     return status;
 }
@@ -46,13 +57,16 @@ static hubtail_status tabled_log_finite_above(hubtail_sizes *sizes, uint64_t n, 
 static hubtail_status log_finite_from(hubtail_sizes *sizes, double n, double *log_finite,
                                       hubtail_error *err)
 {
-    if (n > 1 && !sizes->is_closed && isfinite(sizes->escape)) {
+    double roots = (double)sizes->roots;
+    if (n > roots && !sizes->is_closed && isfinite(sizes->escape)) {
         /* The contour's terms would cancel at a size that the law's period rules out. */
-        uint64_t steps = ((uint64_t)n - 2) / sizes->span + 1;
-        return tabled_log_finite_above(sizes, steps * sizes->span, log_finite, err);
+        uint64_t steps = ((uint64_t)n - sizes->roots - 1) / sizes->span + 1;
+        return tabled_log_finite_above(sizes, sizes->roots - 1 + steps * sizes->span, log_finite,
+                                       err);
     }
-    *log_finite = n > 1 && sizes->is_closed ? hubtail_closed_log_finite_from(sizes->closed, n, 1)
-                                            : -sizes->escape;
+    *log_finite = n > roots && sizes->is_closed
+                      ? hubtail_closed_log_finite_from(sizes->closed, n, roots)
+                      : -roots * sizes->escape;
     return HUBTAIL_OK;
 }
 
@@ -95,6 +109,7 @@ static hubtail_status sum_window_with_care(hubtail_sizes *sizes, uint64_t low, u
                          ? sum_window(sizes, low, high, &sum, err)
                          : hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the size table");
         } else if (cancellation > 1e8) {
+            sizes->log_doubt = sum.log_uncancelled + log(2e-8 / (double)sizes->span);
             status = hubtail_fail(err, HUBTAIL_ELIMIT,
                                   "sizes %llu to %llu fall in a gap between those that this law's "
                                   "rare, large counts reach, or start in one; start at a size that "
@@ -112,7 +127,9 @@ static hubtail_status bound_window(hubtail_sizes *sizes, hubtail_interval window
                                    hubtail_error *err)
 {
     uint64_t low = (uint64_t)window.low, high = (uint64_t)window.high;
-    if (sizes->log_finite == -INFINITY || (high - 1) / sizes->span * sizes->span < low - 1) {
+    uint64_t roots = sizes->roots;
+    if (sizes->log_finite == -INFINITY || high < roots ||
+        roots + (high - roots) / sizes->span * sizes->span < low) {
         sizes->log_finite = -INFINITY;
         return HUBTAIL_OK;
     }
@@ -129,7 +146,7 @@ static hubtail_status bound_window(hubtail_sizes *sizes, hubtail_interval window
     return sum_window_with_care(sizes, low, high, &sizes->log_finite, err);
 }
 
-static hubtail_status check_window(hubtail_interval window, hubtail_error *err)
+hubtail_status hubtail_window_check(hubtail_interval window, hubtail_error *err)
 {
     const double ends[] = {window.low, window.high == INFINITY ? window.low : window.high};
     for (size_t i = 0; i < 2; i++)
@@ -144,7 +161,7 @@ static hubtail_status check_window(hubtail_interval window, hubtail_error *err)
 
 static void find_lattice(hubtail_sizes *sizes, hubtail_cells cells)
 {
-    sizes->smallest_parent = (uint64_t)cells.children[cells.size > 1] + 1;
+    sizes->least_family = (uint64_t)cells.children[cells.size > 1];
     sizes->span = 0;
     for (size_t i = 0; i < cells.size; i++)
         for (uint64_t other = (uint64_t)cells.children[i]; other > 0;) { /* Euclid's algorithm */
@@ -154,33 +171,42 @@ static void find_lattice(hubtail_sizes *sizes, hubtail_cells cells)
         }
 }
 
-hubtail_status hubtail_sizes_init(hubtail_sizes *sizes, const hubtail_law *law,
-                                  hubtail_interval window, hubtail_error *err)
+hubtail_status hubtail_sizes_init(hubtail_sizes *sizes, const hubtail_law *law, hubtail_error *err)
 {
-    *sizes = (hubtail_sizes){.law = law, .span = 1};
+    *sizes = (hubtail_sizes){.law = law, .roots = 1, .span = 1};
     hubtail_status status = hubtail_law_check(law, err);
-    if (status != HUBTAIL_OK || (status = check_window(window, err)) != HUBTAIL_OK)
+    if (status != HUBTAIL_OK)
         return status;
     sizes->escape = hubtail_law_escape(law, 0);
     sizes->is_closed = hubtail_law_is_closed(law, &sizes->closed);
-    if (!sizes->is_closed) {
-        hubtail_cells cells;
-        size_t limit = law->family == HUBTAIL_LAW_WEIGHTS ? law->num_weights : 2;
-        if ((status = hubtail_sizes_cells(sizes, limit, &cells, err)) != HUBTAIL_OK)
-            return status;
+    if (sizes->is_closed)
+        return HUBTAIL_OK;
+    hubtail_cells cells;
+    size_t limit = law->family == HUBTAIL_LAW_WEIGHTS ? law->num_weights : 2;
+    if ((status = hubtail_sizes_cells(sizes, limit, &cells, err)) == HUBTAIL_OK)
         find_lattice(sizes, cells);
-    }
+    return status;
+}
 
-    status = log_finite_from(sizes, window.low, &sizes->log_finite, err);
-    double log_endless = log(-expm1(-sizes->escape));
-    if (sizes->tail_is_bound && !(sizes->log_finite < log_endless + LOG_NEGLIGIBLE))
+hubtail_status hubtail_sizes_weigh(hubtail_sizes *sizes, uint64_t roots, hubtail_interval window,
+                                   hubtail_error *err)
+{
+    hubtail_forest_table_free(sizes->table);
+    sizes->table = NULL;
+    sizes->tail_is_bound = false;
+    sizes->roots = roots;
+    sizes->log_doubt = 0;
+    hubtail_status status = log_finite_from(sizes, window.low, &sizes->log_finite, err);
+    double log_endless = log(-expm1(-(double)roots * sizes->escape));
+    double log_at_least =
+        window.low <= (double)roots ? 0 : fmin(0, hubtail_log_add(log_endless, sizes->log_finite));
+    if (sizes->tail_is_bound && !(sizes->log_finite < log_endless + LOG_NEGLIGIBLE)) {
+        sizes->probability.log_at_least = sizes->log_doubt = log_at_least;
         return hubtail_fail(
             err, HUBTAIL_ELIMIT,
             "the law's weights are too uneven to give the chance of a size of %.0f or more",
             window.low);
-    double log_at_least = fmin(0, hubtail_log_add(log_endless, sizes->log_finite));
-    if (window.low == 1)
-        log_at_least = 0;
+    }
     if (status == HUBTAIL_OK && isfinite(window.high))
         status = bound_window(sizes, window, err);
     sizes->probability = (hubtail_size_probability){
@@ -192,34 +218,4 @@ void hubtail_sizes_release(hubtail_sizes *sizes)
 {
     free(sizes->children);
     hubtail_forest_table_free(sizes->table);
-}
-
-typedef struct {
-    const hubtail_law *law;
-    hubtail_interval window;
-    hubtail_size_probability probability;
-} window_job;
-
-static hubtail_status weigh_window(void *context, unsigned worker, uint64_t item,
-                                   hubtail_error *err)
-{
-    (void)worker, (void)item;
-    window_job *job = context;
-    hubtail_sizes sizes;
-    hubtail_status status = hubtail_sizes_init(&sizes, job->law, job->window, err);
-    job->probability = sizes.probability;
-    hubtail_sizes_release(&sizes);
-    return status;
-}
-
-hubtail_status hubtail_law_size_probability(const hubtail_law *law, hubtail_interval size,
-                                            const hubtail_run *run,
-                                            hubtail_size_probability *probability,
-                                            hubtail_error *err)
-{
-    window_job job = {.law = law, .window = size};
-    hubtail_status status = hubtail_parallel_for(run, "sizes", 1, 1, weigh_window, &job, err);
-    if (status == HUBTAIL_OK)
-        *probability = job.probability;
-    return status;
 }

@@ -39,12 +39,12 @@ hubtail_tilt hubtail_tilt_by(hubtail_cells cells, double t, double *masses)
             memcpy(masses + start, weight, (end - start) * sizeof *masses);
     }
     if (hubtail_cut_short(cells.size))
-        return (hubtail_tilt){.t = t, .mean = 1, .variance = 1};
+        return (hubtail_tilt){.t = t, .mean = 1, .variance = 1, .roots = cells.roots};
     for (size_t i = 0; masses && i < cells.size; i++)
         masses[i] /= total;
     double excess = first / total;
     return (hubtail_tilt){t, peak + log(total), 1 + excess,
-                          fmax(0, second / total - excess * excess)};
+                          fmax(0, second / total - excess * excess), cells.roots};
 }
 
 typedef struct {
@@ -66,7 +66,7 @@ static double log_mean_gap(double x, void *context, double *slope)
 
 hubtail_tilt hubtail_tilt_for_size(hubtail_cells cells, double size)
 {
-    mean_equation equation = {cells, 1 - 1 / size, 1 / cells.children[cells.size - 1]};
+    mean_equation equation = {cells, 1 - cells.roots / size, 1 / cells.children[cells.size - 1]};
     double x = hubtail_solve_increasing(log_mean_gap, &equation, -INFINITY, INFINITY, 0, 1e-6);
     return hubtail_tilt_by(cells, x * equation.unit, NULL);
 }

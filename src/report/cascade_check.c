@@ -40,6 +40,22 @@ static void describe_pooled(json_t *tree, const hubtail_check_result *result)
     }
 }
 
+static void describe_roots(json_t *tree, const hubtail_check_roots *roots)
+{
+    hubtail_put_flag(tree, "separate", roots->separate);
+    hubtail_put_number(tree, "mean", roots->mean);
+    hubtail_put_number(tree, "others_mean", roots->others_mean);
+    hubtail_put_number(tree, "p", roots->p);
+}
+
+static void describe_sizes(json_t *tree, const hubtail_check_sizes *sizes)
+{
+    hubtail_put_count(tree, "at_least", sizes->size);
+    hubtail_put_count(tree, "trees", sizes->trees);
+    hubtail_put_number(tree, "expected", sizes->expected);
+    hubtail_put_number(tree, "p", sizes->p);
+}
+
 bool hubtail_pool_adds(const json_t *tree)
 {
     return hubtail_number_at(tree, "pooled.trees") > hubtail_has(tree, "pooled.includes_largest");
@@ -57,13 +73,15 @@ hubtail_report *hubtail_check_report(const hubtail_cascade_input *input,
     json_t *tree = report->tree;
     hubtail_put_count(tree, "seed", options->seed);
     hubtail_describe_cascades(report, input);
-    hubtail_put(tree, "options.offspring",
-                options->law ? hubtail_describe_law(options->law) : json_null());
+    hubtail_put(tree, "options.offspring", hubtail_describe_law(options->law));
+    hubtail_put(tree, "options.root_offspring", hubtail_describe_law(options->root_law));
     hubtail_put_count_or_null(tree, "options.trees", options->replicates);
     hubtail_put_count(tree, "replicates", result->replicates);
     hubtail_put_count(tree, "cap", result->cap);
     hubtail_put_count(tree, "capped", result->capped);
     hubtail_put_chance(tree, "at_least", result->log_at_least);
+    describe_roots(hubtail_put(tree, "roots", json_object()), &result->roots);
+    describe_sizes(hubtail_put(tree, "sizes", json_object()), &result->sizes);
     describe_largest(hubtail_put(tree, "statistics", json_object()), result);
     describe_pooled(hubtail_put(tree, "pooled", json_object()), result);
     hubtail_put_number(tree, "tests.unconditional", result->unconditional.p);

@@ -23,9 +23,7 @@ static void print_table(hubtail_page *page, json_t *statistics, const char *head
 
 static void print_largest(hubtail_page *page, const json_t *tree)
 {
-    json_t *given = hubtail_get(tree, "options.offspring");
-    g_autofree char *law = json_is_object(given) ? hubtail_law_text(given)
-                                                 : g_strdup("the forest's own offspring counts");
+    g_autofree char *law = hubtail_laws_text(tree);
     g_autofree char *chance = hubtail_chance_text(tree, "at_least");
     g_autofree char *text = g_strdup_printf(
         "Trees drawn from %s reach its {forest.largest.size|node} with chance %s. Each column has "

@@ -15,6 +15,8 @@ static json_t *list_numbers(const double *numbers, size_t n)
 
 json_t *hubtail_describe_law(const hubtail_law *law)
 {
+    if (!law)
+        return json_null();
     json_t *tree = json_object();
     hubtail_put_string(tree, "family", hubtail_law_name(law->family));
     if (law->family == HUBTAIL_LAW_WEIGHTS)
@@ -56,18 +58,21 @@ static void describe_options(json_t *tree, const hubtail_law *law,
                              const hubtail_simulate_options *options)
 {
     hubtail_put(tree, "offspring", hubtail_describe_law(law));
+    hubtail_put(tree, "root_offspring", hubtail_describe_law(options->root_law));
     hubtail_put_interval(tree, "size", options->size);
     hubtail_put_count(tree, "trees", options->trees);
     hubtail_put_number(tree, "cap", isinf(options->size.high) ? (double)options->cap : NAN);
     hubtail_put_number(tree, "observe", options->observe ? options->observe : NAN);
 }
 
-static void describe_offspring(json_t *tree, const hubtail_simulation_summary *summary)
+static json_t *describe_offspring(const hubtail_law_summary *law, const double *masses, size_t n)
 {
-    hubtail_put(tree, "law", list_numbers(summary->masses, summary->num_masses));
-    hubtail_put_number(tree, "mean", summary->law.mean);
-    hubtail_put_number(tree, "variance", summary->law.variance);
-    hubtail_put_number(tree, "extinction", summary->law.extinction);
+    json_t *tree = json_object();
+    hubtail_put(tree, "law", list_numbers(masses, n));
+    hubtail_put_number(tree, "mean", law->mean);
+    hubtail_put_number(tree, "variance", law->variance);
+    hubtail_put_number(tree, "extinction", law->extinction);
+    return tree;
 }
 
 static void describe_statistics(json_t *tree, const hubtail_simulate_options *options,
@@ -121,6 +126,8 @@ static void warn(hubtail_report *report, const hubtail_simulation *simulation,
         hubtail_warn(report, NULL,
                      isinf(summary->law.mean) ? "the law's mean and variance are infinite"
                                               : "the law's variance is infinite");
+    if (isinf(summary->root_law.variance))
+        hubtail_warn(report, NULL, "the variance of the root's law is infinite");
     if (simulation->probability.log_window < log(DBL_MIN))
         hubtail_warn(report, NULL, "the chance of such a size underflows: JSON also has its log");
 }
@@ -139,7 +146,12 @@ hubtail_report *hubtail_simulation_report(const hubtail_law *law,
     json_t *tree = report->tree;
     hubtail_put_count(tree, "seed", options->seed);
     describe_options(hubtail_put(tree, "options", json_object()), law, options);
-    describe_offspring(hubtail_put(tree, "offspring", json_object()), summary);
+    hubtail_put(tree, "offspring",
+                describe_offspring(&summary->law, summary->masses, summary->num_masses));
+    if (options->root_law)
+        hubtail_put(
+            tree, "root_offspring",
+            describe_offspring(&summary->root_law, summary->root_masses, summary->num_root_masses));
     hubtail_put_chance(tree, "window", simulation->probability.log_window);
     hubtail_put_chance(tree, "at_least", simulation->probability.log_at_least);
     if (options->observe)

@@ -6,7 +6,7 @@
 
 #include "report/report.h"
 
-/* The family, and its parameters or weights. */
+/* The family, and its parameters or weights; null for no law. */
 json_t *hubtail_describe_law(const hubtail_law *law);
 
 /* The mean, sd, median, middle 95% (`interval`) and quantiles. */
@@ -18,8 +18,8 @@ void hubtail_put_chance(json_t *tree, const char *name, double log_chance);
 /* That chance for people, even where it underflows: 1.2e-28718. The caller calls g_free(). */
 char *hubtail_chance_text(const json_t *tree, const char *name);
 
-/* A described law in words, as a pattern with no fields. The caller calls g_free(). */
-char *hubtail_law_text(json_t *law);
+/* The law or laws of a report in words, as a pattern with no fields. The caller calls g_free(). */
+char *hubtail_laws_text(const json_t *tree);
 
 /* A statistic's name with spaces. The caller calls g_free(). */
 char *hubtail_statistic_text(const char *name);

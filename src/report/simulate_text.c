@@ -32,11 +32,13 @@ char *hubtail_chance_text(const json_t *tree, const char *name)
     return g_string_free(text, FALSE);
 }
 
-char *hubtail_law_text(json_t *law)
+static void say_law(GString *text, json_t *law)
 {
-    if (hubtail_has(law, "weights"))
-        return g_strdup("the given weights");
-    GString *text = g_string_new(NULL);
+    if (!json_is_object(law) || hubtail_has(law, "weights")) {
+        hubtail_say(text, NULL,
+                    json_is_object(law) ? "the given weights" : "the observed offspring counts");
+        return;
+    }
     hubtail_say(text, law, "the {family} law with");
     const char *name, *separator = "";
     json_t *value;
@@ -47,6 +49,22 @@ char *hubtail_law_text(json_t *law)
         hubtail_say(text, law, pattern);
         separator = "and ";
     }
+}
+
+char *hubtail_laws_text(const json_t *tree)
+{
+    GString *text = g_string_new(NULL);
+    json_t *root = hubtail_get(tree, "options.root_offspring");
+    json_t *others = hubtail_get(tree, "options.offspring");
+    bool separate = json_is_object(root) || hubtail_has(tree, "roots.separate");
+    if (json_is_object(root)) {
+        say_law(text, root);
+        hubtail_say(text, NULL, "for roots and");
+    }
+    say_law(text, others);
+    if (separate)
+        hubtail_say(text, NULL,
+                    json_is_object(root) ? "for later nodes" : "of roots and of later nodes apart");
     return g_string_free(text, FALSE);
 }
 
@@ -57,40 +75,62 @@ char *hubtail_statistic_text(const char *name)
     return g_strdelimit(g_strdup(name), "_", ' ');
 }
 
-static void print_masses(hubtail_page *page, const json_t *masses)
+static void add_chances(GString *table, const char *label, const json_t *masses, size_t shown)
+{
+    g_string_append_printf(table, "\n%s", label);
+    for (size_t k = 0; k < shown; k++)
+        append_number(g_string_append_c(table, '\t'),
+                      k < json_array_size(masses) ? number_at(masses, k) : 0, 4);
+}
+
+/* The root's masses may be NULL. */
+static void print_masses(hubtail_page *page, const json_t *masses, const json_t *root)
 {
     g_autoptr(GString) table = g_string_new("children");
-    g_autoptr(GString) chances = g_string_new("\nchance");
-    size_t shown = MIN(json_array_size(masses), MASSES_SHOWN);
-    for (size_t k = 0; k < shown; k++) {
+    size_t most = MAX(json_array_size(masses), json_array_size(root));
+    size_t shown = MIN(most, MASSES_SHOWN);
+    for (size_t k = 0; k < shown; k++)
         g_string_append_printf(table, "\t%zu", k);
-        append_number(g_string_append_c(chances, '\t'), number_at(masses, k), 4);
-    }
-    g_string_append(table, shown < json_array_size(masses) ? "\t..." : "");
-    hubtail_print_rows(page, g_string_append(table, chances->str), "lrrrrrrl");
+    g_string_append(table, shown < most ? "\t..." : "");
+    if (root)
+        add_chances(table, "root", root, shown);
+    add_chances(table, root ? "later node" : "chance", masses, shown);
+    hubtail_print_rows(page, table, "lrrrrrrl");
+}
+
+static void say_moments(GString *text, const json_t *law, const char *opening)
+{
+    hubtail_say(text, law, opening);
+    hubtail_say(text, law,
+                !json_is_number(hubtail_get(law, "mean")) ? "mean is infinite."
+                : !json_is_number(hubtail_get(law, "variance"))
+                    ? "mean is {mean} and the variance infinite."
+                    : "mean is {mean} and the variance {variance}.");
 }
 
 static void print_offspring(hubtail_page *page, const json_t *tree)
 {
-    g_autofree char *law = hubtail_law_text(hubtail_get(tree, "options.offspring"));
+    const json_t *law = hubtail_get(tree, "offspring"), *root = hubtail_get(tree, "root_offspring");
+    g_autofree char *laws = hubtail_laws_text(tree);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "From %s.", law);
+    g_string_printf(text, "From %s.", laws);
     if (hubtail_has(tree, "options.observe"))
         hubtail_say(
             text, tree,
             "Each node is sampled with chance {options.observe:exact}, and we see the paths "
             "from the root to those nodes. A true tree has one with chance "
             "{probability.seen}. All below is of the seen trees, unless marked true.");
-    hubtail_say(text, tree,
-                !json_is_number(hubtail_get(tree, "offspring.mean")) ? "The mean is infinite."
-                : !json_is_number(hubtail_get(tree, "offspring.variance"))
-                    ? "Mean {offspring.mean}, infinite variance."
-                    : "Mean {offspring.mean}, variance {offspring.variance}.");
-    hubtail_say(text, tree, "A tree dies out with chance {offspring.extinction}.");
+    if (root) {
+        say_moments(text, root, "For roots, the");
+        say_moments(text, law, "For later nodes, the");
+    } else {
+        say_moments(text, law, "The");
+    }
+    hubtail_say(text, root ? root : law, "A tree dies out with chance {extinction}.");
     hubtail_print_heading(page, NULL, "Offspring");
     hubtail_print_paragraph(page, tree, text->str);
     hubtail_print_gap(page);
-    print_masses(page, hubtail_get(tree, "offspring.law"));
+    print_masses(page, hubtail_get(law, "law"), hubtail_get(root, "law"));
 }
 
 static void say_condition(GString *text, const json_t *tree)

@@ -10,6 +10,7 @@
 enum { MAX_NODES = 20000, REPLICATES = 79, FORESTS = 400 };
 
 static const double WEIGHTS[] = {0.45, 0.25, 0.2, 0.1};
+static const double FERTILE[] = {0.1, 0.1, 0.3, 0.5};
 static const hubtail_law LAW = {.weights = WEIGHTS, .num_weights = COUNT(WEIGHTS)};
 
 typedef struct {
@@ -65,7 +66,7 @@ static hubtail_cascades *grow(const recipe *how, uint64_t seed)
 static hubtail_check_result check(const recipe *how, const hubtail_law *law, uint64_t seed)
 {
     hubtail_cascades *cascades = grow(how, seed);
-    hubtail_check_options options = {law, REPLICATES, seed};
+    hubtail_check_options options = {.law = law, .replicates = REPLICATES, .seed = seed};
     hubtail_check_result result;
     assert_ok(
         hubtail_cascade_check(cascades, &options, &(hubtail_run){.threads = 1}, &result, NULL));
@@ -90,7 +91,7 @@ static void assert_calibrated(recipe how, const hubtail_law *law)
     static const hubtail_statistic shape[] = {HUBTAIL_HEIGHT, HUBTAIL_MEDIAN_DEPTH, HUBTAIL_WIDTH,
                                               HUBTAIL_VIRALITY};
     static double largest[4][FORESTS], pooled[4][FORESTS], sized[4][FORESTS];
-    double exact[FORESTS], verdict[FORESTS];
+    double exact[FORESTS], verdict[FORESTS], roots[FORESTS];
     for (size_t i = 0; i < FORESTS; i++) {
         hubtail_check_result result = check(&how, law, i);
         for (size_t s = 0; s < 4; s++) {
@@ -99,6 +100,7 @@ static void assert_calibrated(recipe how, const hubtail_law *law)
             sized[s][i] = result.given_size.statistics[shape[s]].p;
         }
         exact[i] = result.pooled.p;
+        roots[i] = result.roots.p;
         verdict[i] = result.p;
         assert_int_equal(result.verdict <= HUBTAIL_CHECK_OTHER_LAW, result.p <= 0.05);
     }
@@ -108,6 +110,7 @@ static void assert_calibrated(recipe how, const hubtail_law *law)
         assert_valid(sized[s]);
     }
     assert_valid(verdict);
+    assert_true(how.trees < 10 ? isnan(roots[0]) : uniformity_p(roots, FORESTS) > 1e-4);
     /* These two have few ties, so they must not be conservative either. */
     assert_true(uniformity_p(exact, FORESTS) > 1e-4);
     assert_true(uniformity_p(pooled[3], FORESTS) > 1e-4);
@@ -145,10 +148,39 @@ static void assert_detected(recipe how, int departure)
 static void test_offspring_that_depend_on_depth(void **state)
 {
     (void)state;
-    static const double fertile[] = {0.1, 0.1, 0.3, 0.5}, chains[] = {0, 1, 0, 0};
-    assert_detected((recipe){300, 1, 20, fertile, 1}, -1);
-    assert_detected((recipe){1, 1000, 5000, fertile, 7}, -1);
+    static const double chains[] = {0, 1, 0, 0};
+    assert_detected((recipe){300, 1, 40, FERTILE, 2}, -1);
+    assert_detected((recipe){1, 1000, 5000, FERTILE, 7}, -1);
     assert_detected((recipe){30, 8, 30, chains, 3}, 1);
+}
+
+static void test_roots_that_differ_get_their_own_law(void **state)
+{
+    (void)state;
+    const recipe how = {300, 1, 20, FERTILE, 1};
+    double p[FORESTS / 4];
+    for (size_t i = 0; i < COUNT(p); i++) {
+        hubtail_check_result result = check(&how, NULL, i);
+        assert_true(result.roots.separate);
+        p[i] = result.p;
+    }
+    assert_true(uniformity_p(p, COUNT(p)) > 1e-4);
+    assert_int_equal(check(&how, &LAW, 0).verdict, HUBTAIL_CHECK_REJECTED);
+}
+
+static size_t count_selection(recipe how)
+{
+    size_t found = 0;
+    for (uint64_t seed = 0; seed < 100; seed++)
+        found += check(&how, NULL, seed).verdict == HUBTAIL_CHECK_SELECTION;
+    return found;
+}
+
+static void test_selection_needs_missing_trees(void **state)
+{
+    (void)state;
+    assert_in_range(count_selection((recipe){.trees = 30, .low = 1, .high = 600}), 0, 8);
+    assert_in_range(count_selection((recipe){.trees = 30, .low = 3, .high = 600}), 80, 100);
 }
 
 static void test_cancelling_the_exact_test(void **state)
@@ -170,6 +202,8 @@ int main(void)
         cmocka_unit_test(test_selected_forests_with_their_law),
         cmocka_unit_test(test_one_large_tree),
         cmocka_unit_test(test_offspring_that_depend_on_depth),
+        cmocka_unit_test(test_roots_that_differ_get_their_own_law),
+        cmocka_unit_test(test_selection_needs_missing_trees),
         cmocka_unit_test(test_cancelling_the_exact_test),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-#include <hubtail/simulate.h>
+#include <hubtail/summary.h>
 
 #include "core/random.h"
 #include "laws.h"
@@ -18,8 +18,8 @@ enum { SEEN_SIZE, SEEN_HEIGHT, ONE_CHILD, TRUE_SIZE, TRUE_WIDTH, NUM_MEASURES };
 static const double Q = 0.03331968, RATE = 0.00131384; /* the fit to the paper's table */
 
 /* Returns false if the true tree is too large to hold, and so to be seen in the window. */
-static bool send_sample_reconstruct(const double *mass, double rate, hubtail_rng *rng,
-                                    double measures[NUM_MEASURES])
+static bool send_sample_reconstruct(const double *root, const double *mass, double rate,
+                                    hubtail_rng *rng, double measures[NUM_MEASURES])
 {
     static uint32_t parent[MOST_NODES + MOST_CHILDREN], depth[MOST_NODES + MOST_CHILDREN];
     static uint8_t seen_children[MOST_NODES + MOST_CHILDREN];
@@ -29,7 +29,7 @@ static bool send_sample_reconstruct(const double *mass, double rate, hubtail_rng
         if (size > MOST_NODES)
             return false;
         double u = hubtail_rng_uniform(rng);
-        for (size_t k = 0; k + 1 < MOST_CHILDREN && (u -= mass[k]) > 0; k++) {
+        for (size_t k = 0; k + 1 < MOST_CHILDREN && (u -= (node ? mass : root)[k]) > 0; k++) {
             parent[size] = node;
             depth[size++] = depth[node] + 1;
         }
@@ -50,26 +50,29 @@ static bool send_sample_reconstruct(const double *mass, double rate, hubtail_rng
     return true;
 }
 
-static void compare_with_literal(hubtail_law law, double rate, hubtail_interval window,
-                                 size_t wanted)
+static void compare_with_literal(hubtail_law law, const hubtail_law *root, double rate,
+                                 hubtail_interval window, size_t wanted)
 {
     enum { TREES = 4000 };
     double mass[MOST_CHILDREN], *literal = calloc(wanted, NUM_MEASURES * sizeof *literal),
                                 tries = 0;
     assert_ok(hubtail_law_masses(&law, MOST_CHILDREN, mass, NULL));
+    double root_mass[MOST_CHILDREN];
+    assert_ok(hubtail_law_masses(root ? root : &law, MOST_CHILDREN, root_mass, NULL));
     hubtail_rng rng;
     hubtail_rng_init(&rng, 5, HUBTAIL_STREAM_TEST, 0);
     for (double *row = literal; row < literal + wanted * NUM_MEASURES; tries++)
-        if (send_sample_reconstruct(mass, rate, &rng, row) && row[SEEN_SIZE] >= window.low &&
-            row[SEEN_SIZE] <= window.high)
+        if (send_sample_reconstruct(root_mass, mass, rate, &rng, row) &&
+            row[SEEN_SIZE] >= window.low && row[SEEN_SIZE] <= window.high)
             row += NUM_MEASURES;
 
-    hubtail_simulate_options options = {.size = window, .trees = TREES, .observe = rate};
+    hubtail_simulate_options options = {
+        .size = window, .trees = TREES, .observe = rate, .root_law = root};
     hubtail_simulation *fast = NULL;
-    hubtail_seen_law *seen = NULL;
+    static hubtail_simulation_summary summary;
     assert_ok(hubtail_simulate(&law, &options, NULL, &fast, NULL));
-    assert_ok(hubtail_seen_law_new(&law, rate, &seen, NULL));
-    assert_close(seen->reach * exp(fast->probability.log_window), (double)wanted / tries,
+    assert_ok(hubtail_simulation_summarise(&law, &options, fast, NULL, &summary, NULL));
+    assert_close(summary.reach * exp(fast->probability.log_window), (double)wanted / tries,
                  4 / sqrt((double)wanted));
     const double *columns[NUM_MEASURES] = {
         fast->statistics[HUBTAIL_SIZE], fast->statistics[HUBTAIL_HEIGHT],
@@ -81,7 +84,6 @@ static void compare_with_literal(hubtail_law law, double rate, hubtail_interval 
                     gsl_stats_mean(literal + i, NUM_MEASURES, wanted), 4 * sd * error);
         assert_near(sd, gsl_stats_sd(literal + i, NUM_MEASURES, wanted), 5 * sd * error);
     }
-    hubtail_seen_law_free(seen);
     hubtail_simulation_free(fast);
     free(literal);
 }
@@ -91,17 +93,19 @@ static void every_kind_of_law_matches_the_literal_procedure(void **state)
     (void)state;
     const hubtail_law laws[] = {LAW(POISSON, 0.9), LAW(NBINOM, 0.85, 0.7), LAW(BINOMIAL, 3, 0.31),
                                 WEIGHTS(6, 1, 0, 2, 0, 0.2), WEIGHTS(1, 9)};
+    const hubtail_law roots[] = {LAW(NBINOM, 2, 3), WEIGHTS(1, 0, 0, 2, 1)};
     for (size_t i = 0; i < COUNT(laws); i++) {
-        compare_with_literal(laws[i], 0.15, (hubtail_interval){3, 25}, 4000);
-        compare_with_literal(laws[i], 1, (hubtail_interval){3, 25}, 1000);
+        compare_with_literal(laws[i], NULL, 0.15, (hubtail_interval){3, 25}, 4000);
+        compare_with_literal(laws[i], NULL, 1, (hubtail_interval){3, 25}, 1000);
+        compare_with_literal(laws[i], &roots[i % 2], 0.15, (hubtail_interval){1, 25}, 2000);
     }
 }
 
 static void the_papers_micromodel_matches_the_literal_procedure(void **state)
 {
     (void)state;
-    compare_with_literal((hubtail_law)LAW(BINOMIAL, 30, Q), RATE, (hubtail_interval){2442, 3250},
-                         25);
+    compare_with_literal((hubtail_law)LAW(BINOMIAL, 30, Q), NULL, RATE,
+                         (hubtail_interval){2442, 3250}, 25);
 }
 
 static void the_papers_micromodel_has_the_known_figures(void **state)

@@ -87,6 +87,9 @@ static void parts_of_a_simulation_are_its_trees(void **state)
     compare_parts(&law, options);
     options.size = (hubtail_interval){20, 3000};
     compare_parts(&law, options);
+    const hubtail_law root = {.family = HUBTAIL_LAW_ZIPF, .parameters = {1.5}};
+    compare_parts(&law,
+                  (hubtail_simulate_options){.size = {3, INFINITY}, .cap = 500, .root_law = &root});
     options.observe = 0.3;
     options.size.high = 40;
     compare_parts(&law, options);

@@ -67,6 +67,9 @@ JOBS = {
     "--trees {size}",
     "simulate-thinned": "cascade simulate --offspring 5,3,2 --observe 0.3 --size 5:9 --trees 50",
     "check": "cascade check trees.csv --trees 200",
+    "simulate-roots": "cascade simulate --offspring 5,3,2 --root-offspring nbinom:3,2 --size 5:40 "
+    "--observe 0.5 --trees 20",
+    "check-roots": "cascade check chains.csv --trees 40 --root-offspring poisson:2",
     "check-law": "cascade check chains.csv --trees 200 --offspring poisson:0.9 --json",
     "demo": "demo",
 }

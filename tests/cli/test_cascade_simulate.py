@@ -267,3 +267,14 @@ def test_work_past_the_memory_is_refused_with_its_size(hubtail, command):
         arguments, capture_output=True, text=True, cwd=hubtail.folder, preexec_fn=cap
     )
     assert process.returncode == 1 and "GB of memory" in process.stderr
+
+
+def test_a_root_with_a_law_of_its_own(hubtail):
+    options = ("--offspring", "3,1", "--root-offspring", "1,0,1", "--size", 4, "--trees", 50)
+    result = hubtail.json("cascade", "simulate", *options)
+    # One of the root's two children has a child, and the two other nodes have none.
+    assert result["probability"]["window"] == pytest.approx(1 / 2 * 2 * 1 / 4 * (3 / 4) ** 2)
+    assert result["probability"]["at_least"] == pytest.approx(1 / 2 * (1 - (3 / 4) ** 2))
+    assert result["root_offspring"]["law"] == pytest.approx([0.5, 0, 0.5])
+    assert result["statistics"]["width"]["interval"] == [2, 2]
+    assert "later node  0.7500" in hubtail.run("cascade", "simulate", *options).stdout

@@ -19,6 +19,7 @@ static const double LEAST_MEAN = 1e-30;
 typedef struct {
     hubtail_likelihood data; /* only its data, and not its law */
     double contacts;
+    bool smallest_is_given;
 } seen_cases;
 
 static double log_all_reach(const hubtail_histogram *trees, double size, double contacts, double q,
@@ -45,7 +46,7 @@ static double seen_loglik(double mean, double rate, void *context)
         sum +=
             (double)offspring->counts[i] * (hubtail_closed_log_mass(thinned, offspring->values[i]) +
                                             log((offspring->values[i] == 0 ? rate : 1) / reach));
-    if (data->given) { /* divide by P(size = n) in place of P(size >= n) */
+    if (seen->smallest_is_given) { /* divide by P(size = n) in place of P(size >= n) */
         hubtail_seen_size least = hubtail_seen_size_chance(contacts, q, rate, data->min_size);
         sum = least.log_exactly > -INFINITY ? sum + least.log_at_least - least.log_exactly
                                             : -INFINITY;
@@ -79,7 +80,7 @@ static hubtail_status draw_one(void *context, unsigned worker, uint64_t item, hu
     true_trees *trees = context;
     hubtail_rng rng;
     hubtail_rng_init(&rng, trees->seed, HUBTAIL_STREAM_OFFSPRING_RESAMPLE, item);
-    hubtail_true_tree tree = hubtail_draw_true_tree(trees->law, trees->tree, &rng);
+    hubtail_true_tree tree = hubtail_draw_true_tree(trees->law, NULL, trees->tree, &rng);
     trees->sizes[item] = tree.size;
     trees->widths[item] = tree.width;
     return HUBTAIL_OK;
@@ -144,16 +145,26 @@ static hubtail_contacts_fit fit_seen(seen_cases *seen)
     hubtail_surface_fit(&surface);
     hubtail_interval means = hubtail_surface_log_means(&surface), rates = surface.log_shapes;
     bool has_rate = rates.low > log(RATES[0]) || rates.high < 0;
+    seen->smallest_is_given = seen->data.given; /* as for the laws that it is compared with */
+    double loglik = seen_loglik(exp(surface.log_mean), exp(surface.log_shape), seen);
     hubtail_ranged_estimate unknown = {NAN, {NAN, NAN}};
     return (hubtail_contacts_fit){
         .q = {fmin(or_zero(surface.log_mean, LEAST_MEAN) / contacts, 1),
               {or_zero(means.low, LEAST_MEAN) / contacts, fmin(exp(means.high) / contacts, 1)}},
         .rate = {has_rate ? or_zero(surface.log_shape, RATES[0]) : NAN,
                  {or_zero(rates.low, RATES[0]), exp(rates.high)}},
-        .loglik = fmin(surface.top, 0),
+        .loglik = fmin(loglik, 0),
         .true_cases = NAN,
         .true_size = unknown,
         .true_width = unknown};
+}
+
+/* At a large least size, each tree tells little of q but by how far it passes that size. So one
+ * that sets the least size biases q even among dozens, and its size is always taken as given. */
+static bool sets_least_size(const hubtail_cascades *cascades, double min_size)
+{
+    return cascades->forest && min_size > 1 && cascades->clusters[0].count == 1 &&
+           (double)cascades->clusters[0].size == min_size;
 }
 
 hubtail_status hubtail_fit_contacts(const hubtail_cascades *cascades,
@@ -171,7 +182,9 @@ hubtail_status hubtail_fit_contacts(const hubtail_cascades *cascades,
     hubtail_likelihood plain = {.offspring = offspring};
     hubtail_likelihood_prepare(&plain);
     bool uncorrected = hubtail_size_bound(&evidence->likelihood) > 1 && evidence->tells_nothing;
-    *fit = fit_seen(&(seen_cases){uncorrected ? plain : evidence->likelihood, (double)contacts});
+    hubtail_likelihood data = uncorrected ? plain : evidence->likelihood;
+    *fit =
+        fit_seen(&(seen_cases){data, (double)contacts, sets_least_size(cascades, data.min_size)});
     fit->uncorrected = uncorrected;
     if (fit->rate.value > 0)
         fit->true_cases = expected_true_cases(fit, (double)contacts, plain.cases, plain.children);

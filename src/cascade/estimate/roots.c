@@ -9,12 +9,6 @@
 
 enum { MAX_TERMS = 8 * HUBTAIL_MAX_SIZE_BOUND };
 
-/* P(X = count + 1) / P(X = count) */
-static double mass_ratio(hubtail_closed_law law, double count)
-{
-    return law.mean * (1 + count / law.k) / ((count + 1) * (1 + law.mean / law.k));
-}
-
 /* The chance of n >= 1 nodes below the root: by Dwass's formula, the sum over its j children of
  * P(j) (j / n) P(X_1 + ... + X_n = n - j). */
 static double mass_below(const double *root_masses, hubtail_closed_law other, int n)
@@ -23,7 +17,7 @@ static double mass_below(const double *root_masses, hubtail_closed_law other, in
     double mass = exp(hubtail_closed_log_mass(sum_law, 0)), sum = 0;
     for (int j = n; j >= 1; j--) {
         sum += j * root_masses[j] * mass;
-        mass *= mass_ratio(sum_law, n - j);
+        mass *= hubtail_closed_mass_ratio(sum_law, n - j);
     }
     return sum / n;
 }
@@ -36,7 +30,7 @@ double hubtail_rooted_log_at_least(hubtail_closed_law root, hubtail_closed_law o
     double grows = -expm1(log_leaf), left = grows;
     masses[0] = exp(log_leaf);
     for (int below = 1; below < n - 1; below++) {
-        masses[below] = masses[below - 1] * mass_ratio(root, below - 1);
+        masses[below] = masses[below - 1] * hubtail_closed_mass_ratio(root, below - 1);
         left -= mass_below(masses, other, below);
     }
     if (left >= 1e-7 * grows)
@@ -46,7 +40,7 @@ double hubtail_rooted_log_at_least(hubtail_closed_law root, hubtail_closed_law o
     hubtail_closed_law lasting = {root.mean * hubtail_closed_survival(other), root.k};
     double endless = -expm1(hubtail_closed_log_mass(lasting, 0)), sum = 0, term = 1;
     for (int below = n - 1; below < MAX_TERMS && term > 1e-11 * sum; below++) {
-        masses[below] = masses[below - 1] * mass_ratio(root, below - 1);
+        masses[below] = masses[below - 1] * hubtail_closed_mass_ratio(root, below - 1);
         sum += term = mass_below(masses, other, below);
     }
     return log(endless + sum);

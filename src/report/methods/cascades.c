@@ -92,15 +92,8 @@ static void say_cascade_fit(GString *text, const json_t *tree)
 
 static void say_law(GString *text, const json_t *tree)
 {
-    json_t *given = hubtail_get(tree, "options.offspring");
-    if (hubtail_has(given, "weights")) {
-        hubtail_say(text, tree, "a given table of offspring weights");
-    } else if (json_is_object(given)) {
-        g_autofree char *law = hubtail_law_text(given);
-        hubtail_say(text, NULL, law);
-    } else {
-        hubtail_say(text, tree, "the observed offspring counts");
-    }
+    g_autofree char *laws = hubtail_laws_text(tree);
+    hubtail_say(text, NULL, laws);
     g_string_append_c(text, '.');
 }
 
@@ -141,13 +134,15 @@ static void say_check(GString *text, const json_t *tree)
                 "{replicates|draw}, with trees of any size, trees of the same size, and trees with "
                 "the same offspring counts. The last are uniform over the plane trees with those "
                 "counts, whatever the law and the selection on size.");
+    hubtail_say_if(text, tree, "roots.separate", "Each root kept its number of children.");
     if (hubtail_pool_adds(tree))
         hubtail_say(text, tree,
                     "Means over the {pooled.trees|tree} whose counts allow more than one shape "
                     "were compared with those of random trees with the same counts.");
     hubtail_say(text, tree,
                 "The statistics given the counts were tested together, by ranking the data among "
-                "the draws on the least of their p-values.");
+                "the draws on the least of their p-values. A binomial test of the number of trees "
+                "with {sizes.at_least} nodes or more asked whether small ones were missing.");
 }
 
 const hubtail_report_kind HUBTAIL_CASCADE_FIT_REPORT = {"Branching-process fit", say_cascade_fit};
