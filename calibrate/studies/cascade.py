@@ -1,6 +1,7 @@
 """`cascade fit` and `cascade check` on branching processes that NumPy grows, case by case."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -10,9 +11,13 @@ import numpy as np
 from hubtail import cascade
 from scipy import optimize, stats
 
-from calibrate.harness import Bias, Covers, Errs, Finds, Seen, Study
+from calibrate.harness import Bias, Covers, Errs, Finds, Seen, Stays, Study
 
 DRAWS = 199  # of each check
+OPPOSITES = [
+    ("shallower|more compact|near the root|early nodes", "deeper|strung out|come late"),
+    ("narrower", "wider"),
+]
 
 
 @dataclass(frozen=True)
@@ -133,11 +138,13 @@ def heavy_tail(rng: np.random.Generator, n: int) -> Seen:
     return {"top": result.top_check.p < 0.05}
 
 
-def zealous_roots(rng: np.random.Generator, n: int) -> Seen:
-    def law(rng: np.random.Generator, cases: int, depth: int) -> Any:
-        return Law(0.5 if depth else 1, 0.5)(rng, cases)
+def two_laws(root_R: float, rng: np.random.Generator, cases: int, depth: int) -> Any:
+    return Law(0.5 if depth else root_R, 0.5)(rng, cases)
 
-    return {"roots": cascade.fit(grow(rng, law, n).pairs(), threads=1).roots.outcome == "differ"}
+
+def zealous_roots(rng: np.random.Generator, n: int) -> Seen:
+    pairs = grow(rng, partial(two_laws, 1), n).pairs()
+    return {"roots": cascade.fit(pairs, threads=1).roots.outcome == "differ"}
 
 
 def micromodel(least: int, rng: np.random.Generator, n: int) -> Seen:
@@ -182,8 +189,19 @@ def chain_letters(q: float, rate: float, least: int, rng: np.random.Generator, n
     return {"q": holds(found.q_interval, q), "rate": holds(found.rate_interval, rate)}
 
 
-def check(law: Law, compared_with: str, rng: np.random.Generator, n: int) -> Seen:
-    pairs = select(partial(grow, rng, law), n, 5).pairs()
+def verdict(pairs: Any, rng: np.random.Generator, **laws: Any) -> Seen:
+    result = cascade.check(pairs, trees=DRAWS, seed=int(rng.integers(2**32)), threads=1, **laws)
+    code, text = result.verdict.code, result.verdict.text
+    return {
+        "rejects": code in ("rejected", "other_law"),
+        "selection": code == "selection",
+        "roots": result.roots.separate,
+        "both": any(re.search(low, text) and re.search(high, text) for low, high in OPPOSITES),
+    }
+
+
+def check(law: Any, least: int, compared_with: str, rng: np.random.Generator, n: int) -> Seen:
+    pairs = select(partial(grow, rng, law), n, least).pairs()
     offspring = None
     if compared_with == "truth":
         offspring = f"nbinom:{law.R},{law.k}"
@@ -191,9 +209,28 @@ def check(law: Law, compared_with: str, rng: np.random.Generator, n: int) -> See
         found = cascade.fit(pairs, threads=1).negative_binomial.corrected
         R, k = max(found.R, 1e-6), 1e9 if found.k is None else max(found.k, 1e-6)
         offspring = f"nbinom:{R},{k}"
-    seed = int(rng.integers(2**32))
-    result = cascade.check(pairs, offspring=offspring, trees=DRAWS, seed=seed, threads=1)
-    return {"rejects": result.verdict.code in ("rejected", "other_law")}
+    return verdict(pairs, rng, offspring=offspring)
+
+
+def check_two_laws(rng: np.random.Generator, n: int) -> Seen:
+    pairs = grow(rng, partial(two_laws, 5), n).pairs()
+    return verdict(pairs, rng, offspring="nbinom:0.5,0.5", root_offspring="nbinom:5,0.5")
+
+
+def check_sentinel(rng: np.random.Generator, n: int) -> Seen:
+    """A tree is seen if one of its cases is sampled."""
+    forest = grow(rng, Law(0.8, 0.5), 20 * n + 200)
+    seen = np.unique(forest.trees[rng.random(len(forest.trees)) < 0.1])[:n]
+    return verdict(forest.only(np.isin(forest.trees, seen)).pairs(), rng)
+
+
+def check_letters(rng: np.random.Generator, n: int) -> Seen:
+    return verdict(large_trees(rng, seen_law(30, 0.0332, 0.0013), n, 2442), rng)
+
+
+def brooms(rng: np.random.Generator, cases: int, depth: int) -> Any:
+    """A broad top, from which a few long chains hang."""
+    return rng.poisson((6, 0.15)[depth], cases) if depth < 2 else rng.binomial(1, 0.85, cases)
 
 
 R, K = Covers("R", "R covered"), Covers("k", "k covered")
@@ -201,6 +238,8 @@ BIAS = Bias("bias", "bias of R", within=0.01)
 ROOTS, TOP = Errs("roots", "roots said to differ"), Errs("top", "top said to be too heavy")
 CONTACTS = [Covers("q", "q covered"), Covers("rate", "rate covered")]
 REJECTS = [Errs("rejects", "rejected")]
+NO_SELECTION = Errs("selection", "selection credited")
+SELECTION = Finds("selection", "selection credited", at_least=0.8)
 CHECKED = f"of 5 cases or more, {DRAWS} draws"
 
 fit_study = partial(Study, "cascade fit")
@@ -282,23 +321,72 @@ STUDIES = [
     ),
     check_study(
         f"R = 0.8, k = 0.5, {CHECKED}",
-        trial=partial(check, Law(0.8, 0.5), "counts"),
-        measures=REJECTS,
+        trial=partial(check, Law(0.8, 0.5), 5, "counts"),
+        measures=[*REJECTS, Errs("roots", "roots said to differ", level=0.01)],
         quick=True,
     ),
     check_study(
         f"R = 0.8, k = 0.5, {CHECKED}, against that law",
-        trial=partial(check, Law(0.8, 0.5), "truth"),
+        trial=partial(check, Law(0.8, 0.5), 5, "truth"),
         measures=REJECTS,
     ),
     check_study(
         f"R = 0.8, k = 0.5, {CHECKED}, against the law fitted to them",
-        trial=partial(check, Law(0.8, 0.5), "fit"),
+        trial=partial(check, Law(0.8, 0.5), 5, "fit"),
         measures=REJECTS,
     ),
     check_study(
         f"R from 2 falls by 30% a generation, k = 0.5, {CHECKED}",
-        trial=partial(check, Law(2, 0.5, 0.7), "counts"),
+        trial=partial(check, Law(2, 0.5, 0.7), 5, "counts"),
         measures=[Finds("rejects", "rejected", at_least=0.9)],
+    ),
+    check_study(
+        f"R = 0.8, k = 0.5, of any size, {DRAWS} draws",
+        trial=partial(check, Law(0.8, 0.5), 1, "counts"),
+        sizes=(5, 30, 300),
+        measures=[*REJECTS, NO_SELECTION],
+    ),
+    check_study(
+        f"R = 0.8, k = 0.5, of any size, {DRAWS} draws, against that law",
+        trial=partial(check, Law(0.8, 0.5), 1, "truth"),
+        sizes=(5, 30, 300),
+        measures=[*REJECTS, NO_SELECTION],
+    ),
+    check_study(
+        f"R = 0.8, k = 0.5, seen if one case in ten reveals its tree, {DRAWS} draws",
+        trial=check_sentinel,
+        sizes=(5, 30, 100),
+        measures=[*REJECTS, SELECTION],
+    ),
+    check_study(
+        f"chain letters of 2,442 cases or more, {DRAWS} draws",
+        trial=check_letters,
+        sizes=(1, 2, 3),
+        measures=[*REJECTS, SELECTION],
+    ),
+    check_study(
+        f"R = 5 for roots and 0.5 for others, k = 0.5, {DRAWS} draws",
+        trial=partial(check, partial(two_laws, 5), 1, "counts"),
+        sizes=(10, 50, 300),
+        measures=[
+            Finds("roots", "roots said to differ", at_least=0.9),
+            Stays("rejects", "rejected", under=0.08),
+            Stays("selection", "selection credited", under=0.05),
+        ],
+    ),
+    check_study(
+        f"R = 5 for roots and 0.5 for others, k = 0.5, {DRAWS} draws, against those laws",
+        trial=check_two_laws,
+        sizes=(10, 50, 300),
+        measures=[*REJECTS, NO_SELECTION],
+    ),
+    check_study(
+        f"broad tops with long chains, {DRAWS} draws",
+        trial=partial(check, brooms, 1, "counts"),
+        sizes=(3, 10, 100),
+        measures=[
+            Finds("rejects", "rejected", at_least=0.9),
+            Errs("both", "opposite directions named", level=0),
+        ],
     ),
 ]

@@ -84,12 +84,22 @@ def join_bootstrap(call: Call, replicates: int, parts: Sequence[tuple[int, int, 
     return whole
 
 
+def packed_law(law: Any) -> tuple[bytes, Array]:
+    return bytes_of(law), copied(law.weights, law.num_weights) if law.weights else np.empty(0)
+
+
+def _law(call: Call, content: bytes, weights: Array) -> Any:
+    law = call.keep(_struct("hubtail_law", content))
+    law.weights = call.array("double", weights if len(weights) else None)
+    return law
+
+
 def draw_trees(
-    law_bytes: bytes, weights: Array, settings: bytes, part: int, parts: int
+    laws: Sequence[tuple[bytes, Array]], settings: bytes, part: int, parts: int
 ) -> tuple[int, bytes, Array]:
     call, options = Call(threads=1), _struct("hubtail_simulate_options", settings)
-    law = _struct("hubtail_law", law_bytes)
-    law.weights = call.array("double", weights if len(weights) else None)
+    law, *root = (_law(call, *packed) for packed in laws)
+    options.root_law = root[0] if root else ffi.NULL
     trees = share(options.trees, part, parts)
     options.first, options.trees = trees.start, len(trees)
     made = call.make(

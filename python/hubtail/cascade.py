@@ -149,6 +149,7 @@ def _draw(call: Call, law: Any, options: Any, keeper: TreeKeeper | None) -> Any:
 def simulate(
     offspring: Any,
     *,
+    root_offspring: Any = None,
     size: Range = None,
     trees: int = 10000,
     cap: int = 1000000,
@@ -168,6 +169,7 @@ def simulate(
         offspring: The weights of 0, 1, 2, ... children, or a mapping from children to weight; the
             path of a file of offspring counts; or "poisson:R", "geometric:R", "nbinom:R,k",
             "binomial:d,q" or "zipf:exponent".
+        root_offspring: A separate law for the root, in the same forms.
         size: A size, or a (low, high) window with None for an open end. The default is any size.
         trees: How many to draw. With one seed, more trees begin with the same ones.
         cap: With no upper size, a tree that would pass this size is counted and not built.
@@ -196,6 +198,8 @@ def simulate(
     options.trees, options.cap = whole("trees", trees), whole("cap", cap)
     options.observe, options.virality, options.seed = observe or 0, bool(virality), seed_of(seed)
     law = take_law(call, offspring, dialect)
+    if root_offspring is not None:
+        options.root_law = take_law(call, root_offspring, dialect)
     keeper = TreeKeeper(options.seed) if keep_trees else None
     with call.output(write_trees) as output:
         if output:
@@ -218,6 +222,7 @@ def check(
     data: Any,
     *,
     offspring: Any = None,
+    root_offspring: Any = None,
     trees: int = 0,
     seed: Seed = 0,
     threads: int | None = None,
@@ -229,6 +234,8 @@ def check(
     Args:
         data: Trees, in any form that `fit` takes, and with the same keywords for reading them.
         offspring: A law, as for `simulate`. The default is the trees' own offspring counts.
+        root_offspring: A separate law for the roots. With neither law, roots that plainly differ
+            from later nodes get their own counts.
         trees: The draws from each distribution. The default is 10,000, or fewer for a large forest.
         seed: A number or a NumPy Generator.
         threads: How many to use. The default is all, and the result is the same for any.
@@ -239,9 +246,12 @@ def check(
         each observed tree.
     """
     call = Call(threads, progress)
-    law = ffi.NULL if offspring is None else take_law(call, offspring, {})
+    law, root_law = (
+        ffi.NULL if each is None else take_law(call, each, {})
+        for each in (offspring, root_offspring)
+    )
     options = call.keep(
-        ffi.new("hubtail_check_options *", (law, whole("trees", trees), seed_of(seed)))
+        ffi.new("hubtail_check_options *", (law, whole("trees", trees), seed_of(seed), root_law))
     )
     taken, labels = take_cascades(call, data, reading)
     result = call.keep(ffi.new("hubtail_check_result *"))

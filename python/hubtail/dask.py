@@ -165,10 +165,9 @@ def fit(data: Any, counts: Any = None, *, client: Any = None, **options: Any) ->
 
 
 def _draw_trees(client: Any, call: Call, law: Any, options: Any) -> Any:
-    weights = copied(law.weights, law.num_weights) if law.weights else np.empty(0)
+    laws = [_parts.packed_law(each) for each in (law, options.root_law) if each]
     parts = _num_parts(client, options.trees)
-    settings = (_parts.bytes_of(law), weights, _parts.bytes_of(options))
-    draw = partial(_parts.draw_trees, *settings, parts=parts)
+    draw = partial(_parts.draw_trees, laws, _parts.bytes_of(options), parts=parts)
     return _parts.join_trees(call, _parts.each(client, draw, range(parts)))
 
 

@@ -150,6 +150,7 @@ def test_a_bootstrap_equals_one_machines(client, replicates, resamples):
         ("poisson:1.1", {"cap": 100, "trees": 999}),
         ([4, 3, 2, 1], {"size": (50, 500), "virality": True, "trees": 3}),
         ("binomial:10,0.09", {"observe": 0.3, "size": 12, "trees": 200}),
+        ("poisson:0.5", {"root_offspring": [1, 0, 2, 3], "size": (4, None), "trees": 200}),
     ],
 )
 def test_a_simulation_equals_one_machines(client, law, options):

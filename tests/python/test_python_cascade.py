@@ -119,6 +119,14 @@ def test_every_kind_of_count(hubtail, kind):
         assert findings(cascade.fit(data, kind=kind, **more).to_dict()) == expected
 
 
+def test_a_check_takes_a_law_for_roots(hubtail, tmp_path):
+    cascade.simulate([5, 3, 1], trees=30, seed=1, write_trees=tmp_path / "t.csv")
+    flags = ("--root-offspring", "poisson:1", "--trees", 50)
+    result = cascade.check(tmp_path / "t.csv", root_offspring="poisson:1", trees=50)
+    expected = hubtail.json("cascade", "check", "t.csv", *flags)
+    assert result.roots.separate and findings(result.to_dict()) == findings(expected)
+
+
 def test_index_cases(hubtail, tmp_path):
     seeds = [min(size, 2) for size in SIZES]
     pd.DataFrame({"size": SIZES, "index_cases": seeds}).to_csv(tmp_path / "s.csv", index=False)
@@ -135,6 +143,7 @@ def test_index_cases(hubtail, tmp_path):
         ({2: 1, 0: 1}, {"size": 9}, ["1,0,1", "--size", 9]),
         ("poisson:1.2", {"cap": 50}, ["poisson:1.2", "--cap", 50]),
         ("binomial:9,0.1", {"observe": 0.3}, ["binomial:9,0.1", "--observe", 0.3]),
+        ([5, 3, 1], {"root_offspring": "poisson:3"}, ["5,3,1", "--root-offspring", "poisson:3"]),
     ],
 )
 def test_simulations_are_the_commands(hubtail, tmp_path, law, keywords, flags):
