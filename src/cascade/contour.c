@@ -71,9 +71,9 @@ static double complex complex_expm1(double complex x)
 
 /* Well inside the unit circle, the 1 of 1 - z^roots below would swamp the rest. There its integral
  * is known to be 1, so it is left out. */
-static bool leaves_out_one(const hubtail_tilt *radius)
+static bool leaves_out_one(double roots, double t)
 {
-    return radius->roots > 1 && radius->roots * radius->t < -1;
+    return roots > 1 && roots * t < -1;
 }
 
 /* By Lagrange inversion, P(size = n) is the coefficient of z^n in f^n z^roots roots / n, and
@@ -100,7 +100,7 @@ static bool keep_points(const spectrum *values, double low, hubtail_contour *con
                                        (j == 0 || 2 * j == m ? 1.0 : 2.0) / (double)m};
         if (values->drifts) {
             double complex ends =
-                leaves_out_one(&contour->radius) ? -1 : complex_expm1(-roots * (t + I * angle));
+                leaves_out_one(roots, t) ? -1 : complex_expm1(-roots * (t + I * angle));
             point.weight *= hubtail_fourier_value(values->drifts, m, j) * ends /
                             complex_expm1(log_rate + point.log_ratio) *
                             cexp(I * angle * (roots - 1));
@@ -119,7 +119,9 @@ static hubtail_status make_contour(hubtail_cells cells, const hubtail_tilt *sadd
                                    hubtail_error *err)
 {
     double damping = choose_damping(cells, saddle, high), m = count_angles(saddle, high, damping);
-    if (for_tail && cells.roots > 1) /* then z = 1 acts as a pole, which aliases too */
+    /* Without the 1, or with roots that are many beside the angles, z = 1 aliases as a pole does.
+     */
+    if (for_tail && (leaves_out_one(cells.roots, saddle->t - damping) || cells.roots > m / 16))
         m = fmax(m, count_angles(saddle, high, fmin(damping, fabs(saddle->t - damping) / 2)));
     hubtail_status status = hubtail_check_memory(32 * m, "this law's size distribution", err);
     if (status != HUBTAIL_OK)
@@ -214,7 +216,7 @@ hubtail_status hubtail_contour_log_above(hubtail_cells cells, double n, double *
     }
     free(contour.points);
     double log_factor = hubtail_tilt_log_factor(&contour.radius, n + 1);
-    if (leaves_out_one(&contour.radius)) {
+    if (leaves_out_one(cells.roots, contour.radius.t)) {
         sum = 1 + sum * exp(log_factor);
         uncancelled = 1 + uncancelled * exp(log_factor);
         log_factor = 0;

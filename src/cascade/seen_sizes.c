@@ -82,8 +82,8 @@ static hubtail_seen_size integrate(sampling model, double unit, double endless, 
 {
     double at_unit = excess_at(model, unit), angles, radius = choose_circle(model, n, &angles);
     double top = excess_at(model, radius), exactly = 0, at_least = 0;
-    for (double point = 0.5; point < angles / 2; point++) {
-        double complex x = radius * cexp(2 * M_PI * I * point / angles);
+    for (int point = 0; 2 * point < angles; point++) {
+        double complex x = radius * cexp(2 * M_PI * I * (point + 0.5) / angles);
         series sum = expand(model.contacts, x, radius);
         double complex change = (x - radius) * (sum.chord - model.rate / (x * radius));
         double complex fall = (n - 1) * complex_log1p(change / (1 + top));

@@ -87,6 +87,25 @@ static void a_root_with_the_common_law_changes_no_chance(void **state)
         }
 }
 
+/* A binomial law goes by closed forms, and the same law as weights by the contour. */
+static void large_forests_agree_with_closed_forms(void **state)
+{
+    (void)state;
+    const hubtail_law pairs[][2] = {{WEIGHTS(9, 6, 1), LAW(BINOMIAL, 2, 0.25)},
+                                    {WEIGHTS(1, 2, 1), LAW(BINOMIAL, 2, 0.5)},
+                                    {WEIGHTS(2500, 5100, 2601), LAW(BINOMIAL, 2, 51.0 / 101)}};
+    const double children[] = {2, 7, 30, 100, 400, 1450, 1500, 1550, 2900}, sizes[] = {3000, 1e6};
+    for (size_t i = 0; i < COUNT(pairs) * COUNT(children); i++)
+        for (size_t s = 0; s < COUNT(sizes); s++) {
+            const hubtail_law *pair = pairs[i / COUNT(children)];
+            const hubtail_law root = LAW(BINOMIAL, children[i % COUNT(children)], 1);
+            hubtail_size_probability tabled = weigh(&root, &pair[0], sizes[s], sizes[s] + 50);
+            hubtail_size_probability closed = weigh(&root, &pair[1], sizes[s], sizes[s] + 50);
+            assert_near(tabled.log_at_least, closed.log_at_least, 1e-8);
+            assert_near(tabled.log_window, closed.log_window, 1e-8);
+        }
+}
+
 static void assert_follows(const double *observed, double *weights, size_t bins)
 {
     double total = gsl_stats_mean(weights, 1, bins) * (double)bins;
@@ -247,6 +266,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(windows_have_their_convolved_chances),
         cmocka_unit_test(a_root_with_the_common_law_changes_no_chance),
+        cmocka_unit_test(large_forests_agree_with_closed_forms),
         cmocka_unit_test(small_trees_have_their_enumerated_frequencies),
         cmocka_unit_test(larger_trees_have_their_exact_tops),
         cmocka_unit_test(a_tree_ends_if_all_below_its_root_do),

@@ -208,6 +208,14 @@ def test_the_largest_cluster_is_set_against_the_law(hubtail):
     assert "top_check" not in fit(hubtail, "size\n1\n2\n60\n", "--censor-at", 50)
 
 
+def test_a_micromodel_allows_for_a_large_least_size(hubtail):
+    law = ("--offspring", "binomial:30,0.0325", "--observe", 0.01, "--size", "2000:")
+    hubtail.run("cascade", "simulate", *law, "--trees", 30, "--seed", 1, "--write-trees", "t.csv")
+    model = hubtail.json("cascade", "fit", "t.csv", "--contacts", 30)["micromodel"]
+    assert not model["uncorrected"]
+    assert model["q_interval"][0] < 0.0325 < model["q_interval"][1] < 0.033
+
+
 def test_a_micromodel_says_when_not_to_trust_it(hubtail):
     uneven = fit(hubtail, "offspring,count\n0,900\n1,50\n20,10\n", "--contacts", 30)
     assert uneven["micromodel"]["fits_badly"] and not uneven["micromodel"]["uncorrected"]
