@@ -64,6 +64,10 @@ hubtail_status hubtail_cascade_kind_asked(const hubtail_cascade_read_options *o,
         return hubtail_fail(err, HUBTAIL_EINVAL, "the kind of cascades is not a known one");
     if ((unsigned)o->date_order >= HUBTAIL_NUM_DATE_ORDERS)
         return hubtail_fail(err, HUBTAIL_EINVAL, "the order of dates is not a known one");
+    if (names_a_column(o->detection_column) && o->fit && o->fit->detection.p > 0)
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "--detection-column and --detection both give the chance of detection; "
+                            "leave it out of one");
     unsigned kinds = kinds_allowed(o, err);
     if (!kinds)
         return HUBTAIL_EINVAL;

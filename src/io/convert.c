@@ -190,10 +190,13 @@ static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
 
 void hubtail_rows_texts(const hubtail_rows *rows, size_t column, hubtail_id *ids)
 {
+    const hubtail_id missing = {.kind = HUBTAIL_ID_MISSING};
     for (size_t i = 0; i < rows->count; i++) {
         hubtail_cell cell = hubtail_rows_cell(rows, i, column);
-        bool missing = cell.length <= 4 && hubtail_cell_is_missing(cell);
-        ids[i] = missing ? (hubtail_id){.kind = HUBTAIL_ID_MISSING} : text_id(cell);
+        ids[i] = cell.length ? text_id(cell) : missing;
+        if (cell.length <= 4 && (i == 0 || hubtail_ids_differ(&ids[i], &ids[i - 1])) &&
+            hubtail_cell_is_missing(cell))
+            ids[i] = missing;
     }
 }
 

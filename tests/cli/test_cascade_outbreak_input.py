@@ -224,6 +224,7 @@ def test_bad_data_are_named(hubtail, rows, options, words):
         (CASES.format("day", 1, 2, 3, 4), ["--end", DAYS[0]], "like the onsets, a number"),
         (GROWING, ["--onset", "id"], "--onset names column 1, which holds ids"),
         (GROWING, ["--end", "5", "--ongoing", "1"], "--end is for trees"),
+        ("size,p | 1,1", ["--detection-column", "p", "--detection", "sentinel:1"], "both give"),
         ("((a,b),c);", ["--end", "5"], "no --end"),
         ("size | 1", ["--as", "lengths", "--index-cases", "1"], "--index-cases is for sizes"),
     ],
