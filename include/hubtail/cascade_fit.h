@@ -144,7 +144,7 @@ const char *hubtail_spread_verdict_name(hubtail_spread_verdict verdict);
 typedef enum {
     HUBTAIL_SELECTION_AS_GIVEN, /* the options settle it, or the data cannot be tested */
     HUBTAIL_SELECTION_SHARP,    /* a sharp threshold at the smallest size stands */
-    HUBTAIL_SELECTION_UNSURE,   /* it stands, but R's interval reaches down to least_R */
+    HUBTAIL_SELECTION_UNSURE,   /* it stands, but R's interval also spans sentinel_R */
     HUBTAIL_SELECTION_STRAYS,   /* min_size is higher, and the few clusters under it are left out */
     HUBTAIL_SELECTION_SENTINEL  /* sentinel detection is fitted */
 } hubtail_selection_outcome;
@@ -154,8 +154,8 @@ typedef struct {
     hubtail_selection_outcome outcome;
     /* Twice the log-likelihood that each rival gains on the sharp threshold, to about 0.1. */
     double strays_statistic, sentinel_statistic;
-    uint64_t strays; /* the clusters that the corrected fits leave out */
-    double least_R;  /* if unsure: the lower limit of R under sentinel detection */
+    uint64_t strays;             /* the clusters that the corrected fits leave out */
+    hubtail_interval sentinel_R; /* if unsure: the interval of R under sentinel detection */
 } hubtail_selection_check;
 
 typedef struct {

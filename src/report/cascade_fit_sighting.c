@@ -8,7 +8,7 @@ static void word_choice(GString *text, const json_t *tree, hubtail_selection_out
     static const char *const choices[] = {
         [HUBTAIL_SELECTION_UNSURE] =
             "Small cascades are somewhat few, as they would be if larger ones were likelier to be "
-            "seen, so the interval reaches down to allow for that. If you know, give --detection "
+            "seen, so the interval is widened to allow for that. If you know, give --detection "
             "complete or --detection sentinel.",
         [HUBTAIL_SELECTION_STRAYS] =
             "Smaller ones are plainly too few to be all there were, so the fit leaves out "
@@ -73,6 +73,10 @@ void hubtail_word_sighting(GString *text, const json_t *tree,
     word_choice(text, tree, result->selection.outcome);
     if (!isnan(result->p.interval.low))
         word_chance(text, tree, result->p);
+    if (hubtail_has(tree, "input.columns.ongoing") && hubtail_has(tree, "input.ongoing"))
+        hubtail_say(text, tree,
+                    "Clusters that began too lately to have spread bias R: leave out all that "
+                    "began in the last few generations, whatever their size.");
     hubtail_say_if(text, tree, "options.identical",
                    "R counts all of a case's children, of which a share of {options.identical:3} "
                    "keep its sequence.");

@@ -51,6 +51,7 @@ JOBS = {
     "cascade-contacts": "cascade fit chains.csv --contacts 3 --json",
     "cascade-newick": "cascade fit trees.nwk",
     "cascade-offspring": "cascade fit offspring.csv",
+    "cascade-sentinel": "cascade fit sizes.csv --detection sentinel",
     "cascade-sizes": "cascade fit sizes.csv --censor-at 20",
     "cascade-dates": "cascade fit dated.csv --end 2000-02-15 -o rows.csv",
     "cascade-paired": "cascade fit paired.csv --traced --json",

@@ -1,4 +1,4 @@
-"""hubtail cascade fit on clusters that are open, banded or partly seen, and the default's choice."""
+"""hubtail cascade fit on open, banded and partly seen clusters, and its default for selection."""
 
 import csv
 import math
@@ -258,7 +258,7 @@ def test_the_default_finds_sentinel_detection(hubtail, kind):
     assert result["selection"]["sentinel_statistic"] == approx(gain, abs=0.2)
 
 
-def test_doubt_lowers_only_the_lower_limit(hubtail):
+def test_doubt_widens_the_interval_and_keeps_the_estimate(hubtail):
     text = seen("sizes", sentinels, roots=300, k=0.5)
     result = fit(hubtail, text)
     sharp, soft = (

@@ -49,17 +49,18 @@ static void fit_detection(hubtail_likelihood *likelihood, const hubtail_surface 
     result->R_identified = result->k_identified = false;
 }
 
+/* The rival's limits are found only to about 1%. */
 static void allow_for_doubt(hubtail_cascade_fit_result *result)
 {
     hubtail_interval *R = &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL].R.interval;
-    double least = result->selection.least_R;
-    if (!(least < 0.99 * R->low)) { /* it is found only to about that */
+    hubtail_interval rival = result->selection.sentinel_R;
+    bool lower = rival.low<0.99 * R->low, higher = rival.high> 1.01 * R->high;
+    *R = (hubtail_interval){lower ? rival.low : R->low, higher ? rival.high : R->high};
+    if (!lower && !higher)
         result->selection.outcome = HUBTAIL_SELECTION_SHARP;
-        return;
-    }
-    R->low = least;
-    if (least <= 1)
+    if (R->low <= 1)
         result->extinction.interval.high = 1;
+    result->R_identified &= R->low > 0 && isfinite(R->high);
 }
 
 static void fit_models(hubtail_likelihood *plain, hubtail_evidence *evidence,

@@ -8,7 +8,7 @@
 
 /* A statistic passes these in about 1 of 10,000 and 1 of 200 sets that were cut sharply. */
 static const double PLAIN_STRAYS = 15, PLAIN_SENTINEL = 6.6;
-/* The leads of a separate law for roots that put a rival in doubt, and that rule it out. */
+/* The leads of one statistic over another that put the second in doubt, and that rule it out. */
 static const double SOME_LEAD = 5, PLAIN_LEAD = 15;
 static const double MOST_STRAYS = 0.25; /* as a share of the clusters */
 static const double FLAT = 0.02;
@@ -116,16 +116,19 @@ static double height_at_R(double log_R, void *context)
     return at->start.loglik;
 }
 
-static double least_R(hubtail_likelihood *soft, hubtail_peak peak)
+static hubtail_interval range_of_R(hubtail_likelihood *soft, hubtail_peak peak)
 {
-    const double edge = log(1e-3 * peak.R);
+    const double edges[] = {log(1e-3 * peak.R), log(1e3 * peak.R)};
+    double ends[2];
     soft->fits_p = true;
-    profile at = {hubtail_objective_of(soft), peak};
-    hubtail_curve curve = {height_at_R, &at, FLAT, 4 / sqrt(at.objective.events + 4)};
-    hubtail_point from = {log(peak.R), peak.loglik};
-    double end = hubtail_descend(&curve, from, peak.loglik,
-                                 peak.loglik - HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2, edge);
-    return end > edge ? exp(end) : 0;
+    for (int side = 0; side < 2; side++) {
+        profile at = {hubtail_objective_of(soft), peak};
+        hubtail_curve curve = {height_at_R, &at, FLAT, 4 / sqrt(at.objective.events + 4)};
+        ends[side] = hubtail_descend(&curve, (hubtail_point){log(peak.R), peak.loglik}, peak.loglik,
+                                     peak.loglik - HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2, edges[side]);
+    }
+    return (hubtail_interval){ends[0] > edges[0] ? exp(ends[0]) : 0,
+                              ends[1] < edges[1] ? exp(ends[1]) : INFINITY};
 }
 
 /* Sentinel detection makes first cases look more fertile than later ones, and so does a threshold.
@@ -160,7 +163,7 @@ hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,
                                        const hubtail_evidence *evidence,
                                        hubtail_selection_check *check, hubtail_error *err)
 {
-    *check = (hubtail_selection_check){HUBTAIL_SELECTION_AS_GIVEN, NAN, NAN, 0, NAN};
+    *check = (hubtail_selection_check){HUBTAIL_SELECTION_AS_GIVEN, NAN, NAN, 0, {NAN, NAN}};
     if (!may_choose(cascades, options, evidence))
         return HUBTAIL_OK;
     hubtail_likelihood sharp = evidence->likelihood;
@@ -186,7 +189,7 @@ hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,
     hubtail_status status = cascades->forest && (strays > PLAIN_STRAYS || sentinel > doubtful)
                                 ? temper_by_roots(evidence, peak, &strays, &sentinel, err)
                                 : HUBTAIL_OK;
-    if (strays > fmax(PLAIN_STRAYS, check->sentinel_statistic)) {
+    if (strays > fmax(PLAIN_STRAYS, check->sentinel_statistic + SOME_LEAD)) {
         check->outcome = HUBTAIL_SELECTION_STRAYS;
         check->strays = (uint64_t)cut.strays;
     } else if (sentinel > PLAIN_SENTINEL &&
@@ -195,7 +198,7 @@ hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,
         check->outcome = HUBTAIL_SELECTION_SENTINEL;
     } else if (sentinel > doubtful && options->fixed_R == 0 && options->fixed_k == 0) {
         check->outcome = HUBTAIL_SELECTION_UNSURE;
-        check->least_R = least_R(&soft, soft_peak);
+        check->sentinel_R = range_of_R(&soft, soft_peak);
     } else {
         check->outcome = HUBTAIL_SELECTION_SHARP;
     }

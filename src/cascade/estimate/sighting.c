@@ -170,10 +170,17 @@ static double endless(family *of)
     return of->survival > 0 ? -expm1(of->m * log1p(-of->survival)) : 0;
 }
 
+/* Whether the masses from this size on change slowly enough for quadrature. */
+static bool is_smooth(const family *of, double from)
+{
+    double m = of->m;
+    return of->log_x >= -0.1 && from >= m + REACH && m * m <= 8 * (1 + 1 / of->law.k) * from;
+}
+
 /* From the table, or 0 if it cannot give the chance. */
 static double near_from(family *of, double from)
 {
-    if (!reach(of, fmax(from - 1, of->m), of->thinned ? NEAR : REACH))
+    if (!reach(of, fmax(from - 1, of->m), of->thinned || !is_smooth(of, from) ? NEAR : REACH))
         return 0;
     double left = of->grows - of->sum[(size_t)(from - of->m) - 1];
     if (left >= 1e-4 * of->grows)
@@ -212,7 +219,7 @@ static void node_of(size_t i, double *at, double *weight)
 static double far_from(family *of, double from, double log_q)
 {
     double m = of->m;
-    if (of->log_x < -0.1 || from < m + REACH || m * m > 8 * (1 + 1 / of->law.k) * from)
+    if (!is_smooth(of, from))
         return NAN;
     hubtail_kept_masses *kept = of->far;
     claim(kept, of, from);

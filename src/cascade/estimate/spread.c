@@ -5,22 +5,41 @@
 #include "core/solve.h"
 
 /* Drops the cases with the fewest children until they hold 20% of all. Past 1,000 children, a law
- * that wide is smooth, and one count stands for its neighbours. */
+ * that wide is smooth, and two counts stand for a block of them (Gauss's rule). The blocks narrow
+ * towards the last class. */
 double hubtail_top_share(hubtail_closed_law law)
 {
     /* A child's siblings number `siblings` on average, and are negative binomial with k + 1. */
     double siblings = law.mean + law.mean / law.k;
     double sd = sqrt(siblings + siblings * siblings / (law.k + 1));
     double share = -expm1(hubtail_closed_log_mass(law, 0)), spare = 0.2 * law.mean;
-    double first = fmax(1, floor(siblings - 40 * sd));
+    double first = fmax(1, floor(siblings - 40 * sd)), mass = 0, blocks = 16;
     for (;;) {
-        double width = fmax(1, floor(fmin(first, sd) / 500)), count = first + (width - 1) / 2;
-        double mass = width * exp(hubtail_closed_log_mass(law, count));
-        if (!(mass * count < spare))
+        double scale = fmin(first, sd), width = scale < 1000 ? 1 : ceil(scale / blocks);
+        double count = first + (width - 1) / 2, cases = 0, children = 0;
+        if (width == 1) {
+            mass = mass > 1e-300 ? mass * (law.mean + (count - 1) * law.mean / law.k) /
+                                       (count * (1 + law.mean / law.k))
+                                 : exp(hubtail_closed_log_mass(law, count));
+            children = count * (cases = mass);
+        } else {
+            mass = 0;
+            for (int side = -1; side <= 1; side += 2) {
+                double at = count + side * sqrt((width * width - 1) / 12);
+                double part = width / 2 * exp(hubtail_closed_log_mass(law, at));
+                cases += part;
+                children += part * at;
+            }
+        }
+        if (children < spare) {
+            share -= cases;
+            spare -= children;
+            first += width;
+        } else if (width > 1 && blocks < 1000) {
+            blocks *= 4;
+        } else {
             return share - spare / count;
-        share -= mass;
-        spare -= mass * count;
-        first += width;
+        }
     }
 }
 

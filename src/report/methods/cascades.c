@@ -15,8 +15,8 @@ static void say_detection(GString *text, const json_t *tree)
                    "{selection.strays|cascade} under it.");
     if (hubtail_is(tree, "selection.outcome", "unsure"))
         hubtail_say(text, tree,
-                    "As the result was in doubt, the lower limit of R is the lesser of those under "
-                    "the sharp threshold and under sentinel detection.");
+                    "As the result was in doubt, the interval for R spans those under the sharp "
+                    "threshold and under sentinel detection.");
     if (hubtail_is(tree, "detection.kind", "complete"))
         return;
     hubtail_say(text, tree, "Each case was taken to be detected independently, with");
