@@ -175,7 +175,7 @@ static void mark_outer_tenths(hubtail_comparison *comparison)
 }
 
 /* One tree's own counts always give a law near the critical one, under which it cannot be very
- * rare: the paper's is in the outer 7%. So for one tree, an outer tenth is enough. */
+ * rare: the paper's has a chance of 6.4%. So for one tree, an outer tenth is enough. */
 static bool shows_selection(const hubtail_check_result *result, uint64_t trees)
 {
     return result->sizes.p <= (trees == 1 ? 0.1 : HUBTAIL_CHECK_LEVEL);
