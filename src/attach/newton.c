@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/cholesky.h"
 #include "core/error.h"
 #include "core/special.h"
 
@@ -12,44 +13,7 @@ static const double LAST_STEP = 2e-4; /* which leaves an error near its square *
 static const double FIRST_REACH = 4;
 static const double NO_GAIN = 1e-9, LEAP_GAIN = 0.02, UNFINISHED_GAIN = 1e-3;
 
-/* Cholesky's factor of the information, without the parameters that have none of their own. GSL's
- * pivots by size, where we must keep the earlier of two collinear features. */
-typedef struct {
-    size_t size;
-    bool left_out[MOST];
-    double lower[MOST][MOST];
-} factor;
-
-static void factorise(const hubtail_curvature *at, double least, factor *root)
-{
-    for (size_t i = 0; i < root->size; i++) {
-        double pivot = at->information[i][i];
-        for (size_t j = 0; j < i; j++) {
-            double entry = at->information[i][j];
-            for (size_t k = 0; k < j; k++)
-                entry -= root->lower[i][k] * root->lower[j][k];
-            root->lower[i][j] = root->left_out[j] ? 0 : entry / root->lower[j][j];
-            pivot -= root->lower[i][j] * root->lower[i][j];
-        }
-        root->left_out[i] |= !(pivot > least * at->scale[i]);
-        root->lower[i][i] = root->left_out[i] ? 1 : sqrt(pivot);
-    }
-}
-
-/* Multiplies x by the inverse of the information. */
-static void solve(const factor *root, double *x)
-{
-    for (size_t i = 0; i < root->size; i++) {
-        for (size_t j = 0; j < i; j++)
-            x[i] -= root->lower[i][j] * x[j];
-        x[i] = root->left_out[i] ? 0 : x[i] / root->lower[i][i];
-    }
-    for (size_t i = root->size; i-- > 0;) {
-        for (size_t j = i + 1; j < root->size; j++)
-            x[i] -= root->lower[j][i] * x[j];
-        x[i] = root->left_out[i] ? 0 : x[i] / root->lower[i][i];
-    }
-}
+_Static_assert((int)MOST <= HUBTAIL_MAX_ORDER, "the factor holds every parameter");
 
 typedef struct {
     hubtail_likelihood_fn *likelihood;
@@ -57,18 +21,18 @@ typedef struct {
     double *theta, start[MOST];
     bool collinear[MOST];
     hubtail_curvature at;
-    factor root;
+    hubtail_cholesky root;
     double step[MOST], longest, gain; /* Newton's step, and what it should add */
     double reach;                     /* the longest step allowed */
-    factor last_root;                 /* before the last step */
+    hubtail_cholesky last_root;                 /* before the last step */
 } ascent;
 
 static void plan_step(ascent *climb)
 {
     memcpy(climb->root.left_out, climb->collinear, sizeof climb->collinear);
-    factorise(&climb->at, 1e-13, &climb->root);
+    hubtail_cholesky_factor(&climb->root, climb->at.information[0], MOST, 1e-13, climb->at.scale);
     memcpy(climb->step, climb->at.gradient, sizeof climb->step);
-    solve(&climb->root, climb->step);
+    hubtail_cholesky_solve(&climb->root, climb->step);
     climb->longest = climb->gain = 0;
     for (size_t i = 0; i < climb->root.size; i++) {
         climb->longest = fmax(climb->longest, fabs(climb->step[i]));
@@ -125,14 +89,6 @@ static hubtail_status take_step(ascent *climb, const double *last_step, bool *mo
     return status;
 }
 
-static double variance_of(const factor *root, size_t i)
-{
-    double column[MOST] = {0};
-    column[i] = 1;
-    solve(root, column);
-    return column[i];
-}
-
 /* On the way to an infinite estimate, the steps stay long while the gain and the information
  * vanish. A parameter's step is at most se sqrt(2 gain), and near that only if it is such a one.
  * One that stays put while its information vanishes has no effect in the limit. */
@@ -141,7 +97,7 @@ static hubtail_estimate estimate_of(const ascent *climb, size_t i)
     const hubtail_estimate unknown = {HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
     if (climb->collinear[i])
         return unknown;
-    double estimate = climb->theta[i], variance = variance_of(&climb->root, i), se = sqrt(variance);
+    double estimate = climb->theta[i], variance = hubtail_cholesky_variance(&climb->root, i), se = sqrt(variance);
     bool diverges = climb->longest > 0.01;
     if (climb->root.left_out[i] ||
         (diverges && fabs(climb->step[i]) > fmax(LAST_STEP, 0.01 * se * sqrt(2 * climb->gain)))) {
@@ -150,7 +106,7 @@ static hubtail_estimate estimate_of(const ascent *climb, size_t i)
         return (hubtail_estimate){
             HUBTAIL_ESTIMATE_SEPARATED, copysign(INFINITY, heading), NAN, {NAN, NAN}};
     }
-    if (diverges && variance > 1.2 * variance_of(&climb->last_root, i))
+    if (diverges && variance > 1.2 * hubtail_cholesky_variance(&climb->last_root, i))
         return unknown;
     return (hubtail_estimate){HUBTAIL_ESTIMATE_REGULAR,
                               estimate,
@@ -166,7 +122,7 @@ static hubtail_status start_at(ascent *climb, const double *theta, bool *sound, 
     climb->at = (hubtail_curvature){0};
     memset(climb->root.left_out, 0, sizeof climb->root.left_out);
     hubtail_status status = climb->likelihood(climb->context, theta, &climb->at, err);
-    factorise(&climb->at, 1e-10, &climb->root);
+    hubtail_cholesky_factor(&climb->root, climb->at.information[0], MOST, 1e-10, climb->at.scale);
     memcpy(climb->collinear, climb->root.left_out, sizeof climb->collinear);
     *sound = isfinite(climb->at.loglik) && !memchr(climb->collinear, true, size);
     return status;

@@ -11,9 +11,11 @@
 #define HUBTAIL_ATTACH_JOINT_ASCENT_H
 
 #include "attach/joint/frailty.h"
+#include "core/cholesky.h"
 
 /* The level is a factor on all exposures. It is no parameter, but the slowest way that T moves. */
 enum { P = HUBTAIL_PARAMETERS, LEVEL = P, COLUMNS };
+_Static_assert((int)COLUMNS <= HUBTAIL_MAX_ORDER, "the factor holds every column");
 
 struct hubtail_responses {
     double value;                      /* of F, where they were found */
@@ -35,7 +37,8 @@ typedef struct {
     double *exposure, *nudged, *weights, *scratch;
 
     hubtail_responses *responses;
-    double information[COLUMNS][COLUMNS], root[COLUMNS][COLUMNS]; /* of Newton's guess */
+    double information[COLUMNS][COLUMNS]; /* of Newton's guess */
+    hubtail_cholesky root;
     bool stalled;    /* the responses have stopped serving, wherever they were found */
     uint32_t moving; /* the free parameters that no bound holds */
 } hubtail_ascent;

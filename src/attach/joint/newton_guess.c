@@ -180,54 +180,15 @@ static bool moves(const hubtail_ascent *climb, size_t i)
     return i == LEVEL || climb->moving >> i & 1;
 }
 
-static void solve(const hubtail_ascent *climb, double x[COLUMNS])
-{
-    for (size_t i = 0; i < COLUMNS; i++) {
-        for (size_t j = 0; j < i && moves(climb, i); j++)
-            x[i] -= climb->root[i][j] * x[j];
-        x[i] = moves(climb, i) ? x[i] / climb->root[i][i] : 0;
-    }
-    for (size_t i = COLUMNS; i-- > 0;)
-        if (moves(climb, i)) {
-            for (size_t j = i + 1; j < COLUMNS; j++)
-                x[i] -= climb->root[j][i] * x[j];
-            x[i] /= climb->root[i][i];
-        }
-}
-
-/* Cholesky's factor, with each diagonal entry raised by this share. False if a pivot is too small.
- */
-static bool factor(hubtail_ascent *climb, double damping)
-{
-    memset(climb->root, 0, sizeof climb->root);
-    for (size_t i = 0; i < COLUMNS; i++)
-        for (size_t j = 0; j <= i && moves(climb, i); j++) {
-            if (!moves(climb, j))
-                continue;
-            double entry = climb->information[i][j], own = fabs(entry) + RIDGE;
-            entry = i == j ? (1 + damping) * own : entry;
-            for (size_t k = 0; k < j; k++)
-                entry -= climb->root[i][k] * climb->root[j][k];
-            if (i == j && !(entry > damping * own / 2))
-                return false;
-            climb->root[i][j] = i == j ? sqrt(entry) : entry / climb->root[j][j];
-        }
-    return true;
-}
-
 /* Away from the maximum the likelihood need not be concave, and is then damped until it is. */
 void hubtail_factor_newton_guess(hubtail_ascent *climb)
 {
-    bool done = factor(climb, 1e-5);
-    for (int power = -6; power < 40 && !done; power++)
-        done = factor(climb, ldexp(1, power));
-    for (size_t i = 0; i < P; i++) {
-        double unit[COLUMNS] = {0};
-        unit[i] = 1;
-        if (moves(climb, i))
-            solve(climb, unit);
-        climb->fit->se[i] = moves(climb, i) ? sqrt(unit[i]) : NAN;
-    }
+    climb->root.size = COLUMNS;
+    for (size_t i = 0; i < COLUMNS; i++)
+        climb->root.left_out[i] = !moves(climb, i);
+    hubtail_cholesky_factor_damped(&climb->root, climb->information[0], COLUMNS, RIDGE);
+    for (size_t i = 0; i < P; i++)
+        climb->fit->se[i] = moves(climb, i) ? sqrt(hubtail_cholesky_variance(&climb->root, i)) : NAN;
 }
 
 HUBTAIL_KERNEL(static, follow,
@@ -251,7 +212,7 @@ void hubtail_apply_newton_guess(const hubtail_ascent *climb, double *vector)
     memcpy(step, vector, P * sizeof *step);
     for (size_t i = 0; climb->hidden && i < climb->responses->count; i++)
         step[climb->responses->parameters[i]] += along(climb, i, vector + P);
-    solve(climb, step);
+    hubtail_cholesky_solve(&climb->root, step);
     memcpy(vector, step, P * sizeof *step);
     follow(climb, step, vector + P);
 }
