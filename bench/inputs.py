@@ -71,6 +71,36 @@ def forest(trees: int, size: int) -> Path:
     return cached_input(f"forest-{trees}-of-{size}.csv", make)
 
 
+def outbreak(cases: int, unit: str) -> Path:
+    """The first cases of an epidemic with R = 1.5 and k = 0.5, shuffled. Onsets are in ISO form,
+    to the day for the unit "D" and to the second for "s"."""
+
+    def make() -> Iterator[str]:
+        rng = np.random.default_rng(0)
+        parents, days, first = [np.full(cases // 100, -1)], [rng.uniform(0, 30, cases // 100)], 0
+        while len(days[-1]):
+            children = rng.negative_binomial(0.5, 0.25, len(days[-1]))
+            sources = np.repeat(np.arange(len(children)), children)
+            later = days[-1][sources] + rng.gamma(4, 1.25, len(sources))
+            parents.append(first + sources[later < 62])
+            days.append(later[later < 62])
+            first += len(children)
+        onsets = np.concatenate(days)
+        kept = rng.permutation(np.argsort(onsets)[:cases])
+        ids = np.zeros(len(onsets) + 1, int)
+        ids[kept] = 1 + rng.permutation(len(kept))
+        seconds = np.datetime64("2020-03-01T00:00:00") + (86400 * onsets[kept]).astype(int)
+        sources = ids[np.concatenate(parents)[kept]]
+        yield "infector,infectee,onset\n"
+        yield from lines(
+            np.where(sources > 0, sources.astype(str), ""),
+            ids[kept],
+            np.datetime_as_string(seconds, unit),  # type: ignore[arg-type]
+        )
+
+    return cached_input(f"outbreak-{cases}-{unit}.csv", make)
+
+
 # Recipes of n values, each far from the power law that the other inputs follow.
 VALUES: dict[str, Callable[[np.random.Generator, int], NDArray[Any]]] = {
     "lognormal": lambda rng, n: rng.lognormal(3, 2, n),

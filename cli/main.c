@@ -25,7 +25,7 @@ static const cli_command COMMANDS[] = {
      "kernel, aging, fitness, coefficients, windows"},
     {"cascade fit", cli_cascade_fit, "FILE", "How does this spread, allowing for what was seen?",
      "hubtail cascade fit pairs.csv --min-size 2 -o trees.csv",
-     "offspring, sizes, region, largest_tree"},
+     "offspring, sizes, serial_interval, region, largest_tree"},
     {"cascade simulate", cli_cascade_simulate, "",
      "What do cascades of this size look like under this law?",
      "hubtail cascade simulate --offspring 60,2326,53,3 --size 2442:3250", SHAPES},

@@ -10,7 +10,9 @@ from bench.harness import (
     Command,
     Job,
     Row,
+    Target,
     at_most,
+    data_set,
     hubtail,
     peer_program,
     peer_row,
@@ -80,6 +82,42 @@ def fit(bench: Bench, tree_size: int | None) -> Iterator[Row]:
     yield at_most("hubtail cascade fit", ours, degrees, 2, fault)
 
 
+def dated(bench: Bench, unit: str) -> Iterator[Row]:
+    cases = bench.size(10**6, 10**4)
+    path = inputs.outbreak(cases, unit)
+    ends = ("--source", "infector", "--target", "infectee")
+    degrees = bench.measure(hubtail("degrees", path, *ends))
+    yield Row("hubtail degrees", degrees, note=f"{cases:,} dated cases of a growing epidemic")
+    ours = bench.measure(hubtail("cascade", "fit", path, "--json"))
+    report = json.loads(ours.output)
+    # The last day is cut short, which the fit must notice.
+    R = report.get("late_reports", report["negative_binomial"]["corrected"])["R"]
+    fault = "" if abs(R - 1.5) < 15 / math.sqrt(cases) else f"R is {R}"
+    yield at_most("hubtail cascade fit", ours, degrees, 5, fault)
+
+
+# Each file of outbreaks at its defaults, and with the options that its kind of data calls for.
+OUTBREAK_OPTIONS = {
+    "covid_countries_ongoing": ["--fix-r 2.5"],
+    "covid_nz_identical_sequences": ["--detection independent --identical 0.6375462"],
+    "china_pairs_dated": ["--end 2020-01-31", "--traced"],
+    "hong_kong_cases_dated": ["--end 2020-03-22", "--last-generation 2"],
+    "hong_kong_pairs_dated": ["--traced", "--unlinked 46"],
+    "measles_us_canada": ["--detection sentinel"],
+    "mers_identical_sequences": ["--detection independent:174/1646 --identical 0.7846948"],
+    "rumour_reply_trees": ["--end 86400"],
+}
+
+
+def outbreaks(bench: Bench) -> Iterator[Row]:
+    for path in sorted(data_set("outbreaks").glob("*.csv")):
+        for options in ["", *OUTBREAK_OPTIONS.get(path.stem, [])]:
+            ours = bench.measure(hubtail("cascade", "fit", path, *options.split(), "--json"))
+            yield Row(
+                f"{path.name} {options}", ours, targets=(Target("≤ 20 ms", ours.seconds <= 0.02),)
+            )
+
+
 JOBS: dict[str, Job] = {
     "paper": lambda bench: beside_rejection(bench, PAPER, LOW, HIGH, 10**5, 10),
     "easy-window": lambda bench: beside_rejection(bench, "1,2,1", 1, 10**4, 10**6, 2),
@@ -90,6 +128,9 @@ JOBS: dict[str, Job] = {
     "one-poisson-tree": lambda bench: one_tree(bench, "poisson:1"),
     "fit-one-tree": lambda bench: fit(bench, None),
     "fit-small-trees": lambda bench: fit(bench, 10),
+    "fit-dates": lambda bench: dated(bench, "D"),
+    "fit-time-stamps": lambda bench: dated(bench, "s"),
+    "outbreaks": outbreaks,
     "threads": lambda bench: thread_rows(
         bench, lambda n, threads: simulate(PAPER, WINDOW, n, threads), "of the paper's trees"
     ),

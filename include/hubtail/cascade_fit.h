@@ -18,6 +18,9 @@ typedef enum {
     HUBTAIL_NUM_DELAY_LAWS
 } hubtail_delay_law;
 
+/* "gamma", "lognormal", "weibull" or "normal"; otherwise NULL. */
+const char *hubtail_delay_law_name(hubtail_delay_law law);
+
 typedef struct {
     hubtail_delay_law law;
     double mean, sd; /* in the unit of the times; an sd of 0 has both fitted */
@@ -131,14 +134,64 @@ typedef struct {
     uint64_t draws;
 } hubtail_contacts_fit;
 
+#define HUBTAIL_MIN_PAIRS 3 /* with both onsets, that a law of delays needs */
+
+/* In the unit of the times. A law of positive delays is fitted to those that are not negative. */
+typedef struct {
+    hubtail_delay_law law; /* HUBTAIL_DELAY_AUTO if there is none, and then no more is set */
+    bool given;
+    bool truncated;  /* it allows for the delays that would have ended after the end */
+    bool identified; /* the mean's interval lies within the longest time that a parent had */
+    hubtail_ranged_estimate mean, sd;
+    double loglik;                       /* of the delays */
+    double aics[HUBTAIL_NUM_DELAY_LAWS]; /* of the laws that were compared; otherwise NaN */
+    uint64_t pairs, negative;            /* the links with both onsets, and those that go back */
+    double step;                         /* to which the times are taken as rounded */
+} hubtail_serial_fit;
+
+/* Are undated trees too shallow to have finished? p is NaN if there was no test. */
+typedef struct {
+    double p, mean_depth, expected;
+    uint64_t cases; /* that were tested */
+} hubtail_depth_test;
+
+/* R with, or without, only the last stretch of time before the end. */
+typedef struct {
+    double span; /* 0 if there was no call for it */
+    hubtail_ranged_estimate R;
+} hubtail_recent_spread;
+
+typedef enum {
+    HUBTAIL_FOLLOWED_TO_FINISH,     /* by the caller's word, or the data are not trees */
+    HUBTAIL_FOLLOWED_UNKNOWN,       /* so that only the lower limit of R holds */
+    HUBTAIL_FOLLOWED_TO_DATE,       /* the corrected fits allow for each case's time to spread */
+    HUBTAIL_FOLLOWED_TO_GENERATION, /* they take only the cases before it */
+    HUBTAIL_FOLLOWED_UNTRACED       /* the pairs may be a sample of the links, so nothing gives R */
+} hubtail_follow_up_kind;
+
+/* How far the cases were followed. */
+typedef struct {
+    hubtail_follow_up_kind kind;
+    bool from_roots; /* the times are counted from each tree's root */
+    double to_come;  /* the children that the cases so far should still have */
+    hubtail_serial_fit serial_interval;
+    /* Without the last onsets, if they thin out as late reports would make them. */
+    hubtail_recent_spread late;
+    /* Of the latest cases alone, if it is above 1 and plainly above the rest. Wald's interval. */
+    hubtail_recent_spread resurgence;
+    hubtail_depth_test depth;
+} hubtail_follow_up;
+
 typedef enum {
     HUBTAIL_SPREAD_CANNOT_TELL,   /* one cluster, none past a min_size above 1, or R is fixed */
     HUBTAIL_SPREAD_SUBCRITICAL,   /* the corrected negative binomial's interval for R is below 1 */
     HUBTAIL_SPREAD_SUPERCRITICAL, /* it is above 1 */
-    HUBTAIL_SPREAD_UNDECIDED      /* it holds 1 */
+    HUBTAIL_SPREAD_UNDECIDED,     /* it holds 1, or the last days cast doubt on its being below */
+    HUBTAIL_SPREAD_GROWING, /* undated trees are too shallow, or the latest cases' R is above 1 */
+    HUBTAIL_SPREAD_SUBCRITICAL_IF_FINISHED /* it is below 1, for trees that may still be growing */
 } hubtail_spread_verdict;
 
-/* "cannot_tell", "subcritical", "supercritical" or "undecided". */
+/* The end of the constant's name, in lower case, such as "cannot_tell". */
 const char *hubtail_spread_verdict_name(hubtail_spread_verdict verdict);
 
 typedef enum {
@@ -174,7 +227,7 @@ typedef struct {
     double mean_offspring; /* as observed; NaN for sizes */
     /* By model. `corrected` allows for min_size and detection. */
     hubtail_offspring_fit plain[HUBTAIL_NUM_MODELS], corrected[HUBTAIL_NUM_MODELS];
-    hubtail_offspring_model best; /* of the corrected ones, by AIC */
+    hubtail_offspring_model best; /* of the corrected ones, by AIC; HUBTAIL_NUM_MODELS if none */
 
     /* These five are of the corrected negative binomial law. Where R or k is not identified, only
      * its interval means anything, and so it is for what follows from it. */
@@ -184,6 +237,7 @@ typedef struct {
     /* For 0 < R < 1: the mean above 1 that, with the same k, gives the same finite trees. */
     double dual_R;
 
+    hubtail_follow_up followed;
     hubtail_top_check top;
     hubtail_roots_fit roots;
     hubtail_contacts_fit contacts; /* set if asked for */

@@ -13,7 +13,8 @@ hubtail_report *hubtail_cascade_fit_report(const hubtail_cascade_input *input,
                                            const hubtail_cascade_fit_options *options,
                                            const hubtail_cascade_fit_result *result);
 
-/* Adds "region" and, where the data have them, "offspring", "sizes" and "largest_tree". */
+/* Adds those of "offspring", "sizes", "serial_interval", "region" and "largest_tree" that the data
+ * allow. */
 hubtail_status hubtail_cascade_fit_figures(hubtail_report *report,
                                            const hubtail_cascade_input *input,
                                            const hubtail_cascade_fit_options *options,

@@ -24,7 +24,7 @@ typedef struct {
     hubtail_cholesky root;
     double step[MOST], longest, gain; /* Newton's step, and what it should add */
     double reach;                     /* the longest step allowed */
-    hubtail_cholesky last_root;                 /* before the last step */
+    hubtail_cholesky last_root;       /* before the last step */
 } ascent;
 
 static void plan_step(ascent *climb)
@@ -97,7 +97,8 @@ static hubtail_estimate estimate_of(const ascent *climb, size_t i)
     const hubtail_estimate unknown = {HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
     if (climb->collinear[i])
         return unknown;
-    double estimate = climb->theta[i], variance = hubtail_cholesky_variance(&climb->root, i), se = sqrt(variance);
+    double estimate = climb->theta[i], variance = hubtail_cholesky_variance(&climb->root, i),
+           se = sqrt(variance);
     bool diverges = climb->longest > 0.01;
     if (climb->root.left_out[i] ||
         (diverges && fabs(climb->step[i]) > fmax(LAST_STEP, 0.01 * se * sqrt(2 * climb->gain)))) {

@@ -29,8 +29,8 @@ static bool factor_with(hubtail_cholesky *root, const double *matrix, size_t str
     bool positive = true;
     for (size_t i = 0; i < root->size; i++, matrix += stride) {
         double own = fabs(matrix[i]) + ridge;
-        positive &=
-            eliminate(root, i, matrix, (1 + damping) * own) > damping * own / 2 || root->left_out[i];
+        positive &= eliminate(root, i, matrix, (1 + damping) * own) > damping * own / 2 ||
+                    root->left_out[i];
     }
     return positive;
 }

@@ -331,7 +331,8 @@ static hubtail_cascade_kind guess_kind(const hubtail_table *t,
         return lengths && !sizes ? HUBTAIL_CASCADE_LENGTHS : HUBTAIL_CASCADE_SIZES;
     if (!o->column && holds_numbers(t, HUBTAIL_ROLE_ALL_PARENTS) &&
         holds_numbers(t, HUBTAIL_ROLE_ALL_CHILDREN) && !any_has_role(t, HUBTAIL_ROLE_CASE))
-        return HUBTAIL_CASCADE_GENERATIONS;
+        return o->count || any_has_role(t, HUBTAIL_ROLE_COUNT) ? HUBTAIL_CASCADE_GENERATIONS
+                                                               : HUBTAIL_CASCADE_AUTO; /* or ids */
     bool paired = any_has_role(t, HUBTAIL_ROLE_PARENT) || any_has_role(t, HUBTAIL_ROLE_TARGET);
     if (!o->column && !o->count && looks_like_links(t) && (paired || !(offspring || sizes)))
         return HUBTAIL_CASCADE_TREES;

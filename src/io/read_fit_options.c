@@ -39,7 +39,9 @@ static hubtail_status refuse(const char *rule, const char *text, hubtail_error *
 hubtail_status hubtail_read_serial_interval(const char *text, hubtail_serial_interval *interval,
                                             hubtail_error *err)
 {
-    static const char *const laws[] = {"gamma", "lognormal", "weibull", "normal"};
+    const char *laws[HUBTAIL_NUM_DELAY_LAWS - 1];
+    for (size_t i = 0; i < G_N_ELEMENTS(laws); i++)
+        laws[i] = hubtail_delay_law_name(i + 1);
     const char *at = text;
     hubtail_serial_interval read = {.law = take_name(&at, laws, G_N_ELEMENTS(laws))};
     if (!read.law || (*at && !(take_number(&at, ':', &read.mean) &&

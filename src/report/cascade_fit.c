@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "report/cascade_follow_up.h"
 #include "report/cascade_input.h"
 
-/* Puts NAME and NAME_interval. */
-static void put_estimate(json_t *tree, const char *path, hubtail_ranged_estimate estimate)
+void hubtail_put_estimate(json_t *tree, const char *path, hubtail_ranged_estimate estimate)
 {
     g_autofree char *interval = g_strconcat(path, "_interval", NULL);
     hubtail_put_number(tree, path, estimate.value);
@@ -41,9 +41,9 @@ static void describe_offspring(json_t *tree, const hubtail_histogram *offspring,
 static void describe_fit(json_t *tree, const hubtail_offspring_fit *fit,
                          hubtail_offspring_model model)
 {
-    put_estimate(tree, "R", fit->R);
+    hubtail_put_estimate(tree, "R", fit->R);
     if (model == HUBTAIL_MODEL_NEGATIVE_BINOMIAL)
-        put_estimate(tree, "k", fit->k);
+        hubtail_put_estimate(tree, "k", fit->k);
     hubtail_put_number(tree, "loglik", fit->loglik);
     hubtail_put_number(tree, "aic", fit->aic);
 }
@@ -66,8 +66,8 @@ static void describe_models(json_t *tree, const hubtail_cascade_fit_result *resu
     hubtail_put_flag(tree, "identified.k", result->k_identified);
     hubtail_put_flag(tree, "identified.spread", hubtail_spread_is_identified(result));
     hubtail_put_string(tree, "best", hubtail_offspring_model_name(result->best));
-    put_estimate(tree, "spread.extinction", result->extinction);
-    put_estimate(tree, "spread.top_share", result->top_share);
+    hubtail_put_estimate(tree, "spread.extinction", result->extinction);
+    hubtail_put_estimate(tree, "spread.top_share", result->top_share);
     hubtail_put_number(tree, "spread.dual_R", result->dual_R);
     if (isnan(result->top.p))
         return;
@@ -82,11 +82,11 @@ static void describe_roots(json_t *tree, const hubtail_roots_fit *fit)
     hubtail_put_string(tree, "outcome", outcomes[fit->outcome]);
     if (fit->outcome < HUBTAIL_ROOTS_ALIKE)
         return;
-    put_estimate(tree, "root.R", fit->root_R);
-    put_estimate(tree, "root.k", fit->root_k);
+    hubtail_put_estimate(tree, "root.R", fit->root_R);
+    hubtail_put_estimate(tree, "root.k", fit->root_k);
     hubtail_put_number(tree, "root.mean", fit->root_mean);
-    put_estimate(tree, "others.R", fit->other_R);
-    put_estimate(tree, "others.k", fit->other_k);
+    hubtail_put_estimate(tree, "others.R", fit->other_R);
+    hubtail_put_estimate(tree, "others.k", fit->other_k);
     hubtail_put_number(tree, "others.mean", fit->other_mean);
     hubtail_put_number(tree, "loglik", fit->loglik);
     hubtail_put_number(tree, "aic", fit->aic);
@@ -98,14 +98,14 @@ static void describe_contacts(json_t *tree, const hubtail_contacts_fit *fit)
 {
     hubtail_put_flag(tree, "uncorrected", fit->uncorrected);
     hubtail_put_flag(tree, "fits_badly", fit->fits_badly);
-    put_estimate(tree, "q", fit->q);
-    put_estimate(tree, "rate", fit->rate);
+    hubtail_put_estimate(tree, "q", fit->q);
+    hubtail_put_estimate(tree, "rate", fit->rate);
     hubtail_put_number(tree, "loglik", fit->loglik);
     hubtail_put_number(tree, "true_cases", fit->true_cases);
     if (!fit->draws)
         return;
-    put_estimate(tree, "true_tree.size", fit->true_size);
-    put_estimate(tree, "true_tree.width", fit->true_width);
+    hubtail_put_estimate(tree, "true_tree.size", fit->true_size);
+    hubtail_put_estimate(tree, "true_tree.width", fit->true_width);
     hubtail_put_count(tree, "true_tree.draws", fit->draws);
 }
 
@@ -129,7 +129,7 @@ static void describe_sighting(json_t *tree, const hubtail_cascade_fit_options *o
         hubtail_put_string(tree, "options.fix_k", "inf");
     hubtail_put_flag(tree, "corrects", result->corrects);
     hubtail_put_string(tree, "detection.kind", DETECTIONS[result->detection]);
-    put_estimate(tree, "detection.p", result->p);
+    hubtail_put_estimate(tree, "detection.p", result->p);
     hubtail_put_flag(tree, "detection.fitted", !isnan(result->p.interval.low));
     const hubtail_selection_check *check = &result->selection;
     hubtail_put_string(tree, "selection.outcome", outcomes[check->outcome]);
@@ -161,6 +161,7 @@ hubtail_report *hubtail_cascade_fit_report(const hubtail_cascade_input *input,
     hubtail_put_flag(tree, "smallest_is_given", result->smallest_is_given);
     hubtail_put_count(tree, "censored", result->censored);
     describe_sighting(tree, options, result);
+    hubtail_describe_follow_up(tree, options, &result->followed);
     if (input->cascades->offspring)
         describe_offspring(tree, input->cascades->offspring, result->mean_offspring);
     describe_models(tree, result);
@@ -169,6 +170,8 @@ hubtail_report *hubtail_cascade_fit_report(const hubtail_cascade_input *input,
         describe_contacts(hubtail_put(tree, "micromodel", json_object()), &result->contacts);
     hubtail_put_string(tree, "verdict.code", hubtail_spread_verdict_name(result->verdict));
     hubtail_word_spread_verdict(tree, result);
-    hubtail_warn_of_cascade_fit(report, result);
+    hubtail_warn_of_follow_up(report);
+    if (result->followed.kind != HUBTAIL_FOLLOWED_UNTRACED)
+        hubtail_warn_of_cascade_fit(report, result);
     return report;
 }

@@ -9,6 +9,12 @@
 /* The fit that the report leads with. */
 #define LEAD "negative_binomial.corrected"
 
+/* Puts NAME and NAME_interval. */
+void hubtail_put_estimate(json_t *tree, const char *path, hubtail_ranged_estimate estimate);
+
+/* Whether the corrected fits allow for the date or the generation that the cases reach. */
+bool hubtail_is_followed(const json_t *tree);
+
 /* Three digits, or as many as tell this number from 1. */
 int hubtail_digits_beside_one(double number);
 

@@ -60,7 +60,7 @@ static void word_correction(GString *text, const json_t *tree,
                        "(each with chance {options.detection_p:3})");
     }
     if (hubtail_is_bounded(result->plain[HUBTAIL_MODEL_NEGATIVE_BINOMIAL].R) &&
-        !hubtail_has(tree, "options.fix_r"))
+        !hubtail_has(tree, "options.fix_r") && !hubtail_is_followed(tree))
         hubtail_fill(text, tree, "; without that, R would read as {negative_binomial.plain.R:3}");
     g_string_append_c(text, '.');
 }
@@ -68,7 +68,7 @@ static void word_correction(GString *text, const json_t *tree,
 void hubtail_word_sighting(GString *text, const json_t *tree,
                            const hubtail_cascade_fit_result *result)
 {
-    if (result->corrects)
+    if (result->min_size > 1 || result->detection != HUBTAIL_DETECTION_COMPLETE)
         word_correction(text, tree, result);
     word_choice(text, tree, result->selection.outcome);
     if (!isnan(result->p.interval.low))

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "io/format_number.h"
-#include "report/cascade_fit.h"
+#include "report/cascade_follow_up.h"
 #include "report/cascade_input.h"
 
 static void append_number(GString *row, const json_t *number, const char *if_null)
@@ -98,7 +98,12 @@ static void print_models(hubtail_page *page, const json_t *tree, const char *tit
 
 static void print_laws(hubtail_page *page, const json_t *tree)
 {
-    if (hubtail_has(tree, "corrects")) {
+    if (hubtail_is_followed(tree)) {
+        print_models(page, tree, "Offspring law, allowing for how far each case was followed",
+                     "corrected");
+        print_models(page, tree, "Plain fit, as if every cascade had been seen to its end",
+                     "plain");
+    } else if (hubtail_has(tree, "corrects")) {
         print_models(page, tree,
                      !hubtail_is(tree, "detection.kind", "complete")
                          ? "Offspring law, corrected for {detection.kind} detection"
@@ -111,6 +116,10 @@ static void print_laws(hubtail_page *page, const json_t *tree)
         print_models(page, tree, "Offspring law, with cascades of every size seen", "corrected");
     }
     hubtail_print_gap(page);
+    if (hubtail_is(tree, "follow_up.kind", "unknown") && !tells_nothing(tree))
+        hubtail_print_paragraph(page, tree,
+                                "These figures take the trees as finished. If they are not, only "
+                                "the lower limits of R hold.");
     hubtail_print_paragraph(page, tree,
                             "R is the mean number of children. The smaller k is, the more it "
                             "varies from case to case. Within a table, the lowest AIC fits best.");
@@ -119,7 +128,7 @@ static void print_laws(hubtail_page *page, const json_t *tree)
 static void print_spread(hubtail_page *page, const json_t *tree)
 {
     const json_t *spread = hubtail_get(tree, "spread");
-    if (tells_nothing(tree) ||
+    if (tells_nothing(tree) || hubtail_is_too_shallow(tree) ||
         !(hubtail_has(tree, "identified.R") || hubtail_has(tree, "identified.k")))
         return;
     const showing show[2] = {hubtail_has(tree, "identified.spread") ? SHOW_ALL : SHOW_LIMITS};
@@ -226,10 +235,14 @@ void hubtail_print_cascade_fit(hubtail_page *page, const hubtail_report *report)
     hubtail_print_verdict(page, tree);
     hubtail_print_heading(page, NULL, "Data");
     hubtail_print_cascades(page, tree);
-    if (hubtail_has(tree, "censored"))
+    if (hubtail_has(tree, "censored") && !hubtail_is_followed(tree))
         hubtail_print_paragraph(page, tree,
                                 "Of {censored|cascade}, the fits use only that the size reached "
                                 "{options.censor_at}.");
+    if (hubtail_has(tree, "serial_interval"))
+        hubtail_print_serial_interval(page, tree);
+    if (hubtail_is(tree, "follow_up.kind", "untraced"))
+        return;
     print_laws(page, tree);
     print_spread(page, tree);
     print_roots(page, hubtail_get(tree, "roots"));

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "io/format_number.h"
-#include "report/cascade_fit.h"
+#include "report/cascade_follow_up.h"
 
 static const hubtail_offspring_fit *lead_of(const hubtail_cascade_fit_result *result)
 {
@@ -17,6 +17,11 @@ int hubtail_digits_beside_one(double number)
 
 static const char *what_cannot_be_told(const hubtail_cascade_fit_result *result)
 {
+    if (result->followed.kind == HUBTAIL_FOLLOWED_UNTRACED)
+        return "These dated pairs cannot tell R. They lack lone cases, as pairs do that were "
+               "gathered only for their serial intervals, and then a case may have infected others "
+               "who are not listed. If every listed case's infectees were traced, give --traced, "
+               "or the number of lone cases with --unlinked.";
     if (result->clusters == 1)
         return "One cascade cannot tell R. Any finished tree of n cases has n - 1 links, and "
                "given its size it has the same chance of each shape whatever R is.";
@@ -27,7 +32,8 @@ static const char *what_cannot_be_told(const hubtail_cascade_fit_result *result)
 static bool guessed_from_few(const json_t *tree, const hubtail_cascade_fit_result *result)
 {
     return result->min_size > 1 && result->clusters < HUBTAIL_MIN_ROOTS &&
-           !hubtail_has(tree, "options.min_size") && !result->selection.strays;
+           !hubtail_is_followed(tree) && !hubtail_has(tree, "options.min_size") &&
+           !result->selection.strays;
 }
 
 char *hubtail_limits_text(const json_t *tree, const char *path)
@@ -79,13 +85,23 @@ static void word_growth(GString *text, const json_t *tree, const hubtail_cascade
                                          "goes on growing.",
         [HUBTAIL_SPREAD_UNDECIDED] = "The data cannot tell whether that is below 1, where every "
                                      "cascade dies out, or above it.",
+        [HUBTAIL_SPREAD_GROWING] =
+            "That is a mean over all the cases, and the outbreak is now growing.",
+        [HUBTAIL_SPREAD_SUBCRITICAL_IF_FINISHED] =
+            "That is below 1 only if these trees had finished.",
     };
+    bool undated = result->followed.kind == HUBTAIL_FOLLOWED_UNKNOWN;
     word_R(text, tree, result);
-    hubtail_say(text, tree,
-                result->verdict == HUBTAIL_SPREAD_SUPERCRITICAL &&
-                        !hubtail_spread_is_identified(result)
-                    ? "That is above 1, so some cascades go on growing."
-                    : meanings[result->verdict]);
+    hubtail_say(
+        text, tree,
+        result->verdict == HUBTAIL_SPREAD_SUPERCRITICAL && !hubtail_spread_is_identified(result)
+            ? "That is above 1, so some cascades go on growing."
+        : result->verdict == HUBTAIL_SPREAD_UNDECIDED && lead_of(result)->R.interval.high < 1
+            ? "That is below 1, but the last days cast doubt on it."
+            : meanings[result->verdict]);
+    if (undated && result->verdict != HUBTAIL_SPREAD_SUPERCRITICAL)
+        hubtail_word_undated(text, tree);
+    hubtail_word_follow_up(text, tree);
     hubtail_word_sighting(text, tree, result);
     if (guessed_from_few(tree, result))
         hubtail_say(text, tree,
@@ -151,16 +167,23 @@ void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result 
         word_top(text, tree);
     } else if (result->verdict == HUBTAIL_SPREAD_CANNOT_TELL) {
         hubtail_say(text, tree, what_cannot_be_told(result));
+        hubtail_word_delays(text, tree);
+    } else if (hubtail_is_too_shallow(tree)) {
+        hubtail_word_undated(text, tree);
+        hubtail_word_delays(text, tree);
     } else {
         word_growth(text, tree, result);
         word_dispersion(text, result);
         word_top(text, tree);
     }
     if (result->roots.outcome == HUBTAIL_ROOTS_DIFFER)
-        hubtail_say(
-            text, tree,
-            "Note that first cases spread differently from later ones, so one law for all fits "
-            "poorly: after the first case, R = {roots.others.R:3}.");
+        hubtail_say(text, tree,
+                    hubtail_is_too_shallow(tree)
+                        ? "First cases have had {roots.root.mean:3} children on average, and later "
+                          "ones {roots.others.mean:3}."
+                        : "Note that first cases spread differently from later ones, so one law "
+                          "for all fits "
+                          "poorly: after the first case, R = {roots.others.R:3}.");
     hubtail_put_string(tree, "verdict.text", text->str);
 }
 

@@ -157,12 +157,6 @@ static void warn(hubtail_report *report)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++)
         hubtail_warn_if(report, warnings[i][0], warnings[i][1]);
-    if (hubtail_is(report->tree, "input.kind", "generations") &&
-        !hubtail_has(report->tree, "options.as") &&
-        !hubtail_has(report->tree, "input.columns.count"))
-        hubtail_warn(report, NULL,
-                     "read the parents and children as totals by generation; give --as trees if "
-                     "they are ids, or --as generations if not");
     if (hubtail_number_at(report->tree, "forest.largest.size") == 1)
         hubtail_warn(report, NULL, "the virality is undefined, since every tree is a lone case");
 }

@@ -191,12 +191,40 @@ static void many_distinct_sizes(void **state)
     hubtail_cascades_free(cascades);
 }
 
+static hubtail_status fit_in_part(const void *cascades, const hubtail_run *run)
+{
+    hubtail_cascade_fit_result result;
+    const hubtail_cascade_fit_options options = {.censor_at = 9, .last_generation = 2};
+    return hubtail_cascade_fit(cascades, &options, run, &result, NULL);
+}
+
+static void many_dated_cases(void **state)
+{
+    (void)state;
+    enum { SIZE = 7, CASES = (HUBTAIL_STRIDE / SIZE + 2) * SIZE };
+    static uint32_t parents[CASES];
+    static double times[CASES];
+    for (uint32_t node = 0, place = 0; node < CASES; place = ++node % SIZE) {
+        parents[node] = place ? node - place + (place - 1) / 2 : HUBTAIL_NO_PARENT;
+        times[node] = node % 10 ? (double)(node / SIZE % 20 + 2 * place + node % 3) : NAN;
+    }
+    for (size_t dated = 0; dated < 2; dated++) {
+        hubtail_cascades *cascades;
+        assert_ok(hubtail_cascades_from_onsets(&(hubtail_onsets){CASES, parents, times, .end = NAN},
+                                               NULL, &cascades, NULL));
+        hubtail_cascades seen = *cascades;
+        seen.onsets = dated ? seen.onsets : NULL;
+        assert_polls(fit_in_part, &seen, 10);
+        hubtail_cascades_free(cascades);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_large_tree),      cmocka_unit_test(a_long_drawing_or_transform),
         cmocka_unit_test(one_large_forest),    cmocka_unit_test(many_small_trees),
-        cmocka_unit_test(many_distinct_sizes),
+        cmocka_unit_test(many_distinct_sizes), cmocka_unit_test(many_dated_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

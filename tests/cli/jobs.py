@@ -55,6 +55,8 @@ JOBS = {
     "cascade-sizes": "cascade fit sizes.csv --censor-at 20",
     "cascade-dates": "cascade fit dated.csv --end 2000-02-15 -o rows.csv",
     "cascade-paired": "cascade fit paired.csv --traced --json",
+    "cascade-undated-cases": "cascade fit paired.csv --unlinked 9 --censor-at 5",
+    "cascade-last-generation": "cascade fit trees.csv --last-generation 2",
     "cascade-bands": "cascade fit bands.csv --fix-k 0.5",
     "cascade-detection": "cascade fit chances.csv --detection independent --identical 0.8",
     "cascade-lengths": "cascade fit lengths.csv",
@@ -134,8 +136,8 @@ def dated_cases(size):
 
 def dated_pairs(size):
     cases = dated_cases(size)
-    days = {(tree, case): number for tree, case, _, number in cases}
-    return [(f"{t}.{p}x", f"{t}.{c}x", days[t, p], number) for t, c, p, number in cases if p]
+    days = {(tree, case): number if (tree + case) % 7 else "" for tree, case, _, number in cases}
+    return [(f"{t}.{p}x", f"{t}.{c}x", days[t, p], days[t, c]) for t, c, p, _ in cases if p]
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):

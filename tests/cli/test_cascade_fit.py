@@ -97,7 +97,9 @@ def test_the_true_tree_behind_one_of_the_papers(hubtail):
 
 
 def test_the_report_leads_with_the_corrected_fit(hubtail, data):
-    text = hubtail.run("cascade", "fit", data / "cascades" / "outbreaktrees.csv").stdout
+    text = hubtail.run(
+        "cascade", "fit", data / "cascades" / "outbreaktrees.csv", "--finished"
+    ).stdout
     assert text.startswith("Verdict: subcritical\n  Each case leads to R = 0.660 more")
     assert text.index("corrected for seeing only sizes of 2") < text.index("Plain fit")
     assert "first cases spread differently from later ones" in " ".join(text.split())

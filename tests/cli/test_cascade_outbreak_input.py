@@ -76,11 +76,10 @@ def test_columns_of_chances_wait_for_their_options(hubtail):
     assert not warned(read(hubtail, rows, "--detection-column", "none"), '"p"')
 
 
-def test_totals_without_a_count_say_how_to_read_them_as_links(hubtail):
+def test_parents_and_children_without_a_count_are_read_as_asked(hubtail):
     rows = "parents,children | 1,3 | 3,2 | 2,0"
-    assert warned(read(hubtail, rows), "--as trees")
     assert read(hubtail, rows, "--as", "trees")["forest"]["nodes"] == 4
-    assert not warned(read(hubtail, rows, "--as", "generations"), "--as trees")
+    assert read(hubtail, rows, "--as", "generations")["input"]["children"] == 5
 
 
 @pytest.mark.parametrize(
@@ -193,7 +192,12 @@ GROWING = "id,parent,onset | 1,,2020-03-01" + "".join(
         ("size,ongoing | 2,1 | 1,maybe", [], 'line 3: "maybe" in column 2 does not say whether'),
         ("size,p | 2,0.5 | 1,25", ["--detection", "sentinel"], '"25" in column 2 is not a chance'),
         ("length | 1 | 0", [], "line 3: the length is 0"),
-        ("parents,children | 1,2 | 0,3", [], "line 3: a generation has children but no parents"),
+        ("parents,children | 1,3 | 3,2", [], "--as generations, or --as trees"),
+        (
+            "parents,children | 1,2 | 0,3",
+            ["--as", "generations"],
+            "line 3: a generation has children but no parents",
+        ),
         (GROWING + " | 13,1,2020-02-30", [], 'line 14: "2020-02-30" in column 3 is not a date'),
         (GROWING + " | 13,1,43900", [], 'line 14: "43900" in column 3 is not a date'),
         (CASES.format("day", "soon", 2, 3, 4), [], 'line 2: "soon" in column 3'),

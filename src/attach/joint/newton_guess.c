@@ -188,7 +188,8 @@ void hubtail_factor_newton_guess(hubtail_ascent *climb)
         climb->root.left_out[i] = !moves(climb, i);
     hubtail_cholesky_factor_damped(&climb->root, climb->information[0], COLUMNS, RIDGE);
     for (size_t i = 0; i < P; i++)
-        climb->fit->se[i] = moves(climb, i) ? sqrt(hubtail_cholesky_variance(&climb->root, i)) : NAN;
+        climb->fit->se[i] =
+            moves(climb, i) ? sqrt(hubtail_cholesky_variance(&climb->root, i)) : NAN;
 }
 
 HUBTAIL_KERNEL(static, follow,

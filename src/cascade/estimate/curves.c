@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cascade/estimate/parts.h"
+#include "cascade/ongoing/pictures.h"
 #include "core/parallel.h"
 
 /* Whole numbers from low to high: all of them if there is room, or else ever sparser. */
@@ -151,27 +152,46 @@ static hubtail_interval axis_of(hubtail_interval window)
     return (hubtail_interval){exp(window.low), exp(window.high)};
 }
 
-/* The evidence is that of each fit in turn. */
-static void trace(hubtail_evidence *evidence, const hubtail_cascade_fit_result *result,
-                  hubtail_cascade_curves *curves)
+static void trace_finished(hubtail_fit_curves *curves, hubtail_evidence *evidence,
+                           const hubtail_histogram *offspring, hubtail_closed_law law)
+{
+    hubtail_likelihood *likelihood = &evidence->likelihood;
+    hubtail_cascade_loglik(law.mean, law.k, likelihood); /* which leaves the best p */
+    law = hubtail_cluster_law(likelihood, law.mean, law.k);
+    if (offspring)
+        trace_masses(&curves->masses, offspring, likelihood, law);
+    if (evidence->num_classes && !likelihood->generations)
+        trace_sizes(&curves->at_least, evidence, law);
+}
+
+static void trace_followed(hubtail_polyline *line, hubtail_outbreak *outbreak,
+                           const hubtail_histogram *offspring, hubtail_closed_law law)
+{
+    space_out(line, 0, fmax(offspring->values[offspring->size - 1], 1));
+    for (size_t i = 0; i < line->size; i++)
+        line->y[i] = hubtail_outbreak_share(outbreak, law, line->x[i]);
+}
+
+/* The evidence is that of each fit in turn, unless the outbreak stands for the second. */
+static void trace(hubtail_evidence *evidence, hubtail_outbreak *outbreak,
+                  const hubtail_cascade_fit_result *result, hubtail_cascade_curves *curves)
 {
     const hubtail_offspring_model model = HUBTAIL_MODEL_NEGATIVE_BINOMIAL;
     const hubtail_offspring_fit *fits[] = {&result->plain[model], &result->corrected[model]};
     hubtail_surface surfaces[2];
     hubtail_interval R = {INFINITY, -INFINITY}, k = R;
     const size_t num_fits = result->corrects ? 2 : 1;
-    const hubtail_histogram *offspring = evidence[num_fits - 1].likelihood.offspring;
-    *curves = (hubtail_cascade_curves){.num_fits = num_fits};
+    curves->num_fits = num_fits;
     for (size_t i = 0; i < num_fits; i++) {
-        hubtail_likelihood *likelihood = &evidence[i].likelihood;
-        hubtail_fit_offspring(likelihood, model, &surfaces[i]);
+        if (outbreak && i)
+            hubtail_timed_fit_model(&outbreak->fit, model, &surfaces[i]);
+        else
+            hubtail_fit_offspring(&evidence[i].likelihood, model, &surfaces[i]);
         hubtail_closed_law law = law_of(fits[i], &surfaces[i]);
-        hubtail_cascade_loglik(law.mean, law.k, likelihood); /* which leaves the best p */
-        law = hubtail_cluster_law(likelihood, law.mean, law.k);
-        if (offspring)
-            trace_masses(&curves->fits[i].masses, offspring, likelihood, law);
-        if (evidence[i].num_classes && !likelihood->generations)
-            trace_sizes(&curves->fits[i].at_least, &evidence[i], law);
+        if (!outbreak)
+            trace_finished(&curves->fits[i], &evidence[i], curves->offspring, law);
+        else if (i && curves->offspring)
+            trace_followed(&curves->fits[i].masses, outbreak, curves->offspring, law);
         surfaces[i].joint = true;
         hubtail_surface_fit(&surfaces[i]);
         curves->open |= widen(&k, surfaces[i].log_shapes, fits[i]->k.value);
@@ -191,24 +211,41 @@ typedef struct {
     hubtail_cascade_curves *curves;
 } tracing_job;
 
-static hubtail_status gather_and_trace(void *context, unsigned worker, uint64_t item,
+/* The outbreak is NULL for trees that are taken as finished. */
+static hubtail_status gather_and_trace(const tracing_job *job, hubtail_outbreak *outbreak,
                                        hubtail_error *err)
 {
-    (void)worker, (void)item;
-    const tracing_job *job = context;
     hubtail_evidence evidence[2] = {0};
     hubtail_status status = hubtail_evidence_plain(job->cascades, job->options, evidence, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_evidence_checked(job->cascades, job->options, &job->result->selection,
-                                          &evidence[1], err);
-    if (status == HUBTAIL_OK)
-        trace(evidence, job->result, job->curves);
+        status = outbreak ? hubtail_outbreak_offspring(outbreak, &job->curves->offspring, err)
+                          : hubtail_evidence_checked(job->cascades, job->options,
+                                                     &job->result->selection, &evidence[1], err);
     const hubtail_histogram *offspring = evidence[1].likelihood.offspring;
     if (status == HUBTAIL_OK && offspring)
         status = hubtail_histogram_new(offspring->values, offspring->counts, offspring->size,
                                        &job->curves->offspring, err);
+    if (status == HUBTAIL_OK)
+        trace(evidence, outbreak, job->result, job->curves);
     hubtail_evidence_clear(&evidence[0]);
     hubtail_evidence_clear(&evidence[1]);
+    return status;
+}
+
+static hubtail_status follow_and_trace(void *context, unsigned worker, uint64_t item,
+                                       hubtail_error *err)
+{
+    (void)worker, (void)item;
+    const tracing_job *job = context;
+    hubtail_outbreak *outbreak;
+    hubtail_follow_up followed;
+    hubtail_status status =
+        hubtail_outbreak_follow(job->cascades, job->options, &outbreak, &followed, err);
+    if (status == HUBTAIL_OK && followed.serial_interval.pairs && outbreak->fit.likelihood.law)
+        hubtail_outbreak_delays(outbreak, job->curves->delays);
+    if (status == HUBTAIL_OK && followed.kind != HUBTAIL_FOLLOWED_UNTRACED)
+        status = gather_and_trace(job, hubtail_follows_cases(&followed) ? outbreak : NULL, err);
+    hubtail_outbreak_free(outbreak);
     return status;
 }
 
@@ -218,6 +255,6 @@ hubtail_status hubtail_trace_fits(const hubtail_cascades *cascades,
                                   hubtail_cascade_curves *curves, hubtail_error *err)
 {
     tracing_job job = {cascades, options, result, curves};
-    curves->offspring = NULL;
-    return hubtail_parallel_for(run, "figures", 1, 1, gather_and_trace, &job, err);
+    *curves = (hubtail_cascade_curves){0};
+    return hubtail_parallel_for(run, "figures", 1, 1, follow_and_trace, &job, err);
 }

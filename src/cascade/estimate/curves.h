@@ -19,11 +19,13 @@ typedef struct {
 } hubtail_fit_curves;
 
 typedef struct {
-    size_t num_fits;              /* 1 if there is nothing to correct for */
+    size_t num_fits;              /* 1 if there is nothing to correct for, and 0 if there is no R */
     hubtail_fit_curves fits[2];   /* plain, then corrected */
     hubtail_interval R, k;        /* what to show of the regions */
     bool open;                    /* one of them runs past that */
     hubtail_histogram *offspring; /* without strays and censored trees, or NULL */
+    /* The share of delays up to each time: as seen, as the law would be seen, and under the law. */
+    hubtail_polyline delays[3];
 } hubtail_cascade_curves;
 
 /* For the result that hubtail_cascade_fit() gave with these options. Free curves->offspring even

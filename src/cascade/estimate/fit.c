@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "cascade/estimate/parts.h"
+#include "cascade/ongoing/results.h"
 #include "core/parallel.h"
 
 void hubtail_cascade_fit_options_init(hubtail_cascade_fit_options *options)
@@ -16,8 +17,9 @@ const char *hubtail_offspring_model_name(hubtail_offspring_model model)
 
 const char *hubtail_spread_verdict_name(hubtail_spread_verdict verdict)
 {
-    static const char *const names[] = {"cannot_tell", "subcritical", "supercritical", "undecided"};
-    return verdict <= HUBTAIL_SPREAD_UNDECIDED ? names[verdict] : NULL;
+    static const char *const names[] = {"cannot_tell", "subcritical", "supercritical",
+                                        "undecided",   "growing",     "subcritical_if_finished"};
+    return verdict <= HUBTAIL_SPREAD_SUBCRITICAL_IF_FINISHED ? names[verdict] : NULL;
 }
 
 hubtail_ranged_estimate hubtail_offspring_share(uint64_t count, uint64_t total)
@@ -29,7 +31,7 @@ hubtail_ranged_estimate hubtail_offspring_share(uint64_t count, uint64_t total)
         share, {share * share / far, count == total ? 1 : far / (1 + z * z / n)}};
 }
 
-static double mean_of(const hubtail_histogram *offspring)
+double hubtail_mean_offspring(const hubtail_histogram *offspring)
 {
     hubtail_likelihood totals = {.offspring = offspring};
     hubtail_likelihood_prepare(&totals);
@@ -114,6 +116,7 @@ typedef struct {
     const hubtail_cascades *cascades;
     const hubtail_cascade_fit_options *options;
     hubtail_evidence evidence, plain;
+    hubtail_outbreak *outbreak;
     hubtail_cascade_fit_result fit;
 } fit_job;
 
@@ -149,10 +152,8 @@ static void describe_evidence(const hubtail_evidence *evidence, hubtail_cascade_
     fit->open_ended = evidence->open_ended;
 }
 
-static hubtail_status fit_laws(void *context, unsigned worker, uint64_t item, hubtail_error *err)
+static hubtail_status fit_as_finished(fit_job *job, hubtail_error *err)
 {
-    (void)worker, (void)item;
-    fit_job *job = context;
     hubtail_evidence *evidence = &job->evidence;
     hubtail_status status = gather(job, err);
     if (status == HUBTAIL_OK && job->options->contacts)
@@ -163,7 +164,6 @@ static hubtail_status fit_laws(void *context, unsigned worker, uint64_t item, hu
     hubtail_cascade_fit_result *fit = &job->fit;
     const hubtail_offspring_fit *lead = &fit->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
     describe_evidence(evidence, fit);
-    fit->mean_offspring = mean_of(job->cascades->offspring);
     fit_models(&(fit->corrects ? &job->plain : evidence)->likelihood, evidence, fit);
     fit->contacts.fits_badly = job->options->contacts && contacts_fit_badly(fit);
     fit->verdict = judge(evidence, lead->R.interval);
@@ -173,6 +173,39 @@ static hubtail_status fit_laws(void *context, unsigned worker, uint64_t item, hu
         return HUBTAIL_OK;
     }
     return hubtail_fit_roots(evidence, lead, &fit->roots, err);
+}
+
+static hubtail_status fit_as_followed(fit_job *job, hubtail_error *err)
+{
+    hubtail_cascade_fit_result *fit = &job->fit;
+    hubtail_status status = hubtail_evidence_plain(job->cascades, job->options, &job->plain, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    describe_evidence(&job->plain, fit);
+    if (fit->followed.kind == HUBTAIL_FOLLOWED_UNTRACED) {
+        hubtail_withhold_fits(fit);
+        return HUBTAIL_OK;
+    }
+    hubtail_surface surface;
+    for (hubtail_offspring_model model = 0; model < HUBTAIL_NUM_MODELS; model++)
+        fit->plain[model] = hubtail_fit_offspring(&job->plain.likelihood, model, &surface);
+    return hubtail_fit_outbreak(job->outbreak, &job->plain, fit, err);
+}
+
+static hubtail_status fit_laws(void *context, unsigned worker, uint64_t item, hubtail_error *err)
+{
+    (void)worker, (void)item;
+    fit_job *job = context;
+    hubtail_follow_up *followed = &job->fit.followed;
+    job->fit.mean_offspring = hubtail_mean_offspring(job->cascades->offspring);
+    hubtail_status status =
+        hubtail_outbreak_follow(job->cascades, job->options, &job->outbreak, followed, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_takes_as_finished(followed) ? fit_as_finished(job, err)
+                                                     : fit_as_followed(job, err);
+    if (status == HUBTAIL_OK && followed->kind == HUBTAIL_FOLLOWED_UNKNOWN)
+        status = hubtail_doubt_finish(job->cascades->forest, job->options, &job->fit, err);
+    return status;
 }
 
 hubtail_status hubtail_cascade_fit(const hubtail_cascades *cascades,
@@ -193,5 +226,6 @@ hubtail_status hubtail_cascade_fit(const hubtail_cascades *cascades,
         *result = job.fit;
     hubtail_evidence_clear(&job.evidence);
     hubtail_evidence_clear(&job.plain);
+    hubtail_outbreak_free(job.outbreak);
     return status;
 }

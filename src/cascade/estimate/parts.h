@@ -80,6 +80,13 @@ hubtail_top_check hubtail_check_top(const hubtail_evidence *evidence, hubtail_cl
 /* log P(size >= n), for n <= HUBTAIL_MAX_SIZE_BOUND, where the root has a law of its own. */
 double hubtail_rooted_log_at_least(hubtail_closed_law root, hubtail_closed_law other, int n);
 
+/* NaN for NULL. */
+double hubtail_mean_offspring(const hubtail_histogram *offspring);
+
+/* Completes a fit that has the two laws and their log-likelihood. */
+void hubtail_conclude_roots(const hubtail_evidence *evidence, const hubtail_offspring_fit *one_law,
+                            hubtail_roots_fit *fit);
+
 hubtail_status hubtail_fit_roots(const hubtail_evidence *evidence,
                                  const hubtail_offspring_fit *one_law, hubtail_roots_fit *fit,
                                  hubtail_error *err);

@@ -144,6 +144,18 @@ static void fit_apart(two_laws *laws, hubtail_roots_fit *fit)
                                .loglik = root.loglik + other.loglik};
 }
 
+void hubtail_conclude_roots(const hubtail_evidence *evidence, const hubtail_offspring_fit *one_law,
+                            hubtail_roots_fit *fit)
+{
+    fit->root_mean = hubtail_mean_offspring(evidence->roots);
+    fit->other_mean = hubtail_mean_offspring(evidence->others);
+    double gain = 2 * (fit->loglik - one_law->loglik);
+    fit->aic = one_law->aic + 4 - gain;
+    fit->statistic = fmax(gain, 0);
+    fit->p = exp(-fit->statistic / 2);
+    fit->outcome = fit->p < 0.05 ? HUBTAIL_ROOTS_DIFFER : HUBTAIL_ROOTS_ALIKE;
+}
+
 hubtail_status hubtail_fit_roots(const hubtail_evidence *evidence,
                                  const hubtail_offspring_fit *one_law, hubtail_roots_fit *fit,
                                  hubtail_error *err)
@@ -168,11 +180,6 @@ hubtail_status hubtail_fit_roots(const hubtail_evidence *evidence,
         if (status != HUBTAIL_OK)
             return status;
     }
-    fit->root_mean = laws.roots.children / laws.roots.cases;
-    fit->other_mean = laws.others.children / laws.others.cases;
-    fit->aic = 2 * NUM_PARAMETERS - 2 * fit->loglik;
-    fit->statistic = fmax(2 * (fit->loglik - one_law->loglik), 0);
-    fit->p = exp(-fit->statistic / 2);
-    fit->outcome = fit->p < 0.05 ? HUBTAIL_ROOTS_DIFFER : HUBTAIL_ROOTS_ALIKE;
+    hubtail_conclude_roots(evidence, one_law, fit);
     return HUBTAIL_OK;
 }

@@ -34,6 +34,8 @@ static char *value_text(hubtail_ranged_estimate estimate, bool identified)
 static void add_fit(hubtail_figure *figure, const subject *of, size_t which,
                     hubtail_series_kind kind, const hubtail_polyline *line)
 {
+    if (!line->size)
+        return;
     bool alone = of->curves->num_fits == 1;
     unsigned style = which || alone ? HUBTAIL_STYLE_FIT : HUBTAIL_STYLE_RIVAL;
     const hubtail_offspring_fit *fit = fit_of(of, which);
@@ -89,11 +91,15 @@ static void add_offspring(hubtail_report *report, const subject *of)
     bool logs = offspring->values[offspring->size - 1] > MOST_EVEN_CHILDREN;
     g_autofree char *caption = g_strconcat(
         "The share of cases with each number of children, and the fitted negative binomial law.",
-        of->options->censor_at ? " Both leave out the censored cascades." : "",
+        of->options->censor_at && of->curves->fits[0].masses.size
+            ? " Both leave out the censored cascades."
+            : "",
         of->result->selection.strays ? " The strays are left out." : "",
-        of->result->corrects ? " The corrected curve is what that law predicts for the cascades "
-                               "that get seen; the plain one takes all to be seen."
-                             : "",
+        !of->curves->fits[0].masses.size ? " The curve is what that law predicts for the cases "
+                                           "that were counted, in the time that they had."
+        : of->result->corrects ? " The corrected curve is what that law predicts for the cascades "
+                                 "that get seen; the plain one takes all to be seen."
+                               : "",
         NULL);
     hubtail_figure *figure = hubtail_figure_add(
         report, (hubtail_figure){.name = "offspring",
@@ -173,6 +179,30 @@ static void add_regions(hubtail_report *report, const subject *of)
                                                 .x = &(double){1}});
 }
 
+static void add_delays(hubtail_report *report, const subject *of)
+{
+    const hubtail_polyline *lines = of->curves->delays;
+    const char *const labels[] = {
+        "Observed", lines[2].size ? "The law, as seen by the end" : "The law", "The law in full"};
+    bool wide = lines[0].x[lines[0].size - 1] > 200 * of->result->followed.serial_interval.step;
+    hubtail_figure *figure = hubtail_figure_add(
+        report,
+        (hubtail_figure){.name = "serial_interval",
+                         .title = "Serial interval",
+                         .caption = "The share of links whose child's onset came at most so long "
+                                    "after its parent's, and the law of that delay.",
+                         .x = {.label = of->cascades->onsets->dates ? "Delay in days" : "Delay",
+                               .scale = wide ? HUBTAIL_LOG : HUBTAIL_LINEAR},
+                         .y = {.label = "Share of at most this delay", .range = {0, 1.02}}});
+    for (size_t i = 0; i < 3 && lines[i].size; i++)
+        hubtail_series_add(figure, (hubtail_series){.kind = i ? HUBTAIL_LINE : HUBTAIL_POINTS,
+                                                    .label = labels[i],
+                                                    .style = i < 2 ? i : HUBTAIL_STYLE_RIVAL,
+                                                    .size = lines[i].size,
+                                                    .x = lines[i].x,
+                                                    .y = lines[i].y});
+}
+
 hubtail_status hubtail_cascade_fit_figures(hubtail_report *report,
                                            const hubtail_cascade_input *input,
                                            const hubtail_cascade_fit_options *options,
@@ -192,7 +222,9 @@ hubtail_status hubtail_cascade_fit_figures(hubtail_report *report,
         return status;
     if (curves.fits[0].at_least.size)
         add_sizes(report, &of);
-    if (of.options->fixed_R == 0 && of.options->fixed_k == 0)
+    if (curves.delays[0].size)
+        add_delays(report, &of);
+    if (curves.num_fits && of.options->fixed_R == 0 && of.options->fixed_k == 0)
         add_regions(report, &of);
     return cascades->forest ? hubtail_largest_tree_figure(report, cascades->forest, NULL, run, err)
                             : HUBTAIL_OK;

@@ -1,11 +1,14 @@
 /* The methods of the three commands on cascades. */
+#include <math.h>
+
 #include "report/cascade_check.h"
+#include "report/cascade_fit.h"
 #include "report/methods/methods.h"
 #include "report/simulate.h"
 
 static void say_detection(GString *text, const json_t *tree)
 {
-    if (hubtail_get(tree, "selection.sentinel_statistic"))
+    if (!isnan(hubtail_number_at(tree, "selection.sentinel_statistic")))
         hubtail_say(
             text, tree,
             "A sharp threshold at the smallest size was compared, by likelihood ratio, with "
@@ -34,7 +37,7 @@ static void say_detection(GString *text, const json_t *tree)
 
 static void say_selection(GString *text, const json_t *tree)
 {
-    if (hubtail_number_at(tree, "min_size") > 1)
+    if (hubtail_number_at(tree, "min_size") > 1 && !hubtail_is_followed(tree))
         hubtail_say(text, tree,
                     "Since only cascades of {min_size} or more cases were taken to be observable, "
                     "each one's likelihood was divided by the probability of reaching that size; "
@@ -47,8 +50,10 @@ static void say_selection(GString *text, const json_t *tree)
                    "conditioned on its size.");
     hubtail_say_if(text, tree, "options.unlinked",
                    "The data include {options.unlinked|unlinked case}.");
-    hubtail_say_if(text, tree, "censored",
-                   "Of {censored|cascade} we used only that the size reached {options.censor_at}.");
+    if (!hubtail_is_followed(tree))
+        hubtail_say_if(
+            text, tree, "censored",
+            "Of {censored|cascade} we used only that the size reached {options.censor_at}.");
     if (hubtail_has(tree, "input.ongoing") || hubtail_has(tree, "input.infinite"))
         hubtail_say(text, tree,
                     "For a cascade with no known end, we took the probability of getting at least "
@@ -62,8 +67,62 @@ static void say_selection(GString *text, const json_t *tree)
     hubtail_say_if(text, tree, "options.fix_k", "k was held at {options.fix_k:exact}.");
 }
 
+static void say_delays(GString *text, const json_t *tree)
+{
+    if (!hubtail_has(tree, "serial_interval"))
+        return;
+    hubtail_say(
+        text, tree,
+        hubtail_has(tree, "serial_interval.given")
+            ? "The serial interval was taken to be {serial_interval.law}, with mean "
+              "{serial_interval.mean:exact} and standard deviation {serial_interval.sd:exact}."
+        : hubtail_has(tree, "serial_interval.truncated")
+            ? "A {serial_interval.law} serial interval was fitted by maximum likelihood to "
+              "{serial_interval.pairs|dated link}, allowing for rounded times and for right "
+              "truncation."
+            : "A {serial_interval.law} serial interval was fitted by maximum likelihood to "
+              "{serial_interval.pairs|dated link}, allowing for rounded times.");
+    hubtail_say_if(
+        text, tree, "serial_interval.aic",
+        hubtail_has(tree, "serial_interval.negative")
+            ? "Its law was chosen by AIC and by how well the normal law explained the negative "
+              "delays."
+            : "Its law was chosen by AIC among the gamma, lognormal, Weibull and normal.");
+}
+
+static void say_follow_up(GString *text, const json_t *tree)
+{
+    if (hubtail_is(tree, "follow_up.kind", "date")) {
+        hubtail_say(
+            text, tree,
+            "Each case's mean was multiplied by the share of serial intervals that would "
+            "have ended by {input.onsets.end:exact}, up to which reporting was assumed complete.");
+        hubtail_say_if(text, tree, "input.onsets.undated",
+                       "Missing onsets were imputed by Monte Carlo EM.");
+    }
+    hubtail_say_if(
+        text, tree, "options.last_generation",
+        "Only the children of cases before generation {options.last_generation} were counted.");
+    hubtail_say_if(text, tree, "depth_test",
+                   "The trees were fitted as if finished, and their total depth was compared with "
+                   "that of random forests with the same offspring counts.");
+    if (!hubtail_is_followed(tree))
+        return;
+    if (hubtail_number_at(tree, "min_size") > 1)
+        hubtail_say(text, tree,
+                    "Each tree's likelihood was conditioned on its reaching {min_size|case}.");
+    hubtail_say_if(text, tree, "options.censor_at",
+                   "A tree was followed until it had {options.censor_at|case}.");
+}
+
 static void say_cascade_fit(GString *text, const json_t *tree)
 {
+    if (hubtail_is(tree, "follow_up.kind", "untraced")) {
+        hubtail_say(text, tree,
+                    "The pairs were not known to list every infectee, so R was not estimated.");
+        say_delays(text, tree);
+        return;
+    }
     hubtail_say(text, tree, "We fitted a Galton–Watson branching process to");
     hubtail_say(
         text, tree,
@@ -78,6 +137,8 @@ static void say_cascade_fit(GString *text, const json_t *tree)
                 "dispersion k (Lloyd-Smith et al. 2005), geometric or Poisson, and the three were "
                 "compared by AIC.");
     say_selection(text, tree);
+    say_follow_up(text, tree);
+    say_delays(text, tree);
     hubtail_say(text, tree, "Intervals for R and k are 95% profile-likelihood intervals.");
     if (hubtail_get(tree, "roots.p"))
         hubtail_say(text, tree,
