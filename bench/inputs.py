@@ -95,7 +95,7 @@ def outbreak(cases: int, unit: str) -> Path:
         yield from lines(
             np.where(sources > 0, sources.astype(str), ""),
             ids[kept],
-            np.datetime_as_string(seconds, unit),  # type: ignore[arg-type]
+            seconds.astype(f"datetime64[{unit}]").astype(str),
         )
 
     return cached_input(f"outbreak-{cases}-{unit}.csv", make)

@@ -138,6 +138,15 @@ def with_strays(rng: np.random.Generator, cases: Outbreak, days: int) -> Any:
     return by_day(rng, cases.only(kept), days, traced=True)
 
 
+def by_sentinel(rng: np.random.Generator, cases: Outbreak, days: int) -> Any:
+    noticed = cases.trees[rng.random(len(cases.trees)) < 0.3]
+    return by_day(rng, cases.only(np.isin(cases.trees, noticed)), days, traced=True)
+
+
+def links_missed(rng: np.random.Generator, cases: Outbreak, days: int) -> Any:
+    return by_day(rng, cases.only(rng.random(len(cases.trees)) < 0.8), days)
+
+
 def unlinked(rng: np.random.Generator, cases: Outbreak, days: int) -> Any:
     linked = cases.at_least(2)
     return by_day(rng, linked, days, unlinked=len(cases.parents) - len(linked.parents))
@@ -248,6 +257,8 @@ STUDIES = [
     study("Shifted gamma delays, 7% negative", by_day, OUTSIDE, delays=shifted_delays, overrun=3),
     study("Pareto delays", by_second, OUTSIDE, delays=pareto_delays, scale=0.25),
     study("Delays with two peaks", by_day, OUTSIDE, delays=two_peaked_delays),
+    study("A tree is seen if a case is noticed, at 30%", by_sentinel, OUTSIDE),
+    study("A fifth of the cases unseen", links_missed, OUTSIDE),
     study("Lognormal infectiousness", by_day, OUTSIDE, zeal=lognormal_zeal),
     study("One case in 10 is a superspreader", by_day, OUTSIDE, zeal=two_valued_zeal),
 ]

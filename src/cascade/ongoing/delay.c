@@ -115,10 +115,10 @@ static void integrate(const hubtail_delay_mesh *mesh, double *logs, double below
     size_t points = POINTS * mesh->panels;
     if (mesh->nodes > points)
         memcpy(masses + HUBTAIL_NEAR + 1, logs + points, (mesh->nodes - points) * sizeof *logs);
-    for (size_t i = 0; i < points; i++)
+    for (size_t i = 0; i < mesh->nodes; i++)
         logs[i] = logs[i] > -690 ? logs[i] : -690;
     hubtail_exp_array(logs, points);
-    double whole = below - below_0, upward = whole * FINEST / 2, carried = 0;
+    double whole = fmax(below - below_0, 0), upward = whole * FINEST / 2, carried = 0;
     for (size_t panel = 0; panel < mesh->panels; panel++) {
         size_t knot = panel > UNITS_FROM ? panel - UNITS_FROM : 0;
         for (size_t i = POINTS * panel; i < POINTS * (panel + 1); i++) {
@@ -142,8 +142,7 @@ static void integrate_normal(const hubtail_delay_mesh *mesh, double mean, double
 {
     double logs[HUBTAIL_MAX_NODES_OF_MESH];
     bell(mesh->x, mesh->nodes, mean, sd, logs);
-    double below_0 = normal_below(-mean / sd);
-    integrate(mesh, logs, below_0, below_0 + FINEST * exp(logs[0]), by, masses);
+    integrate(mesh, logs, normal_below(-mean / sd), normal_below((FINEST - mean) / sd), by, masses);
 }
 
 void hubtail_delay_tabulate(const hubtail_delay_mesh *mesh, hubtail_serial_interval law,
