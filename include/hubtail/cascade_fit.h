@@ -68,7 +68,7 @@ typedef struct {
     hubtail_interval interval;
 } hubtail_ranged_estimate;
 
-/* Whether the interval stops short of both 0 and infinity. If not, the data give at most a limit,
+/* Whether the interval stops short of 0 and infinity, or the value was held. If not, the data give at most a limit,
  * and the value is only where the likelihood happens to peak. */
 bool hubtail_is_bounded(hubtail_ranged_estimate estimate);
 

@@ -1,6 +1,7 @@
 """hubtail cascade fit on open, banded and partly seen clusters, and its default for selection."""
 
 import csv
+import json
 import math
 
 import numpy as np
@@ -286,6 +287,7 @@ def test_held_parameters_are_not_counted(hubtail):
     for k, model in (("1", "geometric"), ("inf", "poisson")):
         law = lead(fit(hubtail, text, "--fix-k", k))
         assert {name: law[name] for name in free[model]["corrected"]} == free[model]["corrected"]
+    assert "not identified" not in words(hubtail, text, "--fix-k", "inf")
     held = fit(hubtail, text, "--fix-r", 0.4, "--fix-k", 2)
     assert lead(held)["aic"] == -2 * lead(held)["loglik"]
     assert (held["options"]["fix_r"], held["options"]["fix_k"]) == (0.4, 2)
@@ -321,6 +323,7 @@ TREE = "parent,child\n1,2\n3,4\n3,5\n"
         ("size\n3+\n5+\n", "", "no cascade is known to have ended"),
         ("size\n1\n5\n", "--detection sentinel:1e-9", "chance of detection is 1e-09"),
         ("size\n1\n5\n", "--fix-r 1e9", "a fixed R is 1e+09"),
+        ("size\n1\nInf\n", "--fix-r 0.9", "with R held at 0.9"),
         ("length\n1\n20000\n", "", "over 10,000 generations"),
         ("parents,children,count\n1,0,3\n2,1,1\n", "--censor-at 5", "generation totals"),
     ],
@@ -330,3 +333,56 @@ def test_what_has_no_meaning_is_refused(hubtail, text, options, message):
     assert message in hubtail.error(
         "cascade", "fit", "-", *options.split(), stdin=text, status=status
     )
+
+
+def test_a_deep_dip_does_not_hide_sentinel_detection(hubtail):
+    """With exact counts of a million clusters, the truth is the peak."""
+    n = np.arange(1, 2000)
+    counts = np.round(2e6 * size_masses(0.8, 0.3, 1, n) * (1 - 0.8**n)).astype(int)
+    text = "size,count\n" + "".join(f"{a},{b}\n" for a, b in zip(n, counts, strict=True) if b)
+    result = fit(hubtail, text)
+    found = [lead(result)["R"], lead(result)["k"], result["detection"]["p"]]
+    assert found == approx([0.8, 0.3, 0.2], rel=0.05)
+
+
+def figures(hubtail, text, *options):
+    result = fit(hubtail, text, *options, "--plot", "x.json")
+    drawn = json.loads((hubtail.folder / "x.json").read_text())["figures"]
+    return {figure["name"]: figure["series"] for figure in drawn}, result
+
+
+@pytest.mark.parametrize(
+    ("keep", "options"),
+    [
+        (sentinels, []),
+        (lambda sizes: sizes >= 5, []),
+        (lambda sizes: sizes >= 3, ["--censor-at", 9]),
+    ],
+)
+def test_the_corrected_curves_follow_the_data_as_selected(hubtail, keep, options):
+    drawn, _ = figures(hubtail, seen("trees", keep, roots=60000), *options)
+    for name in ("offspring", "sizes"):
+        points, _, corrected = drawn[name]
+        assert corrected["x"][:5] == points["x"][:5]
+        gaps = np.abs(np.subtract(corrected["y"][:5], points["y"][:5]))
+        room = np.subtract(points["high"], points["low"])[:5] if points["low"] else 0.02
+        assert np.all(gaps < room)
+
+
+def test_open_clusters_are_drawn_as_kaplan_and_meier_would(hubtail):
+    ended, going = [1] * 9 + [2, 2, 3, 5, 8], [1, 2, 2, 4, 20]
+    rows = [f"{size},0\n" for size in ended] + [f"{size},1\n" for size in going]
+    drawn, result = figures(hubtail, "size,ongoing\n" + "".join(rows))
+    survival = stats.ecdf(stats.CensoredData(ended, right=np.array(going) - 0.5)).sf
+    points = drawn["sizes"][0]
+    assert points["y"] == approx(survival.evaluate(np.array(points["x"]) - 0.5))
+    assert "top_check" not in result
+
+
+@pytest.mark.parametrize("kind", ["sentinel", "independent"])
+def test_the_largest_cluster_is_set_against_those_that_get_seen(hubtail, kind):
+    text = "size,count\n1,60\n2,14\n3-5,9\n25,1\n"
+    result = fit(hubtail, text, "--detection", f"{kind}:0.4")
+    law = lead(result)
+    chance = math.exp(slow_loglik([(25, math.inf, 1, 0.4, 1)], kind, 1, law["R"], law["k"]))
+    assert result["top_check"] == approx({"largest": 25, "p": -math.expm1(-84 * chance)})

@@ -26,8 +26,9 @@ static double log_cases_with(const hubtail_likelihood *seen, hubtail_closed_law 
 {
     double most = seen->censor_at > 0 ? seen->censor_at : 1e12, log_q = log1p(-seen->sighting.p);
     double total = -INFINITY, last = -INFINITY, first = fmax(seen->min_size, children + 1);
-    for (double n = first, width; n < most; n += width) {
-        width = fmin(fmax(1, floor((n - first) / 30)), most - n);
+    double n = first;
+    while (n < most) {
+        double width = fmin(fmax(1, floor((n - first) / 30)), most - n);
         double others = n + (width - 1) / 2 - 1;
         double term = hubtail_closed_log_mass(
                           (hubtail_closed_law){others * law.mean, others ? others * law.k : 1},
@@ -37,6 +38,7 @@ static double log_cases_with(const hubtail_likelihood *seen, hubtail_closed_law 
         if (term < last && term < total - 16 && n > 2 * first + 10)
             break;
         last = term;
+        n += width;
     }
     return total + hubtail_closed_log_mass(law, children);
 }
@@ -47,17 +49,40 @@ static void trace_masses(hubtail_polyline *line, const hubtail_histogram *offspr
 {
     bool all = seen->min_size == 1 && seen->sighting.p == 1 && seen->censor_at == 0;
     double log_total = all ? 0 : -INFINITY;
-    for (double x = 0, width; !all && x < 1e9; x += width) {
-        width = fmax(1, floor(x / 20));
+    double x = 0;
+    while (!all && x < 1e9) {
+        double width = fmax(1, floor(x / 20));
         double term = log(width) + log_cases_with(seen, law, x + (width - 1) / 2);
         log_total = hubtail_log_add(log_total, term);
         if (x > offspring->values[offspring->size - 1] && !(term > log_total - 12))
             break;
+        x += width;
     }
     space_out(line, 0, fmax(offspring->values[offspring->size - 1], 1));
     for (size_t i = 0; i < line->size; i++)
         line->y[i] = exp(all ? hubtail_closed_log_mass(law, line->x[i])
                              : log_cases_with(seen, law, line->x[i]) - log_total);
+}
+
+/* The chance of growing from one size to another, among the clusters that were watched past the
+ * first. Kaplan and Meier's shares follow these, where open clusters differ in their index cases.
+ */
+static double goes_on(const hubtail_evidence *evidence, hubtail_closed_law law, double from,
+                      double to)
+{
+    double sum = 0, total = 0;
+    for (size_t i = 0; i < evidence->num_classes && !hubtail_task_cancelled(); i++) {
+        hubtail_size_term class =
+            hubtail_term_of(evidence->classes[i], evidence->likelihood.censor_at);
+        if (isinf(class.to) ? class.from <= from : class.to < from)
+            continue;
+        double p = evidence->likelihood.sighting.p > 0 ? 0 : class.p;
+        const hubtail_size_term terms[] = {{from, INFINITY, class.index_cases, p, -1},
+                                           {to, INFINITY, class.index_cases, p, 1}};
+        sum += class.count * exp(hubtail_sum_terms(&evidence->likelihood.sighting, law, terms, 2));
+        total += class.count;
+    }
+    return total > 0 ? sum / total : 1;
 }
 
 static void trace_sizes(hubtail_polyline *line, const hubtail_evidence *evidence,
@@ -69,8 +94,11 @@ static void trace_sizes(hubtail_polyline *line, const hubtail_evidence *evidence
         largest = isfinite(from) ? fmax(largest, from) : largest;
     }
     space_out(line, least, largest);
+    bool mixed = evidence->open_ended && evidence->selected->size > 1;
     for (size_t i = 0; i < line->size && !hubtail_task_cancelled(); i++)
-        line->y[i] = hubtail_seen_share_from(evidence, law, line->x[i]);
+        line->y[i] = mixed && i > 0
+                         ? line->y[i - 1] * goes_on(evidence, law, line->x[i - 1], line->x[i])
+                         : hubtail_seen_share_from(evidence, law, line->x[i]);
 }
 
 /* Kaplan and Meier's estimate. A cluster that is open at some size tells nothing of whether it ends
@@ -78,18 +106,17 @@ static void trace_sizes(hubtail_polyline *line, const hubtail_evidence *evidence
 size_t hubtail_observed_at_least(const hubtail_cascades *cascades, double min_size,
                                  double censor_at, double *sizes, double *shares)
 {
-    const hubtail_cluster_class *class = cascades->clusters, *end = class + cascades->num_clusters;
-    while ((double)class->size < min_size)
-        class ++;
+    const hubtail_cluster_class *next = cascades->clusters, *end = next + cascades->num_clusters;
+    while ((double)next->size < min_size)
+        next++;
     double left = 0, share = 1;
-    for (const hubtail_cluster_class *each = class; each < end; each++)
+    for (const hubtail_cluster_class *each = next; each < end; each++)
         left += (double)each->count;
     size_t n = 0;
-    while (class < end && isfinite(sizes[n] = hubtail_term_of(*class, censor_at).from)) {
+    while (next < end && isfinite(sizes[n] = hubtail_term_of(*next, censor_at).from)) {
         double ended = 0;
         hubtail_size_term term;
-        for (; class < end && (term = hubtail_term_of(*class, censor_at)).from == sizes[n];
-             class ++) {
+        for (; next < end && (term = hubtail_term_of(*next, censor_at)).from == sizes[n]; next++) {
             left -= term.count;
             ended += isfinite(term.to) ? term.count : 0;
         }
@@ -192,11 +219,13 @@ static void trace(hubtail_evidence *evidence, hubtail_outbreak *outbreak,
             trace_finished(&curves->fits[i], &evidence[i], curves->offspring, law);
         else if (i && curves->offspring)
             trace_followed(&curves->fits[i].masses, outbreak, curves->offspring, law);
+        if (surfaces[i].num_shapes == 1 || surfaces[i].means.low == surfaces[i].means.high)
+            continue; /* k or R was held */
         surfaces[i].joint = true;
         hubtail_surface_fit(&surfaces[i]);
         curves->open |= widen(&k, surfaces[i].log_shapes, fits[i]->k.value);
     }
-    for (size_t i = 0; i < num_fits; i++)
+    for (size_t i = 0; i < num_fits && k.low <= k.high; i++)
         curves->open |=
             widen(&R, trace_outline(&curves->fits[i].outline, &surfaces[i], padded(k, 0.08)),
                   fits[i]->R.value);

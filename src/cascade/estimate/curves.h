@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     hubtail_polyline masses;   /* the share of the fitted cases with x children, or empty */
     hubtail_polyline at_least; /* P(size >= x) of a seen cluster; empty without sizes or lengths */
-    /* R and k around the joint 95% likelihood region: the least and greatest R at each k. */
+    /* R and k around the joint 95% likelihood region: the least and greatest R at each k. It is
+     * empty if either was held. */
     hubtail_polyline outline;
 } hubtail_fit_curves;
 

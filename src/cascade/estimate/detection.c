@@ -28,14 +28,30 @@ hubtail_peak hubtail_climb_detection(hubtail_likelihood *likelihood, hubtail_pea
         {log(HUBTAIL_LEAST_FITTED_P), 0}, {-3.5, 0}, {-1.8, 0}, {-0.8, 0}, {-0.25, 0}, {0, 0}};
     const size_t n = sizeof grid / sizeof *grid;
     grid[n - 1].height = start.loglik;
-    for (size_t i = n - 1; i-- > 0;)
-        grid[i].height = i + 2 < n && grid[i + 1].height < start.loglik - 10
-                             ? grid[i + 1].height - 10 /* which is far past any dip */
-                             : height_at(grid[i].x, &at);
-    hubtail_point best =
-        hubtail_climb_among(&(hubtail_curve){height_at, &at, 2 * flat, 0}, grid, n);
+    size_t dip = n - 1;
+    hubtail_peak peaks[sizeof grid / sizeof *grid];
+    peaks[n - 1] = start;
+    for (size_t i = n - 1; i-- > 0;) {
+        grid[i].height = height_at(grid[i].x, &at);
+        peaks[i] = at.peak;
+        dip -= dip == i + 1 && grid[i].height < grid[dip].height;
+    }
+    /* The peak beyond the dip comes first, and then any that lies just short of p = 1. */
+    hubtail_point best = grid[n - 1];
+    hubtail_peak peak = start;
+    const size_t parts[][2] = {{0, dip + 1}, {n - 2, n}};
+    for (size_t i = dip == 0; i < 2 - (dip == n - 1); i++) {
+        at.peak = peaks[(parts[i][0] + parts[i][1]) / 2];
+        hubtail_point top = hubtail_climb_among(&(hubtail_curve){height_at, &at, 2 * flat, 0},
+                                                grid + parts[i][0], parts[i][1] - parts[i][0]);
+        if (top.height > best.height) {
+            best = top;
+            height_at(top.x, &at);
+            peak = (hubtail_peak){at.peak.R, at.peak.k, top.height};
+        }
+    }
     likelihood->sighting.p = exp(best.x);
-    return best.x < 0 ? (hubtail_peak){at.peak.R, at.peak.k, best.height} : start;
+    return peak;
 }
 
 /* One peak is where every case is seen. Another may lie at a k that is several times smaller. */

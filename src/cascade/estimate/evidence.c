@@ -113,20 +113,21 @@ hubtail_size_term hubtail_term_of(hubtail_cluster_class class, double censor_at)
     return term;
 }
 
+static int compare(double a, double b)
+{
+    return (a > b) - (a < b);
+}
+
 /* Those that condition on being seen at all come last. */
 static int compare_terms(const void *first, const void *second)
 {
     const hubtail_size_term *a = first, *b = second;
-    const double gaps[][2] = {{a->count < 0 && a->from == 1, b->count < 0 && b->from == 1},
-                              {a->p, b->p},
-                              {a->index_cases, b->index_cases},
-                              {a->from, b->from},
-                              {a->to, b->to},
-                              {a->count > 0, b->count > 0}};
-    for (size_t i = 0; i < sizeof gaps / sizeof *gaps; i++)
-        if (gaps[i][0] != gaps[i][1])
-            return gaps[i][0] < gaps[i][1] ? -1 : 1;
-    return 0;
+    int order = compare(a->count < 0 && a->from == 1, b->count < 0 && b->from == 1);
+    order = order ? order : compare(a->p, b->p);
+    order = order ? order : compare(a->index_cases, b->index_cases);
+    order = order ? order : compare(a->from, b->from);
+    order = order ? order : compare(a->to, b->to);
+    return order ? order : compare(a->count > 0, b->count > 0);
 }
 
 static void add_term(hubtail_evidence *evidence, hubtail_size_term term)
@@ -164,19 +165,19 @@ static hubtail_status list_terms(hubtail_evidence *evidence, hubtail_error *err)
     hubtail_sighting *sighting = &likelihood->sighting;
     size_t n = evidence->num_classes;
     likelihood->clusters = evidence->whole = hubtail_allocate(n, sizeof *evidence->whole);
-    evidence->terms = hubtail_allocate(2 * n + 2, sizeof *evidence->terms);
+    evidence->terms = hubtail_allocate_zeros(2 * n, sizeof *evidence->terms);
     if (!evidence->whole || !evidence->terms)
         return no_memory(err);
     bool in_full = !sighting->lengths && sighting->detection != HUBTAIL_DETECTION_INDEPENDENT;
     bool own_p = sighting->detection != HUBTAIL_DETECTION_COMPLETE && sighting->p == 0;
-    for (const hubtail_cluster_class *class = evidence->classes; n--; class ++) {
-        hubtail_size_term term = hubtail_term_of(*class, likelihood->censor_at);
+    for (const hubtail_cluster_class *next = evidence->classes; n--; next++) {
+        hubtail_size_term term = hubtail_term_of(*next, likelihood->censor_at);
         term.p = own_p ? term.p : 0;
         if (in_full && term.from == term.to && isfinite(term.to))
-            evidence->whole[likelihood->num_clusters++] = *class;
+            evidence->whole[likelihood->num_clusters++] = *next;
         else
             add_term(evidence, term);
-        if (class == likelihood->given) {
+        if (next == likelihood->given) {
             add_term(evidence,
                      (hubtail_size_term){term.from, term.to, term.index_cases, term.p, -1});
             continue; /* its size stands in for its selection */
@@ -278,7 +279,7 @@ static hubtail_status gather_counts(const hubtail_histogram *offspring,
                             "these %.0f cases with %.0f children cannot be whole trees of size "
                             "%.0f or more, which a correction of offspring counts needs",
                             likelihood->cases, likelihood->children, likelihood->min_size);
-    evidence->terms = malloc(sizeof *evidence->terms);
+    evidence->terms = calloc(1, sizeof *evidence->terms);
     if (!evidence->terms)
         return no_memory(err);
     add_term(evidence, (hubtail_size_term){likelihood->min_size, INFINITY, 1, 0, -trees});

@@ -2,6 +2,7 @@
 
 #include "cascade/estimate/parts.h"
 #include "cascade/ongoing/results.h"
+#include "core/error.h"
 #include "core/parallel.h"
 
 void hubtail_cascade_fit_options_init(hubtail_cascade_fit_options *options)
@@ -165,6 +166,10 @@ static hubtail_status fit_as_finished(fit_job *job, hubtail_error *err)
     const hubtail_offspring_fit *lead = &fit->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL];
     describe_evidence(evidence, fit);
     fit_models(&(fit->corrects ? &job->plain : evidence)->likelihood, evidence, fit);
+    if (isinf(lead->loglik) && job->options->fixed_R > 0)
+        return hubtail_fail(err, HUBTAIL_EDATA,
+                            "with R held at %g, no cascade could have gone on as long as some did",
+                            job->options->fixed_R);
     fit->contacts.fits_badly = job->options->contacts && contacts_fit_badly(fit);
     fit->verdict = judge(evidence, lead->R.interval);
     if (evidence->roots && (fit->detection != HUBTAIL_DETECTION_COMPLETE ||

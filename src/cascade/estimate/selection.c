@@ -118,7 +118,7 @@ static double height_at_R(double log_R, void *context)
 
 static hubtail_interval range_of_R(hubtail_likelihood *soft, hubtail_peak peak)
 {
-    const double edges[] = {log(1e-3 * peak.R), log(1e3 * peak.R)};
+    const double edges[] = {log(1e-3 * peak.R), log(1e3 * fmax(peak.R, 1))};
     double ends[2];
     soft->fits_p = true;
     for (int side = 0; side < 2; side++) {
@@ -152,10 +152,10 @@ static hubtail_status temper_by_roots(const hubtail_evidence *evidence, hubtail_
 }
 
 /* The statistic from which sentinel detection widens the interval. In sizes it mostly passes for a
- * larger k, so there it takes little evidence if k comes out large, and more if not. */
+ * larger k, so there a large k is cause enough. */
 static double doubtful_from(const hubtail_cascades *cascades, hubtail_peak sharp)
 {
-    return cascades->forest ? 1 : sharp.k > 2 ? 0.1 : 3.84;
+    return cascades->forest ? 1 : sharp.k > 2 ? -1 : 3.84;
 }
 
 hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,

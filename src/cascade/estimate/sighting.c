@@ -148,6 +148,12 @@ static void extend_whole(family *of, size_t size)
     of->share = share;
 }
 
+static void extend(family *of, size_t size)
+{
+    (of->thinned ? extend_thinned : extend_whole)(of, size);
+    of->known = size;
+}
+
 /* Extends the table to this size, if that is worth it. */
 static bool reach(family *of, double n, double most_new)
 {
@@ -156,10 +162,8 @@ static bool reach(family *of, double n, double most_new)
         return false;
     if (!of->known)
         start_table(of);
-    if (size > (double)of->known) {
-        (of->thinned ? extend_thinned : extend_whole)(of, (size_t)size);
-        of->known = (size_t)size;
-    }
+    if (size > (double)of->known)
+        extend(of, (size_t)size);
     return true;
 }
 
@@ -189,7 +193,7 @@ static double near_from(family *of, double from)
     left = endless(of);
     for (size_t i = (size_t)(from - of->m); i < NEAR; i++) {
         if (i >= of->known)
-            reach(of, of->m + fmin((double)i + 15, NEAR - 1), NEAR);
+            extend(of, i + 16 < NEAR ? i + 16 : NEAR);
         left += of->mass[i];
         if (of->mass[i] <= 1e-13 * left)
             return left;
@@ -313,6 +317,12 @@ static double log_finite_from(family *of, double from)
     return all + log(-expm1(fmin(unseen - all, from * of->log_q)));
 }
 
+/* A bound on that, since the masses at R = 1 sum to 1. */
+static double most_ending_from(const family *of, double from)
+{
+    return of->m * of->log_y + (from - of->m) * of->log_x;
+}
+
 static double log_from(family *of, double from)
 {
     if (from <= of->m)
@@ -321,8 +331,7 @@ static double log_from(family *of, double from)
     if (chance > TINY)
         return log(chance);
     double log_endless = log(endless(of));
-    /* The masses at R = 1 sum to 1, which bounds the chance of the finite sizes. */
-    if (isinf(from) || of->m * of->log_y + (from - of->m) * of->log_x < log_endless - 37)
+    if (isinf(from) || most_ending_from(of, from) < log_endless - 37)
         return log_endless;
     return fmin(0, hubtail_log_add(log_endless, log_finite_from(of, from)));
 }
@@ -352,7 +361,10 @@ static double log_band(family *of, double from, double to)
             return log(chance);
     }
     if (to - from > REACH) {
-        double all = log_ending_from(of, from), beyond = log_ending_from(of, to + 1);
+        double all = log_ending_from(of, from);
+        if (most_ending_from(of, to + 1) < all - 37)
+            return all;
+        double beyond = log_ending_from(of, to + 1);
         if (beyond - all < -1e-5)
             return all + log(-expm1(beyond - all));
     }
@@ -371,7 +383,8 @@ double hubtail_sum_terms(const hubtail_sighting *sighting, hubtail_closed_law la
     if (sighting->lengths || n == 0)
         return hubtail_sum_length_terms(law, terms, n);
     hubtail_kept_masses spare;
-    spare.k = 0;
+    spare.k = spare.index_cases = spare.from = 0;
+    spare.size = 0;
     hubtail_kept_masses *kept = sighting->kept ? sighting->kept : &spare;
     size_t places = sighting->kept ? sighting->num_kept : 1;
     family of;

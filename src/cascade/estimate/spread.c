@@ -87,7 +87,8 @@ static double extinction_at(hubtail_surface *surface, double R, int side)
 
 bool hubtail_is_bounded(hubtail_ranged_estimate estimate)
 {
-    return estimate.interval.low > 0 && estimate.interval.high < INFINITY;
+    hubtail_interval ends = estimate.interval;
+    return ends.low > 0 && (ends.high < INFINITY || ends.low == INFINITY);
 }
 
 void hubtail_describe_spread(hubtail_surface *surface, hubtail_cascade_fit_result *result)

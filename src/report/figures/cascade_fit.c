@@ -23,10 +23,11 @@ static const hubtail_offspring_fit *fit_of(const subject *of, size_t which)
 
 static char *value_text(hubtail_ranged_estimate estimate, bool identified)
 {
+    if (isinf(estimate.value) && estimate.interval.low > 0)
+        return g_strdup("= ∞");
     return identified && hubtail_is_bounded(estimate)
                ? g_strconcat("= ", hubtail_rounded(estimate.value, 3).text, NULL)
-               : g_strdup(isinf(estimate.value) && estimate.interval.low > 0 ? "= ∞"
-                                                                             : "not identified");
+               : g_strdup("not identified");
 }
 
 /* Adds a series with the style and label of a fit. If it is the only one, it is drawn as the
