@@ -167,6 +167,17 @@ def late(rng: np.random.Generator, cases: Outbreak, days: int) -> Any:
     return by_day(rng, cases.only(reported), days)
 
 
+def mistyped(rng: np.random.Generator, cases: Outbreak, days: int) -> Any:
+    onsets = cases.onsets.copy()
+    onsets[rng.integers(len(onsets))] += 60
+    return by_day(rng, replace(cases, onsets=onsets), days)
+
+
+def dates_pending(rng: np.random.Generator, cases: Outbreak, days: int) -> Any:
+    onsets = np.where(cases.onsets < days - 4, cases.onsets, np.nan)
+    return by_day(rng, replace(cases, onsets=onsets), days)
+
+
 def undated(least: int, rng: np.random.Generator, cases: Outbreak, days: int) -> Any:
     return cases.at_least(least).table(), {}
 
@@ -204,12 +215,12 @@ def trial(truth: Truth, watch: Watch, rng: np.random.Generator, version: str) ->
 COVERS_R = Covers("R", "R covered")
 NOT_SUBCRITICAL = Stays("subcritical", "growing, yet `subcritical`", 1e-9)
 DATED = (COVERS_R, Covers("k", "k covered"), NOT_SUBCRITICAL)
-DELAYS = (COVERS_R, Covers("mean", "mean delay covered"), Errs("thin", "thinning found"))
+DELAYS = (COVERS_R, Covers("mean", "mean delay covered"), Errs("thin", "second fit made"))
 UNDATED = (Covers("least", "lower limit holds"), Finds("growing", "`growing`"), NOT_SUBCRITICAL)
 OUTSIDE = (Finds("R", "R covered"), Bias("ratio", "bias in log R", 0), NOT_SUBCRITICAL)
 LATE = (
-    Finds("trimmed", "R covered without the last days"),
-    Finds("thin", "thinning found"),
+    Finds("trimmed", "R covered by the last fit"),
+    Finds("thin", "second fit made"),
     NOT_SUBCRITICAL,
 )
 
@@ -254,6 +265,8 @@ STUDIES = [
         for least, name in [(1, "Undated, finished"), (2, "Undated, finished, no lone cases")]
     ),
     study("Reports 3 days late", late, LATE),
+    study("One date is 60 days late", mistyped, LATE),
+    study("The last 4 days' dates are missing", dates_pending, LATE),
     study("Shifted gamma delays, 7% negative", by_day, OUTSIDE, delays=shifted_delays, overrun=3),
     study("Pareto delays", by_second, OUTSIDE, delays=pareto_delays, scale=0.25),
     study("Delays with two peaks", by_day, OUTSIDE, delays=two_peaked_delays),

@@ -205,9 +205,7 @@ def study(
     unbounded: tuple[str, ...] = (),
     quick: bool = False,
 ) -> Study:
-    truth += (
-        f" (no bound{'' if unbounded == MEANS else ' from ' + unbounded[0]})" if unbounded else ""
-    )
+    truth += " (no bound)" if unbounded else ""
     run = partial(trial, make, law)
     return Study("cascade fit", truth, "", MEANS, run, MEASURES, quick, unbounded, sets=500)
 
@@ -231,9 +229,7 @@ STUDIES = [
     study("Under way at a size drawn beforehand", stopped),
     # How far a cluster has got by a date says more than that its final size is at least so large.
     *[
-        study(
-            f"{n} clusters on a date, {what}", partial(ongoing, n, quiet, settled), unbounded=MEANS
-        )
+        study(f"{n} clusters on a date, {what}", partial(ongoing, n, quiet, settled))
         for n, quiet, settled, what in (
             (40, None, 0, "under way if a case is to come"),
             (40, 14, 0, "under way if one came within 14 days"),
@@ -256,8 +252,6 @@ STUDIES = [
         study(
             f"Default, 100 {kind} from {least} up, {strays} strays",
             partial(cut, kind, least, strays),
-            # At R = 2.5 next to no cluster of 20 cases ends, so only the strays are seen to.
-            unbounded=MEANS[3:] if least == 20 else (),
         )
         for kind in KINDS
         for least, strays in ((1, 0), (5, 0), (2, 3), (5, 3), (20, 3))

@@ -68,8 +68,8 @@ typedef struct {
     hubtail_interval interval;
 } hubtail_ranged_estimate;
 
-/* Whether the interval stops short of 0 and infinity, or the value was held. If not, the data give at most a limit,
- * and the value is only where the likelihood happens to peak. */
+/* Whether the interval stops short of 0 and infinity, or the value was held. If not, the data give
+ * at most a limit, and the value is only where the likelihood happens to peak. */
 bool hubtail_is_bounded(hubtail_ranged_estimate estimate);
 
 /* The negative binomial law of mean R and variance R + R^2 / k, with k fixed or free. */
@@ -155,9 +155,20 @@ typedef struct {
     uint64_t cases; /* that were tested */
 } hubtail_depth_test;
 
-/* R with, or without, only the last stretch of time before the end. */
+/* A second fit, which is made if the last days look incomplete. */
 typedef struct {
-    double span; /* 0 if there was no call for it */
+    bool made;
+    bool dead_stop;  /* the onsets all but stop, though many were due; otherwise they thin out */
+    bool dated_only; /* later cases lack dates more often, so undated ones that end a chain are left
+                        out */
+    double span;     /* the time before the end that it leaves out */
+    double age;      /* if not 0, it takes each tree only for so long after its root */
+    hubtail_ranged_estimate R;
+} hubtail_late_reports;
+
+/* R in the last stretch of time alone, with Wald's interval. */
+typedef struct {
+    double span; /* 0 unless that R is above 1, and plainly above the rest */
     hubtail_ranged_estimate R;
 } hubtail_recent_spread;
 
@@ -173,12 +184,12 @@ typedef enum {
 typedef struct {
     hubtail_follow_up_kind kind;
     bool from_roots; /* the times are counted from each tree's root */
+    bool not_onsets; /* children come first so often that the times are not used */
     double to_come;  /* the children that the cases so far should still have */
     hubtail_serial_fit serial_interval;
-    /* Without the last onsets, if they thin out as late reports would make them. */
-    hubtail_recent_spread late;
-    /* Of the latest cases alone, if it is above 1 and plainly above the rest. Wald's interval. */
+    hubtail_late_reports late;
     hubtail_recent_spread resurgence;
+    bool by_later_cases; /* roots differ so plainly that the verdict rests on the others' R */
     hubtail_depth_test depth;
 } hubtail_follow_up;
 

@@ -154,6 +154,9 @@ def _described(column: Any) -> tuple[int, dict[str, Any]]:
         ticks = contiguous(array, f"datetime64[{unit if unit in DECIMALS else 's'}]").view(np.int64)
         fields = {"kind": lib.HUBTAIL_FRAME_DATES, "values": ticks}
         fields["decimals"] = DECIMALS.get(unit, 0)
+    elif array.dtype.kind == "m":
+        kind, dtype = NUMBERS["f"]
+        fields = {"kind": kind, "values": contiguous(array / np.timedelta64(1, "D"), dtype)}
     elif array.dtype.kind in NUMBERS:
         kind, dtype = NUMBERS[array.dtype.kind]
         fields = {"kind": kind, "values": contiguous(array, dtype)}

@@ -95,6 +95,30 @@ static onset_span span_of(const hubtail_onsets *onsets)
     return span;
 }
 
+/* Midnights in some zone are whole days apart but for summer time, and a few dates may have come
+ * with a time of day. If nine in ten lie within an hour of one time of day, all are moved to it. */
+static void snap_to_days(hubtail_onsets *onsets, onset_span span)
+{
+    enum { QUARTERS = 96, HOUR = 4, LEAST_DATED = 10 };
+    size_t counts[QUARTERS] = {0}, most = 0;
+    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
+        double quarters = onsets->times[i] * QUARTERS;
+        int64_t whole = isnan(quarters) ? 0 : (int64_t)(quarters + copysign(0.5, quarters));
+        if (fabs(quarters - (double)whole) < 1e-5)
+            counts[(whole % QUARTERS + QUARTERS) % QUARTERS]++;
+    }
+    for (size_t quarter = 0; quarter < QUARTERS; quarter++)
+        most = counts[quarter] > counts[most] ? quarter : most;
+    size_t near = counts[most] + counts[(most + HOUR) % QUARTERS] +
+                  counts[(most + QUARTERS - HOUR) % QUARTERS];
+    if (span.dated < LEAST_DATED || near < span.dated - span.dated / 10 ||
+        span.last[0] - span.first < 2)
+        return;
+    double time_of_day = (double)most / QUARTERS;
+    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++)
+        onsets->times[i] = floor(onsets->times[i] - time_of_day + 1.01 / 24) + time_of_day;
+}
+
 /* A mistyped year would move the end far out, and make a growing outbreak look finished. */
 static hubtail_status refuse_stragglers(const hubtail_links *links, onset_span span,
                                         hubtail_error *err)
@@ -197,6 +221,10 @@ static hubtail_status find_onsets(hubtail_links *links, hubtail_error *err)
     if (status != HUBTAIL_OK || hubtail_task_cancelled())
         return status;
     onset_span span = span_of(&links->onsets);
+    if (links->onsets.dates && !span.whole) {
+        snap_to_days(&links->onsets, span);
+        span = span_of(&links->onsets);
+    }
     if (!span.dated)
         return pass_over(links, "holds no case's time", err);
     if (!o->onset && !o->end && never_varies_along_links(&links->onsets))

@@ -121,7 +121,9 @@ static void say_selection(GString *text, const json_t *tree, const hubtail_check
     if (hubtail_has(tree, "options.offspring"))
         hubtail_say(text, tree, "A law whose mean is too low would do that too.");
     else if (!result->roots.separate && hubtail_number_at(tree, "forest.trees") > 1)
-        hubtail_say(text, tree, "Roots with more children than later nodes would do that too.");
+        hubtail_say(text, tree,
+                    "Roots with more children than later nodes would do that too, as in trees that "
+                    "are still growing.");
     say_departures(
         text, &result->unconditional, NONE, "The largest tree",
         "than nine in ten trees of the law, but it is ordinary among those of its size.");

@@ -129,6 +129,7 @@ static void print_spread(hubtail_page *page, const json_t *tree)
 {
     const json_t *spread = hubtail_get(tree, "spread");
     if (tells_nothing(tree) || hubtail_is_too_shallow(tree) ||
+        hubtail_has(tree, "follow_up.by_later_cases") ||
         !(hubtail_has(tree, "identified.R") || hubtail_has(tree, "identified.k")))
         return;
     const showing show[2] = {hubtail_has(tree, "identified.spread") ? SHOW_ALL : SHOW_LIMITS};

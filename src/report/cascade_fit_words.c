@@ -64,9 +64,11 @@ static void word_R(GString *text, const json_t *tree, const hubtail_cascade_fit_
     else if (limits)
         words = g_strdup_printf(
             "The data do not identify R, the mean number of children: with 95%% confidence it is "
-            "%s%s.",
-            limits,
-            isinf(R.interval.high) ? ", with no upper limit"
+            "%s%s%s.",
+            hubtail_is_bounded(R) ? "anywhere from " : "", limits,
+            isinf(R.interval.high) && R.value > 0 && isfinite(R.value)
+                ? ", with no upper limit, though the likelihood peaks at {" LEAD ".R:3}"
+            : isinf(R.interval.high) ? ", with no upper limit"
             : R.value == 0 ? ", and they fit best as R falls to 0, where the cascades seen are "
                              "rare exceptions"
                            : "");
@@ -92,13 +94,20 @@ static void word_growth(GString *text, const json_t *tree, const hubtail_cascade
     };
     bool undated = result->followed.kind == HUBTAIL_FOLLOWED_UNKNOWN;
     word_R(text, tree, result);
-    hubtail_say(
-        text, tree,
-        result->verdict == HUBTAIL_SPREAD_SUPERCRITICAL && !hubtail_spread_is_identified(result)
-            ? "That is above 1, so some cascades go on growing."
-        : result->verdict == HUBTAIL_SPREAD_UNDECIDED && lead_of(result)->R.interval.high < 1
-            ? "That is below 1, but the last days cast doubt on it."
-            : meanings[result->verdict]);
+    if (result->followed.by_later_cases)
+        hubtail_say(
+            text, tree,
+            "But first cases spread differently, and whether cascades last is up to the later "
+            "ones, which have R = {roots.others.R:3} ({roots.others.R_interval:3}).");
+    bool by_all = !result->followed.by_later_cases;
+    hubtail_say(text, tree,
+                result->verdict == HUBTAIL_SPREAD_SUPERCRITICAL &&
+                        !(by_all && hubtail_spread_is_identified(result))
+                    ? "That is above 1, so some cascades go on growing."
+                : result->verdict == HUBTAIL_SPREAD_UNDECIDED && by_all &&
+                        lead_of(result)->R.interval.high < 1
+                    ? "That is below 1, but the last days cast doubt on it."
+                    : meanings[result->verdict]);
     if (undated && result->verdict != HUBTAIL_SPREAD_SUPERCRITICAL)
         hubtail_word_undated(text, tree);
     hubtail_word_follow_up(text, tree);
@@ -122,7 +131,7 @@ static void word_dispersion(GString *text, const hubtail_cascade_fit_result *res
     hubtail_put_number(values, "k", k.value);
     hubtail_put_number(values, "most", k.interval.high);
     hubtail_put_number(values, "percent", 100 * result->top_share.value);
-    if (k.interval.low == k.interval.high) {
+    if (k.interval.low == k.interval.high && !isnan(k.value)) {
         hubtail_say(text, values,
                     isinf(k.value) ? "The law was held to be Poisson's."
                                    : "The dispersion was held at k = {k:exact}.");
@@ -159,7 +168,7 @@ static void word_top(GString *text, const json_t *tree)
 void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result *result)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (hubtail_has(tree, "options.fix_r")) {
+    if (hubtail_has(tree, "options.fix_r") && result->followed.kind != HUBTAIL_FOLLOWED_UNTRACED) {
         hubtail_say(text, tree,
                     "R was held at {options.fix_r:exact}, so this fit does not tell what it is.");
         hubtail_word_sighting(text, tree, result);
@@ -176,14 +185,14 @@ void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result 
         word_dispersion(text, result);
         word_top(text, tree);
     }
-    if (result->roots.outcome == HUBTAIL_ROOTS_DIFFER)
+    if (result->roots.outcome == HUBTAIL_ROOTS_DIFFER && !result->followed.by_later_cases &&
+        isfinite(result->roots.other_R.value))
         hubtail_say(text, tree,
                     hubtail_is_too_shallow(tree)
                         ? "First cases have had {roots.root.mean:3} children on average, and later "
                           "ones {roots.others.mean:3}."
                         : "Note that first cases spread differently from later ones, so one law "
-                          "for all fits "
-                          "poorly: after the first case, R = {roots.others.R:3}.");
+                          "for all fits poorly: after the first case, R = {roots.others.R:3}.");
     hubtail_put_string(tree, "verdict.text", text->str);
 }
 

@@ -33,13 +33,20 @@ static void describe_delays(json_t *tree, const hubtail_serial_fit *fit)
             hubtail_put_number(aics, hubtail_delay_law_name(law), fit->aics[law]);
 }
 
-static void describe_recent(json_t *tree, const char *name, hubtail_recent_spread recent)
+static void describe_last_days(json_t *tree, const hubtail_follow_up *followed)
 {
-    if (recent.span == 0)
-        return;
-    json_t *about = hubtail_put(tree, name, json_object());
-    hubtail_put_number(about, "span", recent.span);
-    hubtail_put_estimate(about, "R", recent.R);
+    const hubtail_late_reports *late = &followed->late;
+    if (late->made) {
+        hubtail_put_flag(tree, "late_reports.dead_stop", late->dead_stop);
+        hubtail_put_flag(tree, "late_reports.dated_only", late->dated_only);
+        hubtail_put_number(tree, "late_reports.span", late->span);
+        hubtail_put_number(tree, "late_reports.age", late->age > 0 ? late->age : NAN);
+        hubtail_put_estimate(tree, "late_reports.R", late->R);
+    }
+    if (followed->resurgence.span > 0) {
+        hubtail_put_number(tree, "resurgence.span", followed->resurgence.span);
+        hubtail_put_estimate(tree, "resurgence.R", followed->resurgence.R);
+    }
 }
 
 void hubtail_describe_follow_up(json_t *tree, const hubtail_cascade_fit_options *options,
@@ -48,15 +55,18 @@ void hubtail_describe_follow_up(json_t *tree, const hubtail_cascade_fit_options 
     static const char *const kinds[] = {"finished", "unknown", "date", "generation", "untraced"};
     describe_options(tree, options);
     hubtail_put_string(tree, "follow_up.kind", kinds[followed->kind]);
-    if (hubtail_has(tree, "input.onsets"))
+    if (hubtail_has(tree, "input.onsets")) {
         hubtail_put_flag(tree, "follow_up.from_roots", followed->from_roots);
+        hubtail_put_flag(tree, "follow_up.not_onsets", followed->not_onsets);
+    }
+    if (hubtail_is_followed(tree))
+        hubtail_put_flag(tree, "follow_up.by_later_cases", followed->by_later_cases);
     if (followed->kind == HUBTAIL_FOLLOWED_TO_DATE)
         hubtail_put_number(tree, "follow_up.to_come", followed->to_come);
     if (followed->serial_interval.law)
         describe_delays(hubtail_put(tree, "serial_interval", json_object()),
                         &followed->serial_interval);
-    describe_recent(tree, "late_reports", followed->late);
-    describe_recent(tree, "resurgence", followed->resurgence);
+    describe_last_days(tree, followed);
     if (isnan(followed->depth.p))
         return;
     hubtail_put_number(tree, "depth_test.p", followed->depth.p);

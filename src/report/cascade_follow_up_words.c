@@ -4,23 +4,41 @@
 #include "io/format_number.h"
 #include "report/cascade_follow_up.h"
 
-/* The time at `path`, and its interval if it has one. Dates give days, or a shorter unit. */
+typedef struct {
+    const char *name;
+    double a_day;
+} time_unit;
+
+/* For dates, the longest that the time fills. For numbers, the one that their column is named for.
+ */
+static time_unit unit_of(const json_t *tree, double time)
+{
+    static const time_unit units[] = {
+        {"days", 1}, {"hours", 24}, {"minutes", 1440}, {"seconds", 86400}};
+    bool dates = hubtail_is(tree, "input.onsets.kind", "dates");
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        if (dates && (fabs(time) * units[i].a_day > 0.999 || i + 1 == G_N_ELEMENTS(units)))
+            return units[i];
+        if (!dates && hubtail_is(tree, "input.columns.onset.name", units[i].name))
+            return (time_unit){units[i].name, 1};
+    }
+    return (time_unit){"time units", 1};
+}
+
+/* The time at `path`, and its interval if it has one. */
 static char *time_text(const json_t *tree, const char *path)
 {
     g_autofree char *interval = g_strconcat(path, "_interval", NULL);
     const json_t *ends = hubtail_get(tree, interval);
     double time = hubtail_number_at(tree, path), low = hubtail_number_of(json_array_get(ends, 0));
     double high = hubtail_number_of(json_array_get(ends, 1));
-    bool dates = hubtail_is(tree, "input.onsets.kind", "dates");
-    double scale = !dates || !(fabs(time) < 1) ? 1 : fabs(time) < 1.0 / 24 ? 1440 : 24;
+    time_unit unit = unit_of(tree, time);
+    double scale = unit.a_day;
     if (isnan(time))
         return g_strdup("too large to tell");
     GString *text = g_string_new(hubtail_rounded(time * scale, 3).text);
-    g_string_append(text, !dates        ? ""
-                          : scale == 24 ? " hours"
-                          : scale > 1   ? " minutes"
-                          : time == 1   ? " day"
-                                        : " days");
+    g_string_append_printf(text, " %.*s", (int)strlen(unit.name) - g_str_equal(text->str, "1"),
+                           unit.name);
     if (!isnan(low))
         g_string_append_printf(text, " (95%% interval %s to %s)",
                                hubtail_rounded(low * scale, 3).text,
@@ -79,21 +97,38 @@ void hubtail_word_undated(GString *text, const json_t *tree)
                     : "Give --finished if they had ended, or add the dates of onset.");
 }
 
+static void word_second_fit(GString *text, const json_t *tree)
+{
+    const json_t *late = hubtail_get(tree, "late_reports");
+    if (hubtail_has(late, "dated_only"))
+        hubtail_say(text, tree,
+                    "The latest cases lack dates more often than the rest, and may have come after "
+                    "the end, so a second fit leaves them out.");
+    if (hubtail_has(late, "age"))
+        say_time(text, tree,
+                 "But the trees stop dead %s after their roots, as if each was watched only so "
+                 "long. Up to then,",
+                 "late_reports.age");
+    else if (hubtail_has(late, "span"))
+        say_time(text, tree,
+                 hubtail_has(late, "dead_stop")
+                     ? "But the onsets all but stop before the end, as late reports, stale data or "
+                       "a few wrong dates would make them: without the last %s,"
+                     : "But the onsets thin out towards the end, as late reports would make them: "
+                       "without the last %s,",
+                 "late_reports.span");
+    else
+        hubtail_say(text, tree, "In that fit,");
+    g_autofree char *limits = hubtail_limits_text(late, "R");
+    g_autofree char *bounds = g_strconcat("R is ", limits ? limits : "not identified", ".", NULL);
+    bool bounded = hubtail_number_of(json_array_get(hubtail_get(late, "R_interval"), 1)) > 0;
+    hubtail_say(text, late, bounded ? "R = {R:3} ({R_interval:3})." : bounds);
+}
+
 static void word_last_days(GString *text, const json_t *tree)
 {
-    g_autofree char *limits = hubtail_limits_text(tree, "late_reports.R");
-    g_autofree char *trimmed =
-        hubtail_number_of(json_array_get(hubtail_get(tree, "late_reports.R_interval"), 1)) > 0
-            ? g_strdup("R = {late_reports.R:3} ({late_reports.R_interval:3}).")
-            : g_strconcat("R is ", limits ? limits : "not identified", ".", NULL);
-    if (hubtail_has(tree, "late_reports")) {
-        say_time(
-            text, tree,
-            "But the onsets thin out towards the end, as late reports would make them: without "
-            "the last %s,",
-            "late_reports.span");
-        hubtail_say(text, tree, trimmed);
-    }
+    if (hubtail_has(tree, "late_reports"))
+        word_second_fit(text, tree);
     if (hubtail_has(tree, "resurgence"))
         say_time(text, tree,
                  "And the spread has picked up: the cases of the last %s have R = {resurgence.R:3} "
@@ -108,13 +143,16 @@ void hubtail_word_follow_up(GString *text, const json_t *tree)
         hubtail_say(text, tree,
                     "This allows for the time that each case has had to spread, and assumes "
                     "complete reporting up to {input.onsets.end:exact}.");
+    if (dated && !hubtail_has(tree, "late_reports.dated_only"))
+        hubtail_say_if(text, tree, "input.onsets.undated",
+                       "Dates are taken to be missing at random.");
     if (hubtail_has(tree, "options.last_generation"))
         hubtail_say(text, tree,
                     "It counts the children of the cases before generation "
                     "{options.last_generation}, where tracing stopped.");
     if (hubtail_is_followed(tree) && hubtail_has(tree, "negative_binomial.plain.R"))
         hubtail_say(text, tree,
-                    "Taken as finished, the trees would give R = {negative_binomial.plain.R:3}.");
+                    "With no allowance at all, R would read as {negative_binomial.plain.R:3}.");
     word_last_days(text, tree);
     hubtail_word_delays(text, tree);
 }
@@ -135,12 +173,21 @@ void hubtail_warn_of_follow_up(hubtail_report *report)
         hubtail_warn(report, NULL,
                      "the serial interval is not identified: the interval for its mean passes the "
                      "longest time that any parent was watched");
-    hubtail_warn_if(report, "late_reports",
-                    "the onsets thin out towards the end; if reports come late, give an earlier "
-                    "--end");
+    hubtail_warn_if(report, "late_reports.span",
+                    "the last onsets are too few; if they are incomplete, give an earlier --end");
+    hubtail_warn_if(report, "late_reports.age",
+                    "if each tree was watched for a set time, count the times from each root, and "
+                    "give that with --end");
+    hubtail_warn_if(report, "late_reports.dated_only",
+                    "the latest cases lack dates more often than the rest; leave out those that "
+                    "came after the end");
     if (!hubtail_has(tree, "input.onsets") || !hubtail_is(tree, "follow_up.kind", "unknown"))
         return;
-    if (!has_law)
+    if (hubtail_has(tree, "follow_up.not_onsets"))
+        hubtail_warn(report, NULL,
+                     "made no use of the times, as children come before their parents too often "
+                     "for them to be onsets");
+    else if (!has_law)
         hubtail_warn(report, NULL,
                      "R makes no use of the onsets, as under " G_STRINGIFY(
                          HUBTAIL_MIN_PAIRS) " links show a delay; give --serial-interval with its "

@@ -236,8 +236,8 @@ def test_late_reports_are_noticed_and_left_out(hubtail):
     cases, rng = epidemic(1.4, imports=1500), np.random.default_rng(1)
     seen = {c for _, c, t in cases if t + rng.gamma(3, 1) < 25}
     result = fit(hubtail, table([(p if p in seen else "", c, t) for p, c, t in cases if c in seen]))
-    assert lead(result)["R_interval"][1] < 1.2 and holds(result["late_reports"]["R_interval"], 1.4)
-    assert result["verdict"]["code"] != "subcritical" and "thin out" in result["verdict"]["text"]
+    assert lead(result)["R"] < 1.1 and holds(result["late_reports"]["R_interval"], 1.4)
+    assert result["verdict"]["code"] != "subcritical" and "late reports" in result["verdict"]["text"]
     assert "late_reports" not in fit(hubtail, table(cases))
 
 
@@ -245,6 +245,78 @@ def test_an_outbreak_that_has_just_taken_off_is_not_subcritical(hubtail):
     result = fit(hubtail, table(epidemic(lambda t: 2 if t > 188 else 0.5, imports=1500, days=200)))
     assert lead(result)["R_interval"][1] < 1 and result["verdict"]["code"] == "growing"
     assert result["resurgence"]["span"] <= 20 and result["resurgence"]["R"] == approx(2, rel=0.25)
+
+
+@pytest.mark.parametrize("wrong", [1, 4])
+def test_a_few_dates_after_the_true_end_do_not_end_an_outbreak(hubtail, wrong):
+    cases = epidemic(1.6, imports=300)
+    whole = fit(hubtail, table(cases))
+    cases[-wrong:] = [(p, c, t + 31) for p, c, t in cases[-wrong:]]
+    result = fit(hubtail, table(cases))
+    assert result["verdict"]["code"] == "undecided" and result["late_reports"]["dead_stop"]
+    assert result["late_reports"]["R"] == approx(lead(whole)["R"], rel=0.02)
+    assert holds(lead(result)["R_interval"], 1.6) and not result["identified"]["R"]
+
+
+def test_an_end_long_after_the_data_is_noticed(hubtail):
+    text = table(epidemic(1.6, imports=300))
+    result = fit(hubtail, text, "--end", "2020-04-24")
+    assert result["verdict"]["code"] == "undecided" and result["late_reports"]["span"] == 30
+    assert result["late_reports"]["R"] == approx(lead(fit(hubtail, text))["R"])
+
+
+def watched_from_each_root(R, days):
+    """Rows of parent, case, onset and the root's onset, with roots over half a year."""
+    rng = np.random.default_rng(0)
+    cases = [("", i, start, start) for i, start in enumerate(rng.uniform(0, 180, 300))]
+    for parent, case, onset, start in cases:
+        for later in onset + rng.gamma(4, 1.25, rng.poisson(R[parent == ""] * rng.exponential())):
+            if later < start + days:
+                cases.append((case, len(cases), later, start))
+    return cases
+
+
+def test_trees_that_were_each_watched_for_a_set_time(hubtail):
+    cases = watched_from_each_root((1.5, 1.5), 12)
+    result = fit(hubtail, table([case[:3] for case in cases], float))
+    assert result["verdict"]["code"] == "undecided"
+    assert result["late_reports"]["age"] == approx(12, abs=0.1)
+    assert holds(result["late_reports"]["R_interval"], 1.5)
+    for first in 0, 1, "":
+        text = table(
+            [(p, c, t - s + (first or 0) if p != "" else first) for p, c, t, s in cases], str
+        )
+        assert fit(hubtail, text)["verdict"]["code"] == "growing"
+        if first != "":
+            assert holds(lead(fit(hubtail, text, "--end", 12 + first))["R_interval"], 1.5)
+
+
+def test_fertile_roots_do_not_make_replies_supercritical(hubtail):
+    cases = watched_from_each_root((0.5, 30), 7)
+    result = fit(hubtail, table([(p, c, t - s) for p, c, t, s in cases], float), "--end", 7)
+    assert lead(result)["R_interval"][0] > 1 and holds(result["roots"]["others"]["R_interval"], 0.5)
+    assert result["verdict"]["code"] == "subcritical" and result["follow_up"]["by_later_cases"]
+
+
+def test_dates_that_are_not_known_yet_do_not_inflate_R(hubtail):
+    result = fit(hubtail, table(epidemic(0.8, imports=1500), lambda t: day(t) if t < 19 else ""))
+    assert result["late_reports"]["dated_only"] and result["verdict"]["code"] == "undecided"
+    assert holds(lead(result)["R_interval"], 0.8)
+
+
+def test_times_that_are_no_onsets_are_not_used(hubtail):
+    result = fit(hubtail, table(epidemic(1.8, imports=150), lambda t: round(t * 1e6 % 100)))
+    assert result["follow_up"]["not_onsets"] and result["verdict"]["code"] == "growing"
+
+
+def test_midnights_in_a_zone_with_summer_time_are_whole_days(hubtail):
+    cases = epidemic(1.5)
+    plain = lead(fit(hubtail, table(cases)))
+    for written in [
+        lambda t: f"{day(t)} 00:00:00-0{5 if t < 8 else 4}:00",
+        lambda t: f"{day(t)} 09:30" if t == cases[3][2] else day(t),
+    ]:
+        assert lead(fit(hubtail, table(cases, written)))["R"] == approx(plain["R"])
 
 
 def test_cases_with_no_date_keep_their_links(hubtail):
@@ -275,6 +347,7 @@ def test_too_few_dates_leave_only_the_lower_limit(hubtail):
         ("size\n1\n2\n", "--last-generation 2", 1, "--last-generation needs trees"),
         ("parent,child\na,b\n", "--serial-interval gamma", 1, "--onset"),
         (None, "--serial-interval gamma:-1,2", 2, "above 0"),
+        (None, "--serial-interval gamma:50,2", 1, "lie outside the given serial interval"),
         (None, "--finished --end 2020-03-20", 2, "--finished does not go with --end"),
         (None, "--last-generation 2 --contacts 50", 2, "--last-generation does not go"),
         (None, "--min-size 2", 1, "a cascade of size 1 was seen"),

@@ -150,3 +150,12 @@ def test_rows_keep_the_trees_labels():
 def test_refusals(data, keywords, kind, words):
     with pytest.raises(kind, match=words):
         cascade.fit(data, **keywords)
+
+
+def test_time_differences_are_days():
+    frame = pd.DataFrame({"parent": [None, 1, 1, 2, None], "id": [1, 2, 3, 4, 5]})
+    days = [0, 3, 4.5, 8, 1]
+    expected = cascade.fit(frame.assign(onset=days)).serial_interval.mean
+    assert (
+        cascade.fit(frame.assign(onset=pd.to_timedelta(days, "D"))).serial_interval.mean == expected
+    )

@@ -74,9 +74,8 @@ static rival best_threshold(const hubtail_cascades *cascades, hubtail_likelihood
 static bool may_choose(const hubtail_cascades *cascades, const hubtail_cascade_fit_options *options,
                        const hubtail_evidence *evidence)
 {
-    bool undated = cascades->kind == HUBTAIL_CASCADE_TREES && !cascades->onsets &&
-                   !options->last_generation && !options->contacts;
-    return (undated || cascades->kind == HUBTAIL_CASCADE_SIZES) && !options->min_size &&
+    bool trees = cascades->kind == HUBTAIL_CASCADE_TREES && !options->contacts;
+    return (trees || cascades->kind == HUBTAIL_CASCADE_SIZES) && !options->min_size &&
            options->detection.kind == HUBTAIL_DETECTION_AUTO && !evidence->tells_nothing &&
            evidence->clusters >= HUBTAIL_MIN_ROOTS;
 }

@@ -40,7 +40,9 @@ static void count_lone(hubtail_cases *cases)
 static hubtail_interval survey_times(const hubtail_onsets *onsets, hubtail_cases *cases)
 {
     hubtail_interval range = {INFINITY, -INFINITY};
-    size_t roots = 0, roots_off_zero = 0;
+    size_t roots = 0;
+    double start = NAN;
+    bool one_start = true;
     for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
         double time = onsets->times[i];
         cases->flags[i] = isnan(time) ? HUBTAIL_CASE_UNDATED : 0;
@@ -48,11 +50,11 @@ static hubtail_interval survey_times(const hubtail_onsets *onsets, hubtail_cases
         range.low = time < range.low ? time : range.low;
         range.high = time > range.high ? time : range.high;
         if (onsets->parents[i] == HUBTAIL_NO_PARENT && !isnan(time)) {
-            roots++;
-            roots_off_zero += time != 0;
+            start = roots++ ? start : time;
+            one_start &= time == start;
         }
     }
-    cases->from_roots = !onsets->dates && roots > 1 && !roots_off_zero;
+    cases->from_roots = !onsets->dates && roots != 1 && one_start;
     return range.low <= range.high ? range : (hubtail_interval){0, 0};
 }
 
@@ -79,26 +81,29 @@ static double common_grains(const hubtail_onsets *onsets, double origin, double 
     return common;
 }
 
-static double typical_delay(const hubtail_onsets *onsets)
+/* Returns the median size of some delays, and judges their signs. */
+static double sample_delays(const hubtail_onsets *onsets, hubtail_cases *cases)
 {
-    double delays[SAMPLED_DELAYS];
+    double delays[SAMPLED_DELAYS], signs[2] = {0};
     size_t count = 0, stride = onsets->size / SAMPLED_DELAYS + 1;
     for (size_t i = 0; i < onsets->size && count < SAMPLED_DELAYS; i++) {
         uint32_t parent = onsets->parents[i];
-        delays[count] =
-            parent == HUBTAIL_NO_PARENT ? NAN : fabs(onsets->times[i] - onsets->times[parent]);
-        if (!isnan(delays[count])) {
-            count++;
+        double delay = parent == HUBTAIL_NO_PARENT ? NAN : onsets->times[i] - onsets->times[parent];
+        if (!isnan(delay)) {
+            delays[count++] = fabs(delay);
+            signs[delay > 0] += delay != 0;
             i += stride - 1;
         }
     }
+    cases->disordered = signs[0] > 0.6 * signs[1];
     return count ? gsl_stats_median(delays, 1, count) : 0;
 }
 
 /* Times are first rounded to grains: seconds, or as fine a decimal as their digits hold. */
 static void set_ticks(const hubtail_onsets *onsets, hubtail_interval range, hubtail_cases *cases)
 {
-    cases->end = isnan(onsets->end) ? range.high : onsets->end;
+    cases->end_is_given = !isnan(onsets->end);
+    cases->end = cases->end_is_given ? onsets->end : range.high;
     range = (hubtail_interval){range.low, fmax(range.high, cases->end)};
     double largest = fmax(fmax(fabs(range.low), fabs(range.high)), 1e-200);
     double grains_a_unit =
@@ -106,7 +111,7 @@ static void set_ticks(const hubtail_onsets *onsets, hubtail_interval range, hubt
     double tick = common_grains(onsets, range.low, grains_a_unit), unit = fmax(grains_a_unit, 1);
     if (tick == 0 || (onsets->size - cases->undated < ENOUGH_FOR_A_GRID && fmod(tick, unit) == 0))
         tick = unit;
-    double typical = typical_delay(onsets);
+    double typical = sample_delays(onsets, cases);
     double least =
         fmax(typical / TICKS_A_DELAY, (range.high - range.low) / (HUBTAIL_MAX_TICKS / 4));
     tick *= fmax(ceil(least * grains_a_unit / tick), 1);
@@ -123,6 +128,23 @@ static void set_ticks(const hubtail_onsets *onsets, hubtail_interval range, hubt
         cases->first -= (cases->last - cases->first) / 2 + 1;
 }
 
+/* For roots that share one time, or have none. Then the clocks start at them if the times of their
+ * children are no more than delays. */
+static bool starts_at_roots(const hubtail_onsets *onsets, const hubtail_cases *cases)
+{
+    double children = 0, soon = 0;
+    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
+        uint32_t parent = onsets->parents[i];
+        if (parent == HUBTAIL_NO_PARENT && !isnan(onsets->times[i]))
+            return true;
+        if (parent != HUBTAIL_NO_PARENT && onsets->parents[parent] == HUBTAIL_NO_PARENT) {
+            children += !isnan(onsets->times[i]);
+            soon += fabs(onsets->times[i]) <= 1.3 * cases->typical * cases->step;
+        }
+    }
+    return cases->trees > 1 && soon > 0.35 * children;
+}
+
 hubtail_status hubtail_cases_from_onsets(const hubtail_onsets *onsets, hubtail_cases *cases,
                                          hubtail_error *err)
 {
@@ -134,6 +156,7 @@ hubtail_status hubtail_cases_from_onsets(const hubtail_onsets *onsets, hubtail_c
     if (!hubtail_task_cancelled())
         set_ticks(onsets, range, cases);
     count_lone(cases);
+    cases->from_roots = cases->from_roots && starts_at_roots(onsets, cases);
     return hubtail_task_cancelled() ? HUBTAIL_ECANCELLED : HUBTAIL_OK;
 }
 

@@ -25,7 +25,9 @@ typedef struct {
     double end, step;    /* the time of tick 0, and a tick's length */
     int32_t first, last; /* no tick lies outside, and last >= 0 */
     int32_t typical;     /* delay */
-    bool from_roots;     /* each of several trees has a clock of its own, which starts at 0 */
+    bool end_is_given;
+    bool from_roots; /* each of several trees has a clock of its own, which starts at its root */
+    bool disordered; /* children come first so often that these are no onsets */
     size_t undated;
     double lone, adrift; /* with the unlinked cases */
     double trees;

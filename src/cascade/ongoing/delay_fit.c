@@ -139,8 +139,8 @@ static void choose_law(hubtail_timed_fit *fit)
 void hubtail_timed_climb(hubtail_timed_fit *fit)
 {
     hubtail_timed_likelihood *likelihood = &fit->likelihood;
-    likelihood->groups[0] = fit->with_cases ? &fit->tally.roots : NULL;
-    likelihood->groups[1] = &fit->tally.others;
+    likelihood->groups[0] = fit->with_cases ? &fit->tally.others : NULL;
+    likelihood->groups[1] = fit->without_roots ? NULL : &fit->tally.roots;
     likelihood->given = hubtail_timed_is_given(fit);
     likelihood->links = likelihood->given ? NULL : &fit->tally.links;
     likelihood->truncated = fit->truncated;
@@ -161,4 +161,14 @@ double hubtail_timed_median(hubtail_timed_fit *fit)
 {
     hubtail_timed_set_delays(&fit->likelihood, fit->peak.x);
     return fmax(hubtail_delay_quantile(&fit->likelihood.mesh, &fit->likelihood.table, 0.5), 1);
+}
+
+bool hubtail_timed_suits_delays(const hubtail_timed_fit *fit)
+{
+    const hubtail_link_sums *links = &fit->tally.links;
+    const double *by = fit->likelihood.table.by;
+    double inside = 0;
+    for (size_t j = 0; j < fit->likelihood.mesh.knots; j++)
+        inside += by[j] > 0.001 && (j == 0 || by[j - 1] < 0.999) ? links->by_delay[0][j] : 0;
+    return links->all[0] < 10 || inside >= links->all[0] / 2;
 }

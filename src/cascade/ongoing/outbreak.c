@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cascade/ongoing/last_days.h"
-
-enum { EM_ROUNDS = 3, MOST_TRIMS = 3 };
-static const double TRIM = 1.5; /* in median delays */
+enum { EM_ROUNDS = 3 };
 
 static hubtail_status check_serial_interval(hubtail_serial_interval law,
                                             const hubtail_cascades *cascades, hubtail_error *err)
@@ -48,7 +45,7 @@ static hubtail_status check_options(const hubtail_cascades *cascades,
 }
 
 /* With unknown onsets, each fit gives the law of the next draws. */
-static hubtail_status tally_and_climb(hubtail_outbreak *outbreak, hubtail_timed_fit *known,
+hubtail_status hubtail_outbreak_refit(hubtail_outbreak *outbreak, hubtail_timed_fit *known,
                                       hubtail_timed_fit *fit, hubtail_error *err)
 {
     bool drawn = fit->with_cases && (outbreak->cases.undated || outbreak->cases.adrift > 0);
@@ -87,6 +84,7 @@ static double leaf_chance(const hubtail_timed_fit *fit, hubtail_closed_law law, 
 }
 
 /* Lone cases that are few, and far fewer than the fit expects, got into data that leave them out.
+ * Fertile roots would make them few too, but not beside the roots with one child.
  */
 static bool lone_are_strays(const hubtail_outbreak *outbreak)
 {
@@ -96,7 +94,8 @@ static bool lone_are_strays(const hubtail_outbreak *outbreak)
     double expected = 0, seen = roots->classes[0].cases;
     for (size_t j = 0; j < fit->likelihood.mesh.knots; j++)
         expected += roots->cases[j] * leaf_chance(fit, law, j);
-    return seen < expected / 2 && outbreak->cases.lone < outbreak->cases.trees / 4 &&
+    return seen < fmin(expected, roots->classes[1].cases) / 2 &&
+           outbreak->cases.lone < outbreak->cases.trees / 4 &&
            expected - seen > 3 * sqrt(expected * (1 - expected / roots->all_cases));
 }
 
@@ -106,6 +105,17 @@ static hubtail_follow_up_kind kind_of(const hubtail_cascades *cascades,
     return options->last_generation                 ? HUBTAIL_FOLLOWED_TO_GENERATION
            : options->finished || !cascades->forest ? HUBTAIL_FOLLOWED_TO_FINISH
                                                     : HUBTAIL_FOLLOWED_UNKNOWN;
+}
+
+/* For trees that lack lone cases. Where each case has a row of its own, any lone case, a clock for
+ * each tree, or a few large trees, show that whole trees were gathered. */
+static bool may_be_sampled_pairs(const hubtail_outbreak *outbreak, bool paired, uint64_t smallest)
+{
+    const hubtail_cases *cases = &outbreak->cases;
+    bool few_and_large =
+        cases->trees < HUBTAIL_MIN_ROOTS && (double)cases->size >= 10 * cases->trees;
+    return !outbreak->fit.options->traced && !outbreak->fit.options->contacts &&
+           (paired || (smallest == 2 && cases->lone == 0 && !cases->from_roots && !few_and_large));
 }
 
 static hubtail_status fit_selected(hubtail_outbreak *outbreak, const hubtail_onsets *onsets,
@@ -122,8 +132,7 @@ static hubtail_status fit_selected(hubtail_outbreak *outbreak, const hubtail_ons
             "a cascade of size %.0f was seen, so the least size that can be seen is "
             "not %.0f: lower it, or leave out the smaller ones",
             (double)smallest, (double)options->min_size);
-    if (onsets && lacks_lone && !options->traced && !options->contacts &&
-        (onsets->paired || (smallest == 2 && !outbreak->cases.from_roots))) {
+    if (onsets && lacks_lone && may_be_sampled_pairs(outbreak, onsets->paired, smallest)) {
         followed->kind = HUBTAIL_FOLLOWED_UNTRACED;
         fit->with_cases = false;
     }
@@ -131,7 +140,7 @@ static hubtail_status fit_selected(hubtail_outbreak *outbreak, const hubtail_ons
         fit->watch = (hubtail_watch){.min_size = 1};
     if (status == HUBTAIL_OK && (fit->watch.min_size > 2 || fit->watch.censor_at))
         status = hubtail_cases_find_roots(&outbreak->cases, 0, err);
-    return status == HUBTAIL_OK ? tally_and_climb(outbreak, NULL, fit, err) : status;
+    return status == HUBTAIL_OK ? hubtail_outbreak_refit(outbreak, NULL, fit, err) : status;
 }
 
 static hubtail_status fit_outbreak(hubtail_outbreak *outbreak, const hubtail_onsets *onsets,
@@ -140,8 +149,9 @@ static hubtail_status fit_outbreak(hubtail_outbreak *outbreak, const hubtail_ons
     hubtail_timed_fit *fit = &outbreak->fit;
     const hubtail_cascade_fit_options *options = fit->options;
     fit->cases = outbreak->unknown.cases = &outbreak->cases;
-    fit->watch = (hubtail_watch){0, options->min_size ? options->min_size : 1, options->censor_at,
-                                 onsets && outbreak->cases.typical <= 1};
+    fit->watch = (hubtail_watch){.min_size = options->min_size ? options->min_size : 1,
+                                 .censor_at = options->censor_at,
+                                 .coarse = onsets && outbreak->cases.typical <= 1};
     hubtail_status status = fit_selected(outbreak, onsets, followed, err);
     if (status != HUBTAIL_OK || !fit->with_cases || !hubtail_timed_has_delays(fit) ||
         options->min_size || options->detection.kind || fit->watch.min_size > 1 ||
@@ -158,12 +168,13 @@ static hubtail_status follow_dates(const hubtail_onsets *onsets, hubtail_outbrea
     hubtail_timed_fit *fit = &outbreak->fit;
     const hubtail_cascade_fit_options *options = fit->options;
     hubtail_status status = hubtail_cases_from_onsets(onsets, cases, err);
-    if (status != HUBTAIL_OK || cases->undated == cases->size)
+    followed->not_onsets = cases->disordered;
+    if (status != HUBTAIL_OK || cases->undated == cases->size || cases->disordered)
         return status;
     fit->asked = options->serial_interval;
     fit->asked.mean /= cases->step;
     fit->asked.sd /= cases->step;
-    fit->truncated = !options->finished && !(cases->from_roots && isnan(onsets->end));
+    fit->truncated = !options->finished && !(cases->from_roots && !cases->end_is_given);
     fit->with_cases = fit->truncated && !needs_finished_trees(options);
     followed->from_roots = cases->from_roots;
     if (fit->with_cases && options->last_generation)
@@ -174,6 +185,12 @@ static hubtail_status follow_dates(const hubtail_onsets *onsets, hubtail_outbrea
         status = fit_outbreak(outbreak, onsets, followed, err);
     if (status != HUBTAIL_OK || !hubtail_timed_has_delays(fit))
         return status;
+    if (fit->with_cases && hubtail_timed_is_given(fit) && !hubtail_timed_suits_delays(fit))
+        return hubtail_fail(
+            err, HUBTAIL_EDATA,
+            "most delays in the data, which are typically %g, lie outside the given "
+            "serial interval; check its unit, or leave out its mean and sd",
+            cases->typical * cases->step);
     followed->serial_interval = hubtail_timed_describe_delays(fit);
     if (fit->with_cases)
         followed->kind = HUBTAIL_FOLLOWED_TO_DATE;
@@ -233,37 +250,6 @@ hubtail_status hubtail_outbreak_follow(const hubtail_cascades *cascades,
         status = follow_generations(cascades->forest, made, followed, err);
     if (status == HUBTAIL_OK && hubtail_follows_cases(followed))
         followed->to_come = children_to_come(&made->fit);
-    return status;
-}
-
-hubtail_status hubtail_outbreak_trim(hubtail_outbreak *outbreak, hubtail_recent_spread *late,
-                                     hubtail_error *err)
-{
-    hubtail_timed_fit *whole = &outbreak->fit;
-    if (!whole->truncated || !hubtail_onsets_thin_out(whole))
-        return HUBTAIL_OK;
-    hubtail_timed_fit *fit = malloc(sizeof *fit);
-    if (!fit)
-        return hubtail_cases_no_memory(err);
-    *fit = *whole;
-    fit->tally = (hubtail_timed_tally){0};
-    hubtail_ranged_estimate unknown = {NAN, {0, INFINITY}};
-    double trim = ceil(TRIM * hubtail_timed_median(whole));
-    hubtail_status status = HUBTAIL_OK;
-    bool thin = true, fitted = true;
-    for (int trims = 0; trims < MOST_TRIMS && thin; trims++) {
-        fit->watch.end = (int32_t)fmax(fit->watch.end - trim, outbreak->cases.first);
-        status = tally_and_climb(outbreak, whole, fit, err);
-        fitted = status == HUBTAIL_OK && hubtail_timed_has_delays(fit);
-        thin = fitted && hubtail_onsets_thin_out(fit);
-    }
-    hubtail_surface surface;
-    *late = (hubtail_recent_spread){
-        .span = -fit->watch.end * outbreak->cases.step,
-        .R = fitted ? hubtail_timed_fit_model(fit, HUBTAIL_MODEL_NEGATIVE_BINOMIAL, &surface).R
-                    : unknown};
-    hubtail_timed_tally_clear(&fit->tally);
-    free(fit);
     return status;
 }
 

@@ -32,9 +32,10 @@ hubtail_status hubtail_outbreak_follow(const hubtail_cascades *cascades,
                                        hubtail_outbreak **outbreak, hubtail_follow_up *followed,
                                        hubtail_error *err);
 
-/* If the onsets thin out towards the end, fits R without the last of them. */
-hubtail_status hubtail_outbreak_trim(hubtail_outbreak *outbreak, hubtail_recent_spread *late,
-                                     hubtail_error *err);
+/* Tallies and climbs a fit under its own watch. Unknown onsets follow `known`, if that is not NULL.
+ * It does not climb without hubtail_timed_has_delays(). */
+hubtail_status hubtail_outbreak_refit(hubtail_outbreak *outbreak, hubtail_timed_fit *known,
+                                      hubtail_timed_fit *fit, hubtail_error *err);
 
 void hubtail_outbreak_free(hubtail_outbreak *outbreak);
 

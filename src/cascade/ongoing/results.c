@@ -1,16 +1,18 @@
 #include "cascade/ongoing/results.h"
 
+#include <stdlib.h>
+
 #include "cascade/ongoing/depth_test.h"
 #include "cascade/ongoing/last_days.h"
+#include "cascade/ongoing/second_fit.h"
 #include "core/parallel.h"
 
-/* The delays' law stays as it was fitted, and the two log-likelihoods add up to that of all. */
-static hubtail_offspring_fit fit_group(hubtail_timed_fit *fit, bool roots)
+/* With the delays' law of this fit. */
+static hubtail_offspring_fit fit_first_cases(hubtail_timed_fit *fit)
 {
     hubtail_timed_likelihood part = fit->likelihood;
-    part.groups[0] = roots ? &fit->tally.roots : &fit->tally.others;
-    part.groups[1] = NULL;
-    part.links = roots ? NULL : fit->likelihood.links;
+    part.groups[0] = &fit->tally.roots;
+    part.links = NULL;
     hubtail_timed_prepare(&part, 0);
     hubtail_timed_set_delays(&part, fit->peak.x);
     hubtail_objective objective = {.loglik = hubtail_timed_loglik,
@@ -21,21 +23,35 @@ static hubtail_offspring_fit fit_group(hubtail_timed_fit *fit, bool roots)
     return hubtail_fit_objective(&objective, HUBTAIL_MODEL_NEGATIVE_BINOMIAL, &surface);
 }
 
-static hubtail_roots_fit fit_roots(hubtail_timed_fit *fit, const hubtail_evidence *plain,
-                                   const hubtail_offspring_fit *one_law)
+/* One law for all may have bent the law of the delays, so that is fitted again without the roots'
+ * counts. */
+static hubtail_status fit_roots(const hubtail_timed_fit *fit, const hubtail_evidence *plain,
+                                hubtail_cascade_fit_result *result, hubtail_error *err)
 {
-    if (fit->options->fixed_R > 0 || fit->options->fixed_k > 0)
-        return (hubtail_roots_fit){.outcome = HUBTAIL_ROOTS_OTHER_MODEL};
-    if (plain->roots->total < HUBTAIL_MIN_ROOTS || !(fit->tally.others.all_cases > 0.5))
-        return (hubtail_roots_fit){.outcome = HUBTAIL_ROOTS_TOO_FEW};
-    hubtail_offspring_fit root = fit_group(fit, true), other = fit_group(fit, false);
-    hubtail_roots_fit roots = {.root_R = root.R,
-                               .root_k = root.k,
-                               .other_R = other.R,
-                               .other_k = other.k,
-                               .loglik = root.loglik + other.loglik};
-    hubtail_conclude_roots(plain, one_law, &roots);
-    return roots;
+    bool fixed = fit->options->fixed_R > 0 || fit->options->fixed_k > 0;
+    result->roots.outcome = fixed ? HUBTAIL_ROOTS_OTHER_MODEL : HUBTAIL_ROOTS_TOO_FEW;
+    if (fixed || plain->roots->total < HUBTAIL_MIN_ROOTS || !(fit->tally.others.all_cases > 0.5))
+        return HUBTAIL_OK;
+    hubtail_timed_fit *later = malloc(sizeof *later);
+    if (!later)
+        return hubtail_cases_no_memory(err);
+    *later = *fit;
+    later->without_roots = true;
+    later->asked.law = fit->likelihood.law;
+    hubtail_timed_climb(later);
+    hubtail_surface surface;
+    hubtail_offspring_fit root = fit_first_cases(later),
+                          other = hubtail_timed_fit_model(later, HUBTAIL_MODEL_NEGATIVE_BINOMIAL,
+                                                          &surface);
+    free(later);
+    result->roots = (hubtail_roots_fit){.root_R = root.R,
+                                        .root_k = root.k,
+                                        .other_R = other.R,
+                                        .other_k = other.k,
+                                        .loglik = root.loglik + other.loglik};
+    hubtail_conclude_roots(plain, &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL],
+                           &result->roots);
+    return HUBTAIL_OK;
 }
 
 /* A tree that has ended has one link fewer than it has cases, whatever R is. */
@@ -55,6 +71,33 @@ static hubtail_spread_verdict judge(hubtail_interval R, const hubtail_follow_up 
     return R.high < 1 && followed->late.R.interval.high < 1 && followed->resurgence.span == 0
                ? HUBTAIL_SPREAD_SUBCRITICAL
                : HUBTAIL_SPREAD_UNDECIDED;
+}
+
+static bool differ_plainly(const hubtail_roots_fit *roots)
+{
+    return roots->outcome == HUBTAIL_ROOTS_DIFFER && roots->p < 0.001;
+}
+
+/* Whether cascades last is up to the later cases, so where roots plainly differ it is their R that
+ * is judged. Where the end itself is in doubt, or which undated cases came before it, R may be that
+ * of either fit. */
+static void conclude(hubtail_cascade_fit_result *result, bool end_is_given)
+{
+    hubtail_follow_up *followed = &result->followed;
+    hubtail_interval *R = &result->corrected[HUBTAIL_MODEL_NEGATIVE_BINOMIAL].R.interval;
+    if (followed->late.dated_only || followed->late.age > 0 ||
+        (followed->late.dead_stop && !end_is_given)) {
+        *R = (hubtail_interval){fmin(R->low, followed->late.R.interval.low),
+                                fmax(R->high, followed->late.R.interval.high)};
+        result->R_identified = false;
+    }
+    result->verdict = judge(*R, followed);
+    if (!differ_plainly(&result->roots) || !result->R_identified)
+        return;
+    hubtail_spread_verdict later = judge(result->roots.other_R.interval, followed);
+    followed->by_later_cases = later != result->verdict && !followed->late.dead_stop;
+    if (followed->by_later_cases)
+        result->verdict = later;
 }
 
 hubtail_status hubtail_fit_outbreak(hubtail_outbreak *outbreak, const hubtail_evidence *plain,
@@ -82,18 +125,25 @@ hubtail_status hubtail_fit_outbreak(hubtail_outbreak *outbreak, const hubtail_ev
     result->dual_R = NAN;
     result->top = hubtail_check_top(
         plain, (hubtail_closed_law){exp(surface.log_mean), exp(surface.log_shape)});
-    result->roots = fit_roots(fit, plain, lead);
+    hubtail_status status = fit_roots(fit, plain, result, err);
     result->verdict = HUBTAIL_SPREAD_CANNOT_TELL;
-    if (fit->options->fixed_R > 0)
-        return HUBTAIL_OK;
+    if (status != HUBTAIL_OK || fit->options->fixed_R > 0)
+        return status;
     if (tells_nothing(plain, result)) {
         result->R_identified = false;
         return HUBTAIL_OK;
     }
-    if (fit->truncated)
+    if (fit->truncated) {
+        double ratio = result->roots.root_R.value / result->roots.other_R.value;
         result->followed.resurgence = hubtail_find_resurgence(fit);
-    hubtail_status status = hubtail_outbreak_trim(outbreak, &result->followed.late, err);
-    result->verdict = judge(lead->R.interval, &result->followed);
+        status = hubtail_fit_without_last_days(
+            outbreak, lead->R.interval,
+            differ_plainly(&result->roots) && isnormal(ratio) ? ratio : 1, &result->followed.late,
+            err);
+    }
+    if (result->followed.late.dated_only)
+        result->followed.resurgence = (hubtail_recent_spread){0};
+    conclude(result, outbreak->cases.end_is_given);
     return status;
 }
 

@@ -26,7 +26,14 @@ typedef struct {
 
 static int32_t end_of(const pass *at, size_t node)
 {
-    return at->ends ? at->ends[at->cases->roots[node]] : at->watch.end;
+    int32_t end = at->ends ? at->ends[at->cases->roots[node]] : at->watch.end;
+    int32_t aged = at->watch.age ? at->cases->ticks[at->cases->roots[node]] + at->watch.age : end;
+    return aged < end ? aged : end;
+}
+
+static bool is_left_out(const pass *at, size_t node)
+{
+    return at->watch.dated_only && at->cases->flags[node] & HUBTAIL_CASE_FLOATING;
 }
 
 /* Where a delay is hardly longer than a tick, the cases of the last tick have had very unlike times
@@ -47,7 +54,7 @@ static void add_links(const pass *at)
             __builtin_prefetch(&at->families[cases->parents[i + AHEAD]]);
         uint32_t parent = cases->parents[i];
         int32_t end = end_of(at, i), tick = cases->ticks[i];
-        if (parent == HUBTAIL_NO_PARENT || tick > end ||
+        if (parent == HUBTAIL_NO_PARENT || tick > end || is_left_out(at, i) ||
             !is_counted(at, parent, at->families[parent].tick))
             continue;
         family *home = &at->families[parent];
@@ -82,8 +89,8 @@ static bool add_case(const pass *at, size_t node)
     uint32_t parent = cases->parents[node];
     bool root = parent == HUBTAIL_NO_PARENT || (end < cases->last && cases->ticks[parent] > end);
     bool selected = root && at->watch.min_size == 2;
-    if (!is_counted(at, node, own.tick) || hubtail_case_is_adrift(cases, node) ||
-        (selected && !own.children))
+    if (!is_counted(at, node, own.tick) || is_left_out(at, node) ||
+        hubtail_case_is_adrift(cases, node) || (selected && !own.children))
         return true;
     hubtail_case_sums *sums = root ? &at->tally->roots : &at->tally->others;
     hubtail_link_sums *links = &at->tally->links;

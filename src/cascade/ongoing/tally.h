@@ -37,9 +37,11 @@ typedef struct {
     uint64_t min_size;
     uint64_t censor_at; /* and only up to the end of the tick in which it reached this, unless 0 */
     bool coarse;        /* a typical delay is at most a tick */
+    int32_t age;        /* if not 0, a tree counts only for so many ticks after its root */
+    bool dated_only;    /* the floating cases are taken to have come after the end */
 } hubtail_watch;
 
-/* Adds to a tally that began as all zeros. Sizes above 2 need the cases' roots. */
+/* Adds to a tally that began as all zeros. An age and sizes above 2 need the cases' roots. */
 hubtail_status hubtail_timed_tally_add(const hubtail_cases *cases, hubtail_watch watch,
                                        double weight, hubtail_timed_tally *tally,
                                        hubtail_error *err);

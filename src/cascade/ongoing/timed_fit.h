@@ -21,6 +21,7 @@ typedef struct {
     hubtail_watch watch;
     hubtail_serial_interval asked; /* in ticks */
     bool with_cases, truncated;
+    bool without_roots; /* their children count only as links */
     hubtail_timed_tally tally;
 
     hubtail_timed_likelihood likelihood;
@@ -57,6 +58,9 @@ hubtail_interval hubtail_timed_allow_for_rivals(hubtail_timed_fit *fit, size_t p
 /* Only the form of a fitted law speaks for delays longer than any parent was watched. This is the
  * lower limit of R without those, or infinity if the law has next to none. */
 double hubtail_timed_least_R(hubtail_timed_fit *fit);
+
+/* Whether at least half the delays, if there are ten, lie in the middle 99.8% of the law. */
+bool hubtail_timed_suits_delays(const hubtail_timed_fit *fit);
 
 /* The median delay at the peak, in ticks and at least 1. It leaves the likelihood there. */
 double hubtail_timed_median(hubtail_timed_fit *fit);

@@ -192,9 +192,10 @@ static void add_adrift(const hubtail_cases *cases, const fitted_law *law, hubtai
         total += lone_weight(cases, law, i);
     for (size_t i = 0; i < cases->size; i++) {
         double weight = lone_weight(cases, law, i);
-        if (weight > 0 && cases->ticks[i] <= fit->watch.end - fit->watch.coarse)
-            hubtail_timed_tally_add_lone(&fit->tally, (double)fit->watch.end - cases->ticks[i],
-                                         cases->adrift * weight / total);
+        double window = fmin((double)fit->watch.end - cases->ticks[i],
+                             fit->watch.age ? fit->watch.age : INFINITY);
+        if (weight > 0 && window >= fit->watch.coarse)
+            hubtail_timed_tally_add_lone(&fit->tally, window, cases->adrift * weight / total);
     }
 }
 

@@ -194,7 +194,7 @@ static void add_delays(hubtail_report *report, const subject *of)
                                     "after its parent's, and the law of that delay.",
                          .x = {.label = of->cascades->onsets->dates ? "Delay in days" : "Delay",
                                .scale = wide ? HUBTAIL_LOG : HUBTAIL_LINEAR},
-                         .y = {.label = "Share of at most this delay", .range = {0, 1.02}}});
+                         .y = {.label = "Share with at most this delay", .range = {0, 1.02}}});
     for (size_t i = 0; i < 3 && lines[i].size; i++)
         hubtail_series_add(figure, (hubtail_series){.kind = i ? HUBTAIL_LINE : HUBTAIL_POINTS,
                                                     .label = labels[i],
