@@ -297,11 +297,12 @@ STUDIES = [
     ),
     *(
         fit_study(
-            f"30 contacts, q = {q}, {rate} sampled, seen from {least} cases",
+            f"30 contacts, q = {q}, {rate} sampled, seen from {least} cases, 300 sets",
             "trees",
             (3, 10, 30),
             partial(chain_letters, q, rate, least),
             CONTACTS,
+            sets=300,
         )
         for q, rate, least in ((0.03, 0.05, 50), (0.0328, 0.01, 500), (0.0332, 0.0013, 2000))
     ),
