@@ -4,6 +4,7 @@
 
 #include <hubtail/alternatives.h>
 #include <hubtail/growth_fit.h>
+#include <hubtail/shifted.h>
 #include <hubtail/tail_index.h>
 
 HUBTAIL_BEGIN_API
@@ -50,19 +51,6 @@ void hubtail_fit_options_init(hubtail_fit_options *options);
 #define HUBTAIL_SIGNIFICANCE 0.1 /* of the p-value and of the ratio tests */
 #define HUBTAIL_MIN_RATIO 1.35   /* size of a log-likelihood ratio that can decide a test */
 
-/* The verdict is the first of these that applies. */
-typedef enum {
-    HUBTAIL_VERDICT_TOO_LITTLE_DATA, /* n_tail < HUBTAIL_MIN_TAIL */
-    HUBTAIL_VERDICT_REJECTED,        /* p < HUBTAIL_SIGNIFICANCE */
-    HUBTAIL_VERDICT_SHORT_TAIL,      /* span < HUBTAIL_MIN_SPAN */
-    HUBTAIL_VERDICT_ALTERNATIVE,     /* a rival fits better */
-    HUBTAIL_VERDICT_PLAUSIBLE, /* a non-nested rival is not ruled out, or a test was skipped */
-    HUBTAIL_VERDICT_SUPPORTED  /* not rejected, and better than every non-nested rival */
-} hubtail_verdict;
-
-/* "too_little_data", "rejected" and so on. */
-const char *hubtail_verdict_name(hubtail_verdict verdict);
-
 /* How an alternative stands against the power law. */
 typedef enum {
     HUBTAIL_STANDING_NOT_TESTED,
@@ -89,6 +77,11 @@ typedef struct {
     hubtail_verdict verdict;
     hubtail_growth_fit growth_model; /* all zeros unless asked for */
     hubtail_tail_index tail_index;   /* the same */
+    hubtail_shifted_tail tail;       /* the headline, whose verdict is `verdict` */
+    /* Of all that is above but the headline: too little data if n_tail < HUBTAIL_MIN_TAIL, rejected
+     * if p < HUBTAIL_SIGNIFICANCE, a short tail if span < HUBTAIL_MIN_SPAN, and plausible if a
+     * rival that is not nested stands, or a test was skipped. */
+    hubtail_verdict power_law_verdict;
 } hubtail_fit_result;
 
 /* options may be NULL for the defaults. */

@@ -33,6 +33,7 @@
 #include <hubtail/read_cascades.h>
 #include <hubtail/read_network.h>
 #include <hubtail/report.h>
+#include <hubtail/shifted.h>
 #include <hubtail/simulate.h>
 #include <hubtail/simulate_report.h>
 #include <hubtail/summary.h>

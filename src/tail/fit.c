@@ -18,9 +18,9 @@ void hubtail_fit_options_init(hubtail_fit_options *options)
 
 const char *hubtail_verdict_name(hubtail_verdict verdict)
 {
-    static const char *const names[] = {"too_little_data", "rejected",  "short_tail",
-                                        "alternative",     "plausible", "supported"};
-    return (unsigned)verdict <= HUBTAIL_VERDICT_SUPPORTED ? names[verdict] : NULL;
+    static const char *const names[] = {"too_little_data", "rejected",  "short_tail", "alternative",
+                                        "plausible",       "supported", "not_heavy",  "undecided"};
+    return (unsigned)verdict <= HUBTAIL_VERDICT_UNDECIDED ? names[verdict] : NULL;
 }
 
 static bool applies(hubtail_family family, bool discrete)
@@ -120,7 +120,7 @@ hubtail_status hubtail_analysis_finish(const hubtail_histogram *histogram,
         if (options->compare[family] && applies(family, result->power_law.discrete))
             status = compare_with(compare, data, family, options->binning, run, result, err);
     describe_tail(histogram, result);
-    result->verdict = verdict_of(result);
+    result->verdict = result->power_law_verdict = verdict_of(result);
     return status;
 }
 
