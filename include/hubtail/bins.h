@@ -38,5 +38,10 @@ hubtail_status hubtail_fit_bins(const hubtail_bins *bins, const hubtail_fit_opti
                                 const hubtail_run *run, hubtail_fit_result *result,
                                 hubtail_error *err);
 
+/* As hubtail_shifted_fit(), on cells that are unions of bins. The limits are as above. O(size). */
+hubtail_status hubtail_shifted_fit_bins(const hubtail_bins *bins,
+                                        const hubtail_power_law_options *options,
+                                        hubtail_shifted_tail *tail, hubtail_error *err);
+
 HUBTAIL_END_API
 #endif

@@ -31,9 +31,10 @@ typedef struct {
     bool heaped;    /* round values are plainly too many, so the cells' edges avoid them */
     bool top_coded; /* the largest value stands for all above it, by the look of its count */
     double start;   /* the lowest edge from which the law fits */
-    double threshold, n_tail;  /* the edge that the estimates are from, and the values above it */
-    uint64_t cells;            /* above the threshold */
-    double exponent;           /* infinite for an exponential tail */
+    double threshold, n_tail; /* the edge that the estimates are from, and the values above it */
+    double end;      /* infinite, or the edge of xmax: the law is then normalised up to there */
+    uint64_t cells;  /* above the threshold */
+    double exponent; /* infinite for an exponential tail */
     hubtail_interval interval; /* its 95% profile interval, which may reach infinity */
     double shift, xi, scale, loglik;
     double log_normaliser; /* the density above the threshold is this times (x + shift)^-exponent */

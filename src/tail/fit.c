@@ -120,7 +120,8 @@ hubtail_status hubtail_analysis_finish(const hubtail_histogram *histogram,
         if (options->compare[family] && applies(family, result->power_law.discrete))
             status = compare_with(compare, data, family, options->binning, run, result, err);
     describe_tail(histogram, result);
-    result->verdict = result->power_law_verdict = verdict_of(result);
+    result->power_law_verdict = verdict_of(result);
+    result->verdict = result->tail.verdict;
     return status;
 }
 
@@ -156,6 +157,8 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
 
     hubtail_status status =
         hubtail_power_law_fit(histogram, &options->power_law, run, &made.power_law, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_shifted_fit(histogram, &options->power_law, run, &made.tail, err);
     if (status == HUBTAIL_OK && options->tail_index)
         status = hubtail_fit_tail_index(histogram, options->seed, run, &made.tail_index, err);
     if (status == HUBTAIL_OK && options->growth_model)

@@ -162,6 +162,8 @@ hubtail_status hubtail_fit_bins(const hubtail_bins *bins, const hubtail_fit_opti
     hubtail_fit_result made = hubtail_analysis_begin();
     binned_fit fit;
     hubtail_status status = find_tail(bins, options, run, &fit, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_shifted_fit_bins(bins, &options->power_law, &made.tail, err);
     if (status == HUBTAIL_OK && options->replicates > 0)
         status =
             hubtail_cells_test(&fit.cells, &fit.tail, options, run, &made.goodness_of_fit, err);

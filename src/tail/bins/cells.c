@@ -22,8 +22,9 @@ static hubtail_status check_on_edge(const hubtail_bins *bins, double edge, const
                         bins->edges[below - 1], bins->edges[below] - bins->discrete);
 }
 
-static hubtail_status check_options(const hubtail_bins *bins,
-                                    const hubtail_power_law_options *options, hubtail_error *err)
+hubtail_status hubtail_cells_check_options(const hubtail_bins *bins,
+                                           const hubtail_power_law_options *options,
+                                           hubtail_error *err)
 {
     hubtail_status status = hubtail_check_power_law_options(options, err);
     if (status != HUBTAIL_OK)
@@ -32,8 +33,10 @@ static hubtail_status check_options(const hubtail_bins *bins,
         return hubtail_fail(err, HUBTAIL_EINVAL, "--ks rank needs single values, not bins");
     if (options->support && (options->support == HUBTAIL_SUPPORT_DISCRETE) != bins->discrete)
         return hubtail_fail(err, HUBTAIL_EINVAL, "the support asked for is not that of the bins");
-    if (options->xmin.low != options->xmin.high)
-        return HUBTAIL_OK;
+    double top = bins->discrete ? floor(options->xmax) + 1 : options->xmax;
+    status = check_on_edge(bins, top, "xmax must end", err);
+    if (status != HUBTAIL_OK || options->xmin.low != options->xmin.high)
+        return status;
     if (options->xmin.low < bins->edges[0])
         return hubtail_fail(err, HUBTAIL_EDATA,
                             "xmin must start a bin, and the first starts at %.15g", bins->edges[0]);
@@ -48,9 +51,7 @@ hubtail_status hubtail_cells_make(const hubtail_bins *bins,
     double top = xmax + bins->discrete;
     *cells =
         (hubtail_cells){.discrete = bins->discrete, .xmax = xmax, .total = bins->starts->total};
-    hubtail_status status = check_options(bins, options, err);
-    if (status == HUBTAIL_OK)
-        status = check_on_edge(bins, top, "xmax must end", err);
+    hubtail_status status = hubtail_cells_check_options(bins, options, err);
     if (status != HUBTAIL_OK)
         return status;
 

@@ -73,4 +73,9 @@ hubtail_status hubtail_cells_resample(const hubtail_cells *cells, const hubtail_
                                       const hubtail_fit_options *options, const hubtail_run *run,
                                       hubtail_power_law_intervals *intervals, hubtail_error *err);
 
+/* Whether the options suit these bins. */
+hubtail_status hubtail_cells_check_options(const hubtail_bins *bins,
+                                           const hubtail_power_law_options *options,
+                                           hubtail_error *err);
+
 #endif
