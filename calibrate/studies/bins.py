@@ -1,4 +1,4 @@
-"""Fits to counts in bins. NumPy draws single values and bins them."""
+"""The classic analysis of counts in bins. NumPy draws single values and bins them."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -61,8 +61,8 @@ def trial(draw: Draw, discrete: bool, exponent: float | None, rng: Generator, si
     )
     seen = {
         "rejected": fit.goodness_of_fit.p < 0.1,
-        "passed": fit.verdict.code in ("plausible", "supported"),
-        "supported": fit.verdict.code == "supported",
+        "passed": fit.power_law.verdict in ("plausible", "supported"),
+        "supported": fit.power_law.verdict == "supported",
     }
     if exponent is None:
         return seen | {"not passed": not seen["passed"]}

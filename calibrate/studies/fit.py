@@ -1,4 +1,4 @@
-"""`fit` on power laws, on the heavy tails that resemble them, and on light tails."""
+"""The classic analysis of `fit` on power laws, heavy tails that resemble them, and light tails."""
 
 from collections.abc import Callable
 from functools import partial
@@ -79,8 +79,8 @@ def trial(
         **better,
         "vuong": any(wins for name, wins in better.items() if name != "cutoff"),
         "rejected": fit["goodness_of_fit"]["p"] < 0.1,
-        "passes": fit["verdict"]["code"] in ("plausible", "supported"),
-        "caught": fit["verdict"]["code"] in ("rejected", "alternative"),
+        "passes": fit["power_law"]["verdict"] in ("plausible", "supported"),
+        "caught": fit["power_law"]["verdict"] in ("rejected", "alternative"),
     }
     if exponent is None:
         return seen

@@ -42,6 +42,12 @@ const char *hubtail_family_name(hubtail_family family);
 /* The name of a parameter, as above; NULL past the family's last. */
 const char *hubtail_family_parameter(hubtail_family family, size_t index);
 
+/* The log of the constant that makes the family's form, as above, its density or its mass. For a
+ * discrete lognormal or Weibull, a mass is the constant times the form's integral over the bin.
+ * HUBTAIL_EINVAL for a distribution that does not exist. O(1). */
+hubtail_status hubtail_distribution_log_normaliser(const hubtail_distribution *distribution,
+                                                   double *log_normaliser, hubtail_error *err);
+
 /* These three return HUBTAIL_EINVAL for a distribution that does not exist, and cost O(n).
  * An x of NaN gives NaN. */
 

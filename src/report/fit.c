@@ -4,6 +4,7 @@
 
 #include "report/sample.h"
 #include "report/tail_index.h"
+#include "tail/curves.h"
 
 static const char *const STANDINGS[] = {
     [HUBTAIL_STANDING_NO_RIVAL] = "no_rival",   [HUBTAIL_STANDING_BETTER] = "better",
@@ -34,6 +35,51 @@ static void describe_options(json_t *tree, const hubtail_fit_options *options)
             json_array_append_new(compare, json_string(hubtail_family_name(family)));
 }
 
+static void put_constant(json_t *tree, double log_normaliser)
+{
+    double normaliser = exp(log_normaliser);
+    hubtail_put_number(tree, "normaliser", isnormal(normaliser) ? normaliser : NAN);
+    hubtail_put_number(tree, "log_normaliser", log_normaliser);
+}
+
+void hubtail_put_normaliser(json_t *tree, const hubtail_distribution *law)
+{
+    double log_normaliser;
+    bool exists = hubtail_distribution_log_normaliser(law, &log_normaliser, NULL) == HUBTAIL_OK;
+    put_constant(tree, exists ? log_normaliser : NAN);
+}
+
+static void describe_rival(json_t *tree, const hubtail_shifted_tail *tail)
+{
+    hubtail_put_string(tree, "family", hubtail_family_name(tail->rival.family));
+    hubtail_put_number(tree, "from", tail->rival.from);
+    hubtail_put_number(tree, "lead", tail->rival.lead);
+    hubtail_put_number(tree, "p", tail->rival.p);
+}
+
+static void describe_tail(json_t *tree, const hubtail_shifted_tail *tail)
+{
+    hubtail_put_number(tree, "exponent", tail->exponent);
+    hubtail_put_interval(tree, "interval", tail->interval);
+    hubtail_put_number(tree, "start", tail->start);
+    hubtail_put_number(tree, "threshold", tail->threshold);
+    hubtail_put_number(tree, "n_tail", tail->n_tail);
+    hubtail_put_count(tree, "cells", tail->cells);
+    hubtail_put_number(tree, "shift", tail->shift);
+    hubtail_put_number(tree, "xi", tail->xi);
+    hubtail_put_number(tree, "scale", tail->scale);
+    hubtail_put_number(tree, "loglik", tail->loglik);
+    put_constant(tree, tail->log_normaliser);
+    hubtail_put_number(tree, "p", tail->p);
+    hubtail_put_number(tree, "heaviness", tail->heaviness);
+    hubtail_put_flag(tree, "heaped", tail->heaped);
+    hubtail_put_flag(tree, "top_coded", tail->top_coded);
+    if (tail->rival.family == HUBTAIL_POWER_LAW)
+        hubtail_put(tree, "rival", json_null());
+    else
+        describe_rival(hubtail_put(tree, "rival", json_object()), tail);
+}
+
 static void describe_power_law(json_t *tree, const hubtail_fit_result *result)
 {
     const hubtail_power_law *law = &result->power_law;
@@ -45,11 +91,14 @@ static void describe_power_law(json_t *tree, const hubtail_fit_result *result)
     hubtail_put_count(tree, "n_tail", law->n_tail);
     hubtail_put_number(tree, "ks", law->ks);
     hubtail_put_number(tree, "loglik", law->loglik);
+    hubtail_distribution fitted = hubtail_fitted_power_law(law);
+    hubtail_put_normaliser(tree, &fitted);
     hubtail_put_number(tree, "largest", result->largest);
     hubtail_put_number(tree, "span", result->span);
     hubtail_put_count(tree, "tied", result->tied);
     hubtail_put_flag(tree, "finite_mean", result->finite_mean);
     hubtail_put_flag(tree, "finite_variance", result->finite_variance);
+    hubtail_put_string(tree, "verdict", hubtail_verdict_name(result->power_law_verdict));
 }
 
 static void describe_intervals(json_t *tree, const hubtail_power_law_intervals *intervals)
@@ -79,6 +128,7 @@ static void describe_alternative(json_t *tree, const hubtail_alternative *altern
     const char *name;
     for (size_t i = 0; (name = hubtail_family_parameter(law->family, i)); i++)
         hubtail_put_number(parameters, name, law->parameters[i]);
+    hubtail_put_normaliser(tree, law);
     hubtail_put_number(tree, "loglik", alternative->loglik);
     hubtail_put_number(tree, "ratio", alternative->ratio);
     hubtail_put_number(tree, "z", alternative->z);
@@ -113,6 +163,7 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
     hubtail_put_count(tree, "input.nonpositive", result->nonpositive);
     hubtail_put_count(tree, "input.above_xmax", result->above_xmax);
     describe_options(hubtail_get(tree, "options"), options);
+    describe_tail(hubtail_put(tree, "tail", json_object()), &result->tail);
     describe_power_law(hubtail_put(tree, "power_law", json_object()), result);
     if (sample->bins)
         hubtail_describe_binned_fit(report, sample->bins, options, result);

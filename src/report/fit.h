@@ -10,6 +10,10 @@
 /* Adds the family to a list of the tree, as a sentence names it: "the Weibull". */
 void hubtail_list_family(json_t *tree, const char *list, hubtail_family family);
 
+/* Adds log_normaliser, and normaliser if a double holds it. Both are null if there is no such law.
+ */
+void hubtail_put_normaliser(json_t *tree, const hubtail_distribution *law);
+
 void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
                          const hubtail_fit_options *options, const hubtail_fit_result *result);
 

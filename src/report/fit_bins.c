@@ -26,8 +26,8 @@ void hubtail_describe_binned_fit(hubtail_report *report, const hubtail_bins *bin
                      "the bins meet, so the values are taken as real numbers: add --discrete if "
                      "they are integers, or --continuous to confirm");
     double end = bins->edges[bins->size];
-    if (result->verdict != HUBTAIL_VERDICT_REJECTED || isinf(end) || isfinite(law->xmax) ||
-        !bins->counts[bins->size - 1])
+    if (result->power_law_verdict != HUBTAIL_VERDICT_REJECTED || isinf(end) ||
+        isfinite(law->xmax) || !bins->counts[bins->size - 1])
         return;
     json_auto_t *values = json_object();
     hubtail_put_number(values, "end", end - bins->discrete);

@@ -140,7 +140,7 @@ static void say_moments(GString *text, const json_t *tree)
 
 void hubtail_word_verdict(json_t *tree, const hubtail_fit_result *result)
 {
-    hubtail_verdict verdict = result->verdict;
+    hubtail_verdict verdict = result->power_law_verdict;
     g_autoptr(GString) text = g_string_new(NULL);
     const json_t *test = hubtail_get(tree, "goodness_of_fit");
     hubtail_say(text, tree, CONCLUSIONS[verdict]);

@@ -62,7 +62,7 @@ static void warn_of_bootstraps(hubtail_report *report, const hubtail_fit_result 
     double margin =
         2 * sqrt(HUBTAIL_SIGNIFICANCE * (1 - HUBTAIL_SIGNIFICANCE) / (double)test->replicates);
     if (fabs(test->p - HUBTAIL_SIGNIFICANCE) < margin && !test->by_bound &&
-        result->verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
+        result->power_law_verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
         hubtail_warn(report, NULL,
                      "p is within Monte Carlo error of " SIGNIFICANCE_TEXT
                      ", so another seed could change the verdict: raise --replicates");

@@ -61,6 +61,15 @@ size_t hubtail_spread_ccdf(const hubtail_histogram *histogram, size_t first, dou
     return size;
 }
 
+hubtail_distribution hubtail_fitted_power_law(const hubtail_power_law *fit)
+{
+    return (hubtail_distribution){.family = HUBTAIL_POWER_LAW,
+                                  .discrete = fit->discrete,
+                                  .xmin = fit->xmin,
+                                  .xmax = fit->xmax,
+                                  .parameters = {fit->exponent}};
+}
+
 static double whole_ccdf(const hubtail_fit_result *result, double n_tail, double tail)
 {
     return fmin((n_tail * tail + (double)result->above_xmax) / (double)result->n, 1);

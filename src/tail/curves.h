@@ -27,6 +27,8 @@ size_t hubtail_poisson_grid(double mean, hubtail_interval range, double *x);
 size_t hubtail_spread_ccdf(const hubtail_histogram *histogram, size_t first, double *x,
                            double *ccdf);
 
+hubtail_distribution hubtail_fitted_power_law(const hubtail_power_law *fit);
+
 /* A law fitted to the result's tail, from xmin to `end`. It is scaled by n_tail / n, and its CCDF
  * counts the values past xmax, so that it meets the sample's at xmin. */
 hubtail_status hubtail_fitted_curve(const hubtail_fit_result *result,

@@ -57,7 +57,8 @@ static hubtail_status add_band(const hubtail_shape_figures *shape, const hubtail
 {
     /* Where the law is rejected, resamples fit other tails, and their band would hide the misfit.
      */
-    if (fit->result->intervals.resamples == 0 || fit->result->verdict == HUBTAIL_VERDICT_REJECTED)
+    if (fit->result->intervals.resamples == 0 ||
+        fit->result->power_law_verdict == HUBTAIL_VERDICT_REJECTED)
         return HUBTAIL_OK;
     const hubtail_resampled_fits *fits = fit->options->resampled;
     g_autofree hubtail_resampled_fits *own = fits ? NULL : g_try_new(hubtail_resampled_fits, 1);

@@ -73,7 +73,7 @@ static void say_test(GString *text, const json_t *tree)
                     ".");
     else
         hubtail_say(text, tree, "Goodness of fit was not tested.");
-    if (hubtail_is(tree, "verdict.code", "short_tail"))
+    if (hubtail_is(tree, "power_law.verdict", "short_tail"))
         hubtail_say(text, tree,
                     "A tail spanning less than a factor of " G_STRINGIFY(
                         HUBTAIL_MIN_SPAN) " was held too short to judge.");
