@@ -17,7 +17,7 @@ static const cli_command COMMANDS[] = {
     {"degrees", cli_degrees, "FILE", "What is the degree distribution?",
      "hubtail degrees edges.csv --log-bins 20 -o density.csv", "ccdf, density"},
     {"survey", cli_survey, "PATH...", "Which of these networks are scale-free?",
-     "hubtail survey . -o survey.csv", "categories, exponents"},
+     "hubtail survey . -o survey.csv", "verdicts, tail-exponents, categories, exponents"},
     {"grow", cli_grow, "", "Make a preferential-attachment network",
      "hubtail grow --nodes 1e5 --edges-per-node 2 --alpha 0.8 -o edges.csv", "ccdf, density"},
     {"attach", cli_attach, "FILE", "By what rule did this network grow?",

@@ -1,4 +1,5 @@
-/* Is this network scale-free? The procedure of Broido and Clauset (2019). */
+/* Is this network scale-free? The verdict of the shifted power law on its degree sequences, and the
+ * category of Broido and Clauset (2019). */
 #ifndef HUBTAIL_SURVEY_H
 #define HUBTAIL_SURVEY_H
 
@@ -44,6 +45,9 @@ typedef struct {
     double steps;               /* that a projection takes; otherwise 0 */
     hubtail_fit_result fit;     /* this and `passes` are all zeros unless it was tested */
     bool passes[HUBTAIL_NUM_CRITERIA];
+    /* Whether fit.tail and fit.verdict are set. They are for each tested sequence, or, in a network
+     * that has none, for each that has degrees. */
+    bool judged;
 } hubtail_survey_sequence;
 
 /* From the lowest to the highest. */
@@ -76,9 +80,12 @@ typedef struct {
     hubtail_survey_tally tally;
     bool met[HUBTAIL_NUM_CATEGORIES];
     hubtail_category category;
-    /* The same if a tail that spans less than HUBTAIL_MIN_SPAN passes nothing. The published rule
-     * has no such bound, and so often gives a random graph some category of scale-free. */
-    hubtail_category strict_category;
+    /* In the order not heavy, alternative, rejected, undecided, plausible: the last that over half
+     * of the judged sequences reach. Those with too little data do not count, unless all have. */
+    hubtail_verdict verdict;
+    /* Of the sequences with that verdict, the first with the most values in its shifted tail. NULL
+     * for too little data. */
+    const hubtail_survey_sequence *leading;
 } hubtail_survey;
 
 /* Reduces the network to degree sequences and tests each, with the same seed. options may be NULL

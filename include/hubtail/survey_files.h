@@ -25,7 +25,8 @@ typedef struct {
     hubtail_survey_options survey; /* needs hubtail_survey_options_init() */
     /* NULL, or a file that gains a line for each network finished. One already there is not
      * surveyed again, unless its content or name, the options, the seed or the method differ.
-     * A release that leaves the method as it was reuses the rows of earlier ones.
+     * A release that leaves the categories' method as it was reuses the rows of earlier ones: the
+     * verdict is always worked out afresh, from the degrees that a row holds.
      * HUBTAIL_EINVAL if it is listed, or holds anything but a journal. */
     const char *journal;
 } hubtail_survey_files_options;
@@ -51,7 +52,8 @@ hubtail_status hubtail_survey_items(const hubtail_survey_item *items, size_t cou
                                     const hubtail_run *run, hubtail_report **report,
                                     size_t *resumed, hubtail_error *err);
 
-/* Adds "categories" to such a report, and "exponents" if any network has a category. */
+/* Adds "verdicts" to such a report, "tail-exponents" if any network has an exponent, "categories",
+ * and "exponents" if any network has a category. */
 hubtail_status hubtail_survey_figures(hubtail_report *report, const hubtail_run *run,
                                       hubtail_error *err);
 

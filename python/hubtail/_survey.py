@@ -94,7 +94,8 @@ def survey(
     progress: Progress = False,
     **reading: Unpack[NetworkOptions],
 ) -> Result:
-    """Is this network scale-free? Gives each network one of Broido and Clauset's categories.
+    """Is this network scale-free? Gives each network a `verdict` on a power-law tail, with its
+    `exponent` and `exponent_interval`, and also Broido and Clauset's `category`.
 
     `networks` is a file, a folder, a graph, a sparse matrix, a data frame or an edges x 2 array, or
     a list of those. One in memory is named by its place in the list: network-1, network-2 and so

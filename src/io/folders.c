@@ -29,8 +29,10 @@ static bool is_redirection(const struct stat *file)
 /* Pages and images are told by their names, and tables by how they start. */
 static bool is_own_output(const char *path)
 {
-    static const char *const patterns[] = {HUBTAIL_JOURNAL_MARK "*", HUBTAIL_SURVEY_TEXT_MARK "*",
+    static const char *const patterns[] = {HUBTAIL_JOURNAL_MARK "*",
+                                           HUBTAIL_SURVEY_TEXT_MARK "*",
                                            HUBTAIL_SURVEY_CSV_MARK "*",
+                                           HUBTAIL_SURVEY_OLD_CSV_MARK "*",
                                            "{\n  \"version\": \"*\",\n  \"warnings\": [*",
                                            "{\n  \"version\": \"*\",\n  \"figures\": [*"};
     if (g_regex_match_simple("\\.(html?|svg|pdf|png)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))

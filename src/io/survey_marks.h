@@ -4,6 +4,7 @@
 
 #define HUBTAIL_JOURNAL_MARK "hubtail survey journal "
 #define HUBTAIL_SURVEY_TEXT_MARK "Scale-free survey of "
-#define HUBTAIL_SURVEY_CSV_MARK "file,category,categories_met,nodes,edges,"
+#define HUBTAIL_SURVEY_CSV_MARK "file,verdict,exponent,exponent_low,exponent_high,"
+#define HUBTAIL_SURVEY_OLD_CSV_MARK "file,category,categories_met,nodes,edges," /* of 0.1.0 */
 
 #endif

@@ -57,7 +57,7 @@ static void describe_rival(json_t *tree, const hubtail_shifted_tail *tail)
     hubtail_put_number(tree, "p", tail->rival.p);
 }
 
-static void describe_tail(json_t *tree, const hubtail_shifted_tail *tail)
+void hubtail_describe_shifted(json_t *tree, const hubtail_shifted_tail *tail)
 {
     hubtail_put_number(tree, "exponent", tail->exponent);
     hubtail_put_interval(tree, "interval", tail->interval);
@@ -163,7 +163,7 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
     hubtail_put_count(tree, "input.nonpositive", result->nonpositive);
     hubtail_put_count(tree, "input.above_xmax", result->above_xmax);
     describe_options(hubtail_get(tree, "options"), options);
-    describe_tail(hubtail_put(tree, "tail", json_object()), &result->tail);
+    hubtail_describe_shifted(hubtail_put(tree, "tail", json_object()), &result->tail);
     describe_power_law(hubtail_put(tree, "power_law", json_object()), result);
     if (sample->bins)
         hubtail_describe_binned_fit(report, sample->bins, options, result);
@@ -172,7 +172,7 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
     describe_alternatives(hubtail_put(tree, "alternatives", json_object()), result);
     hubtail_warn_of_fit(report, sample->histogram, options, result);
     if (options->tail_index)
-        hubtail_describe_tail_index(report, &result->tail_index);
+        hubtail_describe_tail_index(report, result);
     if (options->growth_model)
         hubtail_describe_growth_fit(report, result);
     hubtail_put_string(tree, "verdict.code", hubtail_verdict_name(result->verdict));

@@ -14,6 +14,9 @@ void hubtail_list_family(json_t *tree, const char *list, hubtail_family family);
  */
 void hubtail_put_normaliser(json_t *tree, const hubtail_distribution *law);
 
+/* Fills in the members of `tail`. */
+void hubtail_describe_shifted(json_t *tree, const hubtail_shifted_tail *tail);
+
 void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
                          const hubtail_fit_options *options, const hubtail_fit_result *result);
 

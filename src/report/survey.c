@@ -2,6 +2,7 @@
 #include "report/survey.h"
 
 #include "report/input.h"
+#include "survey/verdict.h"
 
 /* A journal's keys are made from these, so every option that changes a result belongs here. */
 static void describe_options(json_t *tree, const hubtail_survey_files_options *options)
@@ -35,14 +36,24 @@ static uint64_t count_with(const json_t *networks, const char *path)
     return count;
 }
 
+static void count_verdicts(json_t *tree, const json_t *networks)
+{
+    for (size_t v = 0; v < HUBTAIL_SURVEY_VERDICTS; v++) {
+        const char *name = hubtail_verdict_name(HUBTAIL_VERDICTS_BY_SUPPORT[v]);
+        uint64_t count = 0;
+        for (size_t i = 0; i < json_array_size(networks); i++)
+            count += hubtail_is(json_array_get(networks, i), "verdict", name);
+        hubtail_put_count(tree, name, count);
+    }
+}
+
 static void describe_share(json_t *tree, const json_t *networks, const char *category)
 {
-    uint64_t highest = 0, strict = 0, met = 0, all = count_with(networks, "category");
+    uint64_t highest = 0, met = 0, all = count_with(networks, "category");
     json_auto_t *name = json_string(category);
     for (size_t i = 0; i < json_array_size(networks); i++) {
         const json_t *row = json_array_get(networks, i), *list = hubtail_get(row, "categories_met");
         highest += hubtail_is(row, "category", category);
-        strict += hubtail_is(row, "strict_category", category);
         for (size_t j = 0; j < json_array_size(list); j++)
             met += json_equal(json_array_get(list, j), name);
     }
@@ -50,7 +61,6 @@ static void describe_share(json_t *tree, const json_t *networks, const char *cat
     hubtail_put_number(tree, "share", (double)highest / (double)all);
     hubtail_put_count(tree, "met", met);
     hubtail_put_number(tree, "share_met", (double)met / (double)all);
-    hubtail_put_count(tree, "strict", strict);
 }
 
 static void warn_of_row(hubtail_report *report, const json_t *row)
@@ -74,6 +84,7 @@ void hubtail_summarize_survey(hubtail_report *report)
     uint64_t files = json_array_size(networks), failed = count_with(networks, "error");
     uint64_t classified = count_with(networks, "category");
     hubtail_put_count(summary, "files", files);
+    count_verdicts(hubtail_put(summary, "verdicts", json_object()), networks);
     hubtail_put_count(summary, "classified", classified);
     hubtail_put_count(summary, "unclassified", files - failed - classified);
     hubtail_put_count(summary, "failed", failed);
@@ -87,5 +98,5 @@ void hubtail_summarize_survey(hubtail_report *report)
     hubtail_warn_if(report, "summary.failed",
                     "{summary.failed} of {summary.files|file} could not be surveyed.");
     if (!classified)
-        hubtail_warn(report, summary, "No network has a category, so there are no shares.");
+        hubtail_warn(report, summary, "No network has one of Broido and Clauset's categories.");
 }

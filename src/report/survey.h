@@ -6,11 +6,22 @@
 
 #include "report/report.h"
 
-/* Fill in one member of `networks`, which has its `file` already. */
+/* A member of `networks`, with its file and the places that its verdict will take. */
+json_t *hubtail_survey_row_new(const char *file);
+
+/* These fill in all of a row but the verdict. */
 void hubtail_describe_survey(json_t *row, const hubtail_network_input *input,
                              const hubtail_survey *survey);
 void hubtail_describe_survey_input(json_t *tree, const hubtail_network_input *input);
 void hubtail_describe_failed_survey(json_t *row, const char *message);
+
+/* Adds the verdict and its words to a row, and to its sequences. */
+void hubtail_describe_survey_verdict(json_t *row, const hubtail_survey *survey);
+
+/* Takes over a row that a journal kept, and makes of it the row of this file as a survey would now
+ * give it, from the degrees and the tally that it holds. On failure it becomes NULL. */
+hubtail_status hubtail_restore_survey_row(json_t **row, const char *file, const hubtail_run *run,
+                                          hubtail_error *err);
 
 /* Sets `reason`, from the rest of the row. */
 void hubtail_word_category(json_t *row, const hubtail_survey *survey);

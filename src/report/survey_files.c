@@ -14,7 +14,7 @@
 
 /* A journal's keys hold this in place of the version, so that a release alone loses no work. Change
  * it when some file gets another row and the probe's stays the same, as when a reader changes. */
-static const char ROWS_VERSION[] = "journal 1, rows 2";
+static const char ROWS_VERSION[] = "journal 1, rows 3";
 
 typedef struct {
     const hubtail_survey_item *items;
@@ -62,8 +62,10 @@ static hubtail_status survey_input(const hubtail_network_input *input,
 {
     hubtail_survey *survey = NULL;
     hubtail_status status = hubtail_survey_network(&input->network, options, run, &survey, err);
-    if (status == HUBTAIL_OK)
+    if (status == HUBTAIL_OK) {
         hubtail_describe_survey(row, input, survey);
+        hubtail_describe_survey_verdict(row, survey);
+    }
     hubtail_survey_free(survey);
     return status;
 }
@@ -136,12 +138,13 @@ static hubtail_status look_up(const file_loop *loop, const char *settings, const
 }
 
 /* Columns named like user and item, or citing and cited, meant nothing to 0.1.0. So its row holds
- * only if the file is still read as the row says. It then gains what rows now say of the input. */
+ * only if the file is still read as the row says. It then takes the members that rows now have. */
 static bool renew_row(json_t *row, const hubtail_network_input *input)
 {
     json_auto_t *old = json_incref(hubtail_get(row, "input"));
     json_t *now = hubtail_put(row, "input", json_object());
     hubtail_describe_survey_input(now, input);
+    json_object_del(row, "strict_category");
     json_object_set(old, "bipartite_by", hubtail_get(now, "bipartite_by"));
     return json_equal(old, now);
 }
@@ -178,8 +181,9 @@ static hubtail_status make_row(void *context, unsigned worker, uint64_t index, h
     bool due = key && !kept;
     if (due && loop->old_settings && look_up_old(loop, item->path, &run, &kept, err) != HUBTAIL_OK)
         return HUBTAIL_ECANCELLED;
-    json_t *row = loop->rows[index] = kept ? kept : json_object();
-    hubtail_put_string(row, "file", item->path);
+    if (kept && hubtail_restore_survey_row(&kept, item->path, &run, err) == HUBTAIL_ECANCELLED)
+        return HUBTAIL_ECANCELLED;
+    json_t *row = loop->rows[index] = kept ? kept : hubtail_survey_row_new(item->path);
     hubtail_status status = kept ? HUBTAIL_OK : survey_item(item, loop->options, &run, row, err);
     loop->resumed += kept != NULL;
     loop->done++;
@@ -196,11 +200,14 @@ static hubtail_status describe_old_settings(hubtail_report *report, char **setti
     hubtail_put_string(tree, "version", "0.1.0");
     hubtail_put_flag(tree, "options.bipartite", hubtail_has(tree, "options.bipartite"));
     json_object_del(hubtail_get(tree, "probe.input"), "bipartite_by");
+    json_t *probe = json_pack("{s:n, s:s}", "category", "strict_category", "weak");
+    json_object_update(probe, hubtail_get(tree, "probe"));
+    hubtail_put(tree, "probe", probe);
     return hubtail_report_string(report, HUBTAIL_FORMAT_JSON, settings, err);
 }
 
 /* The options, the seed, and the row of a small fixed network. That row tells apart builds whose
- * statistics or words differ. */
+ * statistics or words differ. It has no verdict, since none is taken from a journal. */
 static hubtail_status describe_settings(file_loop *loop, hubtail_error *err)
 {
     enum { NODES = 400, EDGES = 3 * NODES, REPLICATES = 100 };
@@ -214,10 +221,14 @@ static hubtail_status describe_settings(file_loop *loop, hubtail_error *err)
     const hubtail_survey_options brief = {.replicates = REPLICATES};
     hubtail_report *report = hubtail_survey_report_new(loop->options);
     hubtail_put_string(report->tree, "version", ROWS_VERSION);
-    hubtail_status status = survey_input(&probe, &brief, &(hubtail_run){.threads = 1},
-                                         hubtail_put(report->tree, "probe", json_object()), err);
-    if (status == HUBTAIL_OK)
+    hubtail_survey *survey = NULL;
+    hubtail_status status =
+        hubtail_survey_network(&probe.network, &brief, &(hubtail_run){.threads = 1}, &survey, err);
+    if (status == HUBTAIL_OK) {
+        hubtail_describe_survey(hubtail_put(report->tree, "probe", json_object()), &probe, survey);
         status = hubtail_report_string(report, HUBTAIL_FORMAT_JSON, &loop->settings, err);
+    }
+    hubtail_survey_free(survey);
     if (status == HUBTAIL_OK && !hubtail_journal_is_empty(loop->journal))
         status = describe_old_settings(report, &loop->old_settings, err);
     hubtail_report_free(report);

@@ -94,7 +94,6 @@ void hubtail_describe_survey_input(json_t *tree, const hubtail_network_input *in
 static void start_row(json_t *row, const hubtail_survey *survey, const char *error)
 {
     hubtail_put_string(row, "category", hubtail_category_name(survey->category));
-    hubtail_put_string(row, "strict_category", hubtail_category_name(survey->strict_category));
     hubtail_put(row, "categories_met", json_array());
     hubtail_put_string(row, "reason", NULL);
     hubtail_put_string(row, "error", error);

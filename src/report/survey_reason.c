@@ -87,12 +87,6 @@ void hubtail_word_category(json_t *row, const hubtail_survey *survey)
         say_of_one(text, json_array_get(hubtail_get(row, "sequences"), 0), survey->category);
     else
         hubtail_say(text, row, REASONS[survey->category]);
-    if (survey->strict_category != survey->category)
-        hubtail_say(
-            text, row,
-            "This category rests on a tail whose largest degree is under " G_STRINGIFY(
-                HUBTAIL_MIN_SPAN) " times its least. A random graph passes on such a sliver too; "
-                                  "with that as a failure, the network is {strict_category}.");
     if (survey->tally.tested == 0)
         say_dropped(text, row);
     if (hubtail_has(row, "tally.too_large"))

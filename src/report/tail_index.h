@@ -2,10 +2,12 @@
 #ifndef HUBTAIL_REPORT_TAIL_INDEX_H
 #define HUBTAIL_REPORT_TAIL_INDEX_H
 
+#include <hubtail/fit.h>
+
 #include "report/report.h"
 
-/* Adds tail_index, with its words and its warnings. */
-void hubtail_describe_tail_index(hubtail_report *report, const hubtail_tail_index *result);
+/* Adds tail_index, with its warnings and its words, which say where it differs from the verdict. */
+void hubtail_describe_tail_index(hubtail_report *report, const hubtail_fit_result *fit);
 
 /* Prints nothing for a report that has no tail_index. */
 void hubtail_print_tail_index(hubtail_page *page, const json_t *report_tree);

@@ -16,7 +16,7 @@ static void append_printable(GString *text, const char *string)
 }
 
 /* 0 digits means all. */
-static void append_scalar(GString *text, const json_t *value, int digits)
+static void append_scalar(GString *text, const json_t *value, int digits, const char *null)
 {
     if (json_is_number(value)) {
         char number[HUBTAIL_NUMBER_BYTES];
@@ -24,20 +24,20 @@ static void append_scalar(GString *text, const json_t *value, int digits)
                            : hubtail_format_json_number(number, value);
         g_string_append_len(text, number, end - number);
     } else {
-        append_printable(text, json_is_string(value) ? json_string_value(value) : "-");
+        append_printable(text, json_is_string(value) ? json_string_value(value) : null);
     }
 }
 
-static void append_value(GString *text, const json_t *value, int digits)
+static void append_value(GString *text, const json_t *value, int digits, const char *null)
 {
     if (!json_is_array(value))
-        append_scalar(text, value, digits);
+        append_scalar(text, value, digits, null);
     size_t size = json_array_size(value);
     for (size_t i = 0; i < size; i++) {
         const json_t *item = json_array_get(value, i);
         if (i > 0)
             g_string_append(text, !json_is_string(item) ? " to " : i + 1 < size ? ", " : " and ");
-        append_scalar(text, item, digits);
+        append_scalar(text, item, digits, null);
     }
 }
 
@@ -46,7 +46,7 @@ static void append_p_value(GString *text, const json_t *p)
     if (hubtail_number_of(p) < 1e-10)
         g_string_append(text, "p < 1e-10");
     else
-        append_scalar(g_string_append(text, "p = "), p, 2);
+        append_scalar(g_string_append(text, "p = "), p, 2, "-");
 }
 
 static void append_field(GString *text, const json_t *tree, const char *field, size_t length)
@@ -58,7 +58,8 @@ static void append_field(GString *text, const json_t *tree, const char *field, s
     if (kind == ':' && mark[1] == 'p')
         append_p_value(text, value);
     else
-        append_value(text, value, kind == ':' ? (int)strtol(mark + 1, NULL, 10) : DEFAULT_DIGITS);
+        append_value(text, value, kind == ':' ? (int)strtol(mark + 1, NULL, 10) : DEFAULT_DIGITS,
+                     kind == ':' && strchr(mark + 1, 'i') ? "infinity" : "-");
     if (kind == '|')
         g_string_append_printf(text, " %s%s", mark + 1, hubtail_number_of(value) == 1 ? "" : "s");
 }

@@ -6,6 +6,7 @@
  *     {change.p:p}           p = 0.034    a p-value, or "p < 1e-10"
  *     {input.loops|loop}     3 loops      a count and its noun
  *     {intervals.xmin}       12 to 48     an interval
+ *     {tail.interval:3i}     2.71 to infinity   the same, where null is infinite
  *     {verdict.better}       a, b and c   a list of strings
  *
  * Strings stand as they are, and null is a dash. */

@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "survey/options.h"
 #include "survey/reduce.h"
+#include "survey/verdict.h"
 
 enum { MAX_LAYERS = 10000 };
 
@@ -88,7 +89,7 @@ static hubtail_status check_network(hubtail_reduction *job, const hubtail_full_n
                                 err);
 }
 
-static void judge(hubtail_survey_sequence *sequence)
+static void apply_criteria(hubtail_survey_sequence *sequence)
 {
     const hubtail_fit_result *fit = &sequence->fit;
     bool *passes = sequence->passes;
@@ -100,15 +101,12 @@ static void judge(hubtail_survey_sequence *sequence)
         passes[HUBTAIL_CRITERION_N] &= fit->standing[family] != HUBTAIL_STANDING_BETTER;
 }
 
-/* A tail that spans less than `least_span` passes nothing. */
-static hubtail_survey_tally tally_of(const hubtail_survey *survey, double least_span)
+static hubtail_survey_tally tally_of(const hubtail_survey *survey)
 {
     hubtail_survey_tally tally = {0};
     for (size_t i = 0; i < survey->num_sequences; i++) {
         const hubtail_survey_sequence *sequence = &survey->sequences[i];
         tally.tested += sequence->fate == HUBTAIL_SEQUENCE_TESTED;
-        if (sequence->fit.span < least_span)
-            continue;
         const bool *passes = sequence->passes;
         bool n = passes[HUBTAIL_CRITERION_N], p = passes[HUBTAIL_CRITERION_P];
         bool pt = p && passes[HUBTAIL_CRITERION_T];
@@ -136,13 +134,12 @@ static hubtail_status test_sequences(hubtail_survey *survey, const hubtail_surve
         hubtail_status status = hubtail_fit(sequence->degrees, &options, run, &sequence->fit, err);
         if (status != HUBTAIL_OK)
             return status;
-        judge(sequence);
+        apply_criteria(sequence);
+        sequence->judged = true;
     }
-    const hubtail_survey_tally strict = tally_of(survey, HUBTAIL_MIN_SPAN);
-    survey->strict_category = hubtail_categorize(&strict, (bool[HUBTAIL_NUM_CATEGORIES]){0});
-    survey->tally = tally_of(survey, 0);
+    survey->tally = tally_of(survey);
     survey->category = hubtail_categorize(&survey->tally, survey->met);
-    return HUBTAIL_OK;
+    return hubtail_judge_survey(survey, run, err);
 }
 
 hubtail_status hubtail_survey_network(const hubtail_full_network *network,

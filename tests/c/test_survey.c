@@ -8,6 +8,7 @@
 #include "polls.h"
 #include "survey/arrays.h"
 #include "survey/reduce.h"
+#include "survey/verdict.h"
 
 static void categories_turn_at_their_thresholds(void **state)
 {
@@ -31,6 +32,38 @@ static void categories_turn_at_their_thresholds(void **state)
         bool met[HUBTAIL_NUM_CATEGORIES];
         assert_int_equal(hubtail_categorize(&cases[i].tally, met), cases[i].highest);
         assert_int_equal(met[HUBTAIL_CATEGORY_SUPER_WEAK], cases[i].tally.n >= 10);
+    }
+}
+
+static hubtail_verdict verdict_by_initial(char initial)
+{
+    hubtail_verdict verdict = 0;
+    while (*hubtail_verdict_name(verdict) != initial)
+        verdict++;
+    return verdict;
+}
+
+static void a_verdict_takes_a_majority(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *sequences; /* by their verdicts' initials; the later have longer tails */
+        char verdict;
+        int leading;
+    } cases[] = {{"", 't', -1},     {"tt", 't', -1}, {"p", 'p', 0},   {"ptt", 'p', 0},
+                 {"pn", 'n', 1},    {"ppn", 'p', 1}, {"pun", 'u', 1}, {"ppuu", 'u', 3},
+                 {"purna", 'r', 2}, {"ran", 'a', 1}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        hubtail_survey_sequence sequences[5] = {0};
+        hubtail_survey survey = {.sequences = sequences};
+        for (size_t j = 0; cases[i].sequences[j]; j++, survey.num_sequences++) {
+            sequences[j].judged = true;
+            sequences[j].fit.tail.verdict = verdict_by_initial(cases[i].sequences[j]);
+            sequences[j].fit.tail.n_tail = 100 + (double)j;
+        }
+        assert_ok(hubtail_judge_survey(&survey, NULL, NULL));
+        assert_int_equal(survey.verdict, verdict_by_initial(cases[i].verdict));
+        assert_int_equal(survey.leading ? survey.leading - sequences : -1, cases[i].leading);
     }
 }
 
@@ -68,6 +101,7 @@ static void a_network_without_edges_has_no_category(void **state)
     hubtail_survey *survey;
     assert_ok(hubtail_survey_network(&network, NULL, NULL, &survey, NULL));
     assert_int_equal(survey->category, HUBTAIL_CATEGORY_NONE);
+    assert_int_equal(survey->verdict, HUBTAIL_VERDICT_TOO_LITTLE_DATA);
     assert_int_equal(survey->num_sequences, 5);
     hubtail_survey_free(survey);
 }
@@ -140,6 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(categories_turn_at_their_thresholds),
+        cmocka_unit_test(a_verdict_takes_a_majority),
         cmocka_unit_test(a_malformed_network_is_refused),
         cmocka_unit_test(a_network_without_edges_has_no_category),
         cmocka_unit_test(any_poll_can_stop_a_survey),

@@ -24,6 +24,7 @@ JOBS = {
     "survey-sides": "survey names.csv --bipartite --replicates 20 -o table.csv",
     "survey-formats": "survey network.gml network.net network.zip network.csv.gz --replicates 20 "
     "--resume kept.journal --json",
+    "survey-resumed": "survey edges.csv layers.csv --replicates 20 --resume full.journal --json",
     "grow": "grow --nodes {size} --edges-per-node 2 --start edges.csv -o grown.csv.gz",
     "grow-multi": "grow --nodes {size} --edges-per-node 2 --multi -o grown.npy",
     "grow-weighted": "grow --nodes {size} --power 0.8 --aging 0.5 --fitness 1,1,5 "
@@ -238,4 +239,7 @@ def prepare(hubtail, job, size):
     for word in words:
         if content := make(word, size):
             hubtail.write(word, content)
-    return [*words, "--seed", "1"]
+    arguments = [*words, "--seed", "1"]
+    if "full.journal" in words:
+        hubtail.run(*arguments)
+    return arguments

@@ -125,6 +125,17 @@ def test_the_shares_add_up_and_every_exponent_is_counted(hubtail):
         for i, g in enumerate(graphs)
     ]
     result, figures = plotted(hubtail, "survey", *files, "--replicates", 50)
+    assert list(figures) == ["verdicts", "tail-exponents", "categories", "exponents"]
+    verdicts = [network["verdict"] for network in result["networks"]]
+    codes = [name.lower().replace(" ", "_") for name in figures["verdicts"]["y"]["categories"]]
+    bars = figures["verdicts"]["series"][0]["x"][1::4]
+    assert bars == pytest.approx([10 * verdicts.count(code) for code in codes])
+    drawn = series(figures["tail-exponents"], "Plausible or")
+    exponents = [network["exponent"] for network in result["networks"] if network["exponent"]]
+    bins = zip(drawn["low"], drawn["high"], strict=True)
+    assert drawn["y"] == [sum(low <= x < high for x in exponents) for low, high in bins]
+    assert sum(drawn["y"]) > 0
+
     names = figures["categories"]["y"]["categories"]
     keys = [name.lower().replace(" ", "_").replace("-", "_") for name in names]
     shares = [result["summary"]["categories"][key] for key in keys]

@@ -1,4 +1,4 @@
-"""The reductions, against networkx, and the categories."""
+"""The reductions, against networkx, the verdicts and the categories."""
 
 import itertools
 import math
@@ -160,14 +160,62 @@ def test_each_category(hubtail, make, met):
     assert ("2 of 3 degree sequences" if layered else "one degree sequence") in network["reason"]
 
 
-def test_a_category_that_rests_on_a_sliver_says_so(hubtail):
-    poisson = stats.poisson(10).ppf(np.arange(2999.5, 0, -1) / 3000).astype(int).tolist()
-    network = survey(hubtail, table(hubtail, with_degrees(poisson)))
-    assert network["sequences"][0]["power_law"]["span"] < 2
-    assert network["category"] != network["strict_category"] == "not_scale_free"
-    assert "random graph" in network["reason"]
-    network = survey(hubtail, table(hubtail, power_law(3000, 2.5)))
-    assert network["strict_category"] == "strongest" and "random graph" not in network["reason"]
+def at_quantiles(law, n=3000):
+    return with_degrees(np.ceil(law.ppf(np.arange(n - 0.5, 0, -1) / n)).astype(int).tolist())
+
+
+def test_a_random_graph_is_not_heavy_whatever_its_category(hubtail):
+    name = table(hubtail, at_quantiles(stats.poisson(10)))
+    network = survey(hubtail, name)
+    assert (network["verdict"], network["exponent"]) == ("not_heavy", None)
+    assert network["category"] != "not_scale_free"
+    assert f"Clauset's category is still {network['category']}" in network["verdict_text"]
+    header, row = hubtail.run("survey", name).stdout.split("\n")[1:3]
+    assert header.split()[:3] == ["file", "verdict", "exponent"]
+    assert row.split()[:3] == [name, "not_heavy", "-"]
+
+
+LAYERS = {
+    "plausible": lambda: power_law(3000, 2.5),
+    "alternative": lambda: at_quantiles(stats.lognorm(1, scale=5)),
+    "not_heavy": lambda: at_quantiles(stats.poisson(10)),
+    "too_little_data": lambda: power_law(40, 3.5),
+}
+
+
+@pytest.mark.parametrize("verdict", LAYERS)
+def test_one_sequence_has_the_verdict_of_fit(hubtail, verdict):
+    name = table(hubtail, LAYERS[verdict]())
+    network = survey(hubtail, name, *QUICK)
+    fit = hubtail.json("fit", name, "--replicates", 0, "--resamples", 0)
+    assert network["verdict"] == fit["verdict"]["code"] == verdict
+    assert network["sequences"][0]["tail"] == fit["tail"]
+    if verdict == "alternative":
+        assert "follow the lognormal" in network["verdict_text"]
+
+
+def test_several_sequences_give_the_exponent_of_the_longest_tail(hubtail):
+    layers = {"a": power_law(1000, 2.5), "b": LAYERS["not_heavy"](), "c": power_law(20000, 2.5)}
+    rows = [(f"{n}{u}", f"{n}{v}", n) for n, edges in layers.items() for u, v in edges]
+    name = table(hubtail, rows, "source,target,layer")
+    network = survey(hubtail, name, *QUICK)
+    found = {s["name"]: s for s in network["sequences"]}
+    verdicts = [found[f"layer {n}, degree"]["verdict"] for n in layers]
+    assert verdicts == ["plausible", "not_heavy", "plausible"]
+    assert found["all layers, degree"]["verdict"] == network["verdict"] == "plausible"
+    assert "3 plausible and 1 not_heavy" in network["verdict_text"]
+    tails = {n: s["tail"] for n, s in found.items() if s["verdict"] == "plausible"}
+    longest = max(tails, key=lambda n: tails[n]["n_tail"])
+    assert network["verdict_sequence"] == longest
+    assert network["exponent"] == tails[longest]["exponent"]
+    assert network["exponent_interval"] == tails[longest]["interval"]
+
+
+def test_a_tree_has_a_verdict_but_no_category(hubtail):
+    network = survey(hubtail, table(hubtail, nx.barabasi_albert_graph(5000, 1, seed=1).edges))
+    assert (network["verdict"], network["category"]) == ("plausible", None)
+    low, high = network["exponent_interval"]
+    assert low < 3 < high and network["exponent"] == network["dropped"][0]["tail"]["exponent"]
 
 
 def test_extreme_weights_rank_as_their_order(hubtail):
@@ -201,6 +249,7 @@ def test_no_usable_sequence(hubtail, graph, code, words):
     network = survey(hubtail, table(hubtail, graph.edges))
     assert (network["category"], network["error"], network["sequences"]) == (None, None, [])
     assert network["dropped"][0]["code"] == code
+    assert network["verdict"] == ("not_heavy" if code == "too_dense" else "too_little_data")
     assert words in network["reason"]
     assert "has no category" in hubtail.run("survey", "net.csv", "--plot", "a.svg").stdout
 

@@ -1,6 +1,8 @@
 """Folders, outputs and resuming."""
 
 import csv
+import hashlib
+import json
 import os
 import re
 import subprocess
@@ -10,8 +12,8 @@ import networkx as nx
 import pytest
 
 
-def edges(seed):
-    graph = nx.barabasi_albert_graph(300, 2, seed=seed)
+def edges(seed, nodes=300):
+    graph = nx.barabasi_albert_graph(nodes, 2, seed=seed)
     return "source,target\n" + "".join(f"{u},{v}\n" for u, v in graph.edges)
 
 
@@ -48,6 +50,7 @@ def test_own_outputs_are_passed_over(hubtail, nets):
         hubtail.run("survey", "nets", "--plot", "nets/figures.json")
     with (hubtail.folder / "nets/out.txt").open("w") as out:
         subprocess.run([hubtail.path, "survey", "nets"], stdout=out, cwd=hubtail.folder, check=True)
+    hubtail.write("nets/old.csv", "file,category,categories_met,nodes,edges,directed\n")
     assert "of 3 files" in (hubtail.folder / "nets/out.txt").read_text()
     assert listed(hubtail, "nets") == nets
 
@@ -59,6 +62,10 @@ def test_a_bad_file_has_its_row(hubtail, nets):
     assert result["networks"][0] == hubtail.json("survey", nets[0])["networks"][0]
     assert result["warnings"] == ["2 of 5 files could not be surveyed."]
     assert sum(c["share"] for c in result["summary"]["categories"].values()) == pytest.approx(1)
+    verdicts = [n["verdict"] for n in result["networks"]]
+    assert [verdict is None for verdict in verdicts] == [False, True, False, False, True]
+    counts = result["summary"]["verdicts"]
+    assert counts == {name: verdicts.count(name) for name in counts} and sum(counts.values()) == 3
     assert "absent.csv" in hubtail.error("survey", "absent.csv", "nets/b/bad.csv")
 
 
@@ -78,6 +85,17 @@ def test_names_stay_text_in_the_csv(hubtail):
     for row, network in zip(rows, result["networks"], strict=True):
         assert (row["category"], row["reason"]) == (network["category"], network["reason"])
         assert (row["nodes"], row["edges"], row["error"]) == ("300", "596", "")
+
+
+def test_the_csv_leads_with_the_verdict(hubtail):
+    names = [hubtail.write(f"{nodes}.csv", edges(1, nodes)) for nodes in (5000, 30)]
+    large, _ = hubtail.json("survey", *names, "--replicates=20", "-o", "out.csv")["networks"]
+    with (hubtail.folder / "out.csv").open(newline="") as file:
+        header, first, second = csv.reader(file)
+    assert header[:5] == ["file", "verdict", "exponent", "exponent_low", "exponent_high"]
+    assert first[1] == "plausible" and len(first) == len(second) == len(header)
+    assert list(map(float, first[2:5])) == [large["exponent"], *large["exponent_interval"]]
+    assert second[1:5] == ["too_little_data", "", "", ""]
 
 
 @pytest.mark.parametrize(
@@ -157,6 +175,41 @@ def test_a_journal_of_0_1_0_is_reused(hubtail, stored):
         hubtail.write("log", old)
         assert resumed(hubtail, "--json", *options) == count
         assert (hubtail.folder / "log").read_bytes().startswith(old)
+
+
+def test_a_row_of_0_1_0_waits_for_its_file_and_gains_a_verdict(hubtail, stored, nets):
+    """Its p is marked, to show that the row was not worked out again."""
+    first, line = (stored / "survey.csv.journal").read_text().splitlines()
+    _, key, text = line.split(" ", 2)
+    old = json.loads(text)
+    old["sequences"][0]["goodness_of_fit"]["p"] = 0.4012345
+    line = f"{key} {json.dumps(old)}"
+    journal = f"{first}\n{hashlib.sha256(line.encode()).hexdigest()} {line}\n"
+    hubtail.write("log", journal)
+    assert listed(hubtail, "nets", "--resume", "log") == nets
+    assert hubtail.json("survey", nets[0], "network.csv", "--resume", "log")["networks"][1]["error"]
+
+    path = hubtail.write("nets/b/network.csv", (stored / "network.csv").read_bytes())
+    fit = hubtail.json("fit", path, "--replicates", 0, "--resamples", 0)
+    for _ in range(2):
+        (row,) = hubtail.json("survey", path, "--resume", "log")["networks"]
+        assert row["verdict"] == row["sequences"][0].pop("verdict") == fit["verdict"]["code"]
+        assert row["sequences"][0].pop("tail") == fit["tail"]
+        assert row["input"].pop("bipartite_by") is None
+        assert {name for name in old if row.get(name) != old[name]} == {"file", "strict_category"}
+    assert (hubtail.folder / "log").read_text().startswith(journal)
+
+
+def test_dropped_sequences_are_judged_from_the_journal(hubtail):
+    (hubtail.folder / "nets").mkdir()
+    tree = nx.barabasi_albert_graph(3000, 1, seed=1)
+    hubtail.write("nets/tree.csv", "".join(f"{u},{v}\n" for u, v in tree.edges))
+    hubtail.write("nets/mixed.csv", edges(1, 3000))
+    options = ("--json", "--directed", "--replicates=20")
+    assert [resumed(hubtail, *options) for _ in "12"] == [0, 2]
+    mixed, tree = hubtail.json("survey", "nets", *options)["networks"]
+    assert ["verdict" in sequence for sequence in mixed["dropped"]] == [False] * 2
+    assert ["verdict" in sequence for sequence in tree["dropped"]] == [True] * 3
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 
 FIT = ("fit", "--tail-index", "--replicates", 0, "--resamples", 0, "--compare", "none")
 ESTIMATORS = ("hill", "moments", "kernel")
@@ -62,6 +63,28 @@ def test_light_tails(hubtail, draw):
     assert any("moments estimator's exponent is infinite" in line for line in report["warnings"])
     text = hubtail.run(*FIT, path).stdout
     assert '"not a power law"' in text and "moments  infinite" in text
+
+
+QUANTILES = np.arange(0.5, N) / N
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "verdict", "words"),
+    [
+        (QUANTILES ** (-1 / 1.3), [], "plausible", None),
+        (QUANTILES, [], "not_heavy", None),
+        (stats.lognorm(1.5).ppf(QUANTILES), [], "alternative", "the class tries no other law"),
+        (QUANTILES[50::100] ** (-1 / 1.5), [], "plausible", "does not find the variance infinite"),
+        (QUANTILES ** (-1 / 1.3), ["--xmin", 200], "too_little_data", "ignores the limits"),
+    ],
+)
+def test_a_class_that_differs_from_the_verdict_says_why(hubtail, values, options, verdict, words):
+    report = hubtail.json(*FIT, *options, "-", stdin=column(values))
+    index = report["tail_index"]
+    assert report["verdict"]["code"] == verdict
+    assert index["text"].startswith("Voitalov et al.'s class")
+    assert index["differs_from_verdict"] == (f"{verdict}, differs" in index["text"]) == bool(words)
+    assert not words or words in index["text"]
 
 
 def test_threads_and_instruction_sets_give_the_same_bits(hubtail):

@@ -28,7 +28,7 @@ def save(path, header, *columns):
 
 def found(network):
     """What the survey made of a network, whatever its format."""
-    return [network[name] for name in ("category", "tally", "sequences", "dropped")]
+    return [network[name] for name in ("verdict", "category", "tally", "sequences", "dropped")]
 
 
 def test_a_folder_equals_the_command_and_resumes(hubtail, tmp_path):
@@ -43,6 +43,7 @@ def test_a_folder_equals_the_command_and_resumes(hubtail, tmp_path):
         assert result.to_dict() == expected
     assert "a.csv" in journal.read_text()
     assert result.to_pandas()["error"].notna().tolist() == [False, False, True]
+    assert list(result.to_pandas())[:4] == ["file", "verdict", "exponent", "exponent_interval"]
     assert result.plot(Figure().subplots(), "exponents").has_data()
 
 
@@ -149,7 +150,7 @@ def test_graphs_are_named_by_their_place():
     result = pickle.loads(pickle.dumps(package.survey([EDGES, EDGES[:400]], replicates=10)))
     assert [network.file for network in result.networks] == ["network-1", "network-2"]
     header, row = str(result).split("\n")[1:3]
-    assert header.index("category") == row.index(result.networks[0].category)
+    assert header.index("verdict") == row.index(result.networks[0].verdict)
     assert result.networks[0].input.format is None
 
 

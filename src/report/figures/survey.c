@@ -1,12 +1,50 @@
-/* The figures of a survey: the shares of the categories, and the spread of the exponents. */
+/* The figures of a survey: the shares of the verdicts and the categories, and the exponents. */
 #include "report/survey.h"
 
 #include <math.h>
 
 #include "report/figure.h"
 #include "survey/spread.h"
+#include "survey/verdict.h"
 
 enum { ROWS = HUBTAIL_NUM_CATEGORIES - 1, CORNERS = 4 };
+
+/* Sets the corners of the bar in a row. */
+static void set_bar(double *x, double *y, size_t row, double length)
+{
+    for (size_t corner = 0; corner < CORNERS; corner++) {
+        x[CORNERS * row + corner] = corner == 1 || corner == 2 ? length : 0;
+        y[CORNERS * row + corner] = (double)row + (corner < 2 ? -0.35 : 0.35);
+    }
+}
+
+static void add_verdicts(hubtail_report *report)
+{
+    enum { VERDICTS = HUBTAIL_SURVEY_VERDICTS };
+    static const char *const names[VERDICTS + 1] = {"Too little data", "Not heavy", "Alternative",
+                                                    "Rejected",        "Undecided", "Plausible"};
+    const json_t *summary = hubtail_get(report->tree, "summary");
+    double all = hubtail_number_at(summary, "files") - hubtail_number_at(summary, "failed");
+    double x[VERDICTS * CORNERS], y[VERDICTS * CORNERS];
+    for (size_t row = 0; row < VERDICTS; row++) {
+        const char *code = hubtail_verdict_name(HUBTAIL_VERDICTS_BY_SUPPORT[VERDICTS - 1 - row]);
+        set_bar(x, y, row, 100 * hubtail_number_at(hubtail_get(summary, "verdicts"), code) / all);
+    }
+    g_autoptr(GString) caption = g_string_new(NULL);
+    hubtail_say(caption, summary,
+                "The verdict on a shifted power law for each network's degrees. It is plausible in "
+                "{verdicts.plausible} of {files|file}.");
+    hubtail_say_if(caption, summary, "failed",
+                   "Left out of the shares: {failed|file} that could not be surveyed.");
+    hubtail_figure *figure = hubtail_figure_add(
+        report, (hubtail_figure){.name = "verdicts",
+                                 .title = "Do the degrees have a power-law tail?",
+                                 .caption = caption->str,
+                                 .x = {.label = "Share of networks (%)", .range = {0, 100}},
+                                 .y = {.categories = names}});
+    hubtail_series_add(figure, (hubtail_series){HUBTAIL_AREA, NULL, HUBTAIL_STYLE_DATA,
+                                                G_N_ELEMENTS(x), .x = x, .y = y});
+}
 
 static void add_categories(hubtail_report *report)
 {
@@ -20,11 +58,7 @@ static void add_categories(hubtail_report *report)
                                              hubtail_category_name((hubtail_category)(row + 1)));
         rows[row] = (double)row;
         met[row] = any ? 100 * hubtail_number_at(category, "share_met") : 0;
-        for (size_t corner = 0; corner < CORNERS; corner++) {
-            bool at_tip = any && (corner == 1 || corner == 2);
-            bar_x[CORNERS * row + corner] = at_tip ? 100 * hubtail_number_at(category, "share") : 0;
-            bar_y[CORNERS * row + corner] = rows[row] + (corner < 2 ? -0.35 : 0.35);
-        }
+        set_bar(bar_x, bar_y, row, any ? 100 * hubtail_number_at(category, "share") : 0);
     }
     g_autoptr(GString) caption = g_string_new(NULL);
     hubtail_say(caption, summary,
@@ -36,7 +70,7 @@ static void add_categories(hubtail_report *report)
                    "Left out: {failed|file} that could not be surveyed.");
     hubtail_figure *figure = hubtail_figure_add(
         report, (hubtail_figure){.name = "categories",
-                                 .title = "Evidence for scale-free structure",
+                                 .title = "Broido and Clauset's categories",
                                  .caption = caption->str,
                                  .x = {.label = "Share of networks (%)", .range = {0, 100}},
                                  .y = {.categories = names}});
@@ -57,39 +91,77 @@ static void add_bars(hubtail_figure *figure, const hubtail_spread *spread, const
                                         .y = spread->counts, .low = edges, .high = edges + 1});
 }
 
+/* A histogram of all the exponents, with that of some of them in front. */
+typedef struct {
+    const char *name, *title, *caption, *counted, *all_label, *some_label;
+    hubtail_spread all, some;
+} exponent_chart;
+
+static void add_chart(hubtail_report *report, const exponent_chart *chart)
+{
+    g_autoptr(GString) caption = g_string_new(chart->caption);
+    json_auto_t *values = json_object();
+    hubtail_put_count(values, "beyond", chart->all.beyond);
+    hubtail_put_number(values, "last", hubtail_spread_edge(HUBTAIL_SPREAD_BINS));
+    hubtail_say_if(caption, values, "beyond", "Left out: {beyond|exponent} of {last} or more.");
+    double end = fmax(4, ceil(hubtail_spread_edge(chart->all.used)));
+    hubtail_figure *figure = hubtail_figure_add(
+        report, (hubtail_figure){.name = chart->name,
+                                 .title = chart->title,
+                                 .caption = caption->str,
+                                 .x = {.label = "Exponent", .range = {1, end}},
+                                 .y = {.label = chart->counted, .scale = HUBTAIL_WHOLE}});
+    add_bars(figure, &chart->all, chart->all_label, HUBTAIL_STYLE_GUIDE);
+    add_bars(figure, &chart->some, chart->some_label, HUBTAIL_STYLE_DATA);
+    hubtail_series_add(figure, (hubtail_series){HUBTAIL_RULES, NULL, HUBTAIL_STYLE_RIVAL, 2,
+                                                .x = (double[]){2, 3}});
+}
+
+static void add_tail_exponents(hubtail_report *report)
+{
+    const json_t *networks = hubtail_get(report->tree, "networks");
+    exponent_chart chart = {
+        .name = "tail-exponents",
+        .title = "Exponents of the shifted power law",
+        .caption = "One exponent for each network whose verdict is plausible or undecided. The "
+                   "lines are at 2 and 3.",
+        .counted = "Networks",
+        .all_label = "Plausible or undecided",
+        .some_label = "Plausible"};
+    for (size_t i = 0; i < json_array_size(networks); i++) {
+        const json_t *row = json_array_get(networks, i);
+        if (hubtail_has(row, "exponent_interval"))
+            hubtail_spread_add(&chart.all, hubtail_number_at(row, "exponent"));
+        if (hubtail_is(row, "verdict", "plausible"))
+            hubtail_spread_add(&chart.some, hubtail_number_at(row, "exponent"));
+    }
+    if (chart.all.used || chart.all.beyond)
+        add_chart(report, &chart);
+}
+
 static void add_exponents(hubtail_report *report)
 {
     const json_t *networks = hubtail_get(report->tree, "networks");
-    hubtail_spread all = {0}, plausible = {0};
+    exponent_chart chart = {
+        .name = "exponents",
+        .title = "Exponents of the pure power law",
+        .caption = "The exponent of the pure power law fitted to each degree sequence tested; a "
+                   "network may give several. Broido and Clauset's strong categories need one "
+                   "between the lines at 2 and 3.",
+        .counted = "Degree sequences",
+        .all_label = "All tested",
+        .some_label = "Power law not rejected"};
     for (size_t i = 0; i < json_array_size(networks); i++) {
         const json_t *sequences = hubtail_get(json_array_get(networks, i), "sequences");
         for (size_t j = 0; j < json_array_size(sequences); j++) {
             const json_t *sequence = json_array_get(sequences, j);
             double exponent = hubtail_number_at(sequence, "power_law.exponent");
-            hubtail_spread_add(&all, exponent);
-            if (json_is_true(hubtail_get(sequence, "passes.P")))
-                hubtail_spread_add(&plausible, exponent);
+            hubtail_spread_add(&chart.all, exponent);
+            if (hubtail_has(sequence, "passes.P"))
+                hubtail_spread_add(&chart.some, exponent);
         }
     }
-    g_autoptr(GString) caption = g_string_new(
-        "The exponent of the power law fitted to each degree sequence tested; a network may give "
-        "several. The strong categories need one between the lines at 2 and 3.");
-    json_auto_t *values = json_object();
-    hubtail_put_count(values, "beyond", all.beyond);
-    hubtail_put_number(values, "last", hubtail_spread_edge(HUBTAIL_SPREAD_BINS));
-    if (all.beyond)
-        hubtail_say(caption, values, "Left out: {beyond|exponent} of {last} or more.");
-    hubtail_figure *figure = hubtail_figure_add(
-        report, (hubtail_figure){.name = "exponents",
-                                 .title = "Power-law exponents",
-                                 .caption = caption->str,
-                                 .x = {.label = "Exponent",
-                                       .range = {1, fmax(4, ceil(hubtail_spread_edge(all.used)))}},
-                                 .y = {.label = "Degree sequences", .scale = HUBTAIL_WHOLE}});
-    add_bars(figure, &all, "All tested", HUBTAIL_STYLE_GUIDE);
-    add_bars(figure, &plausible, "Power law not rejected", HUBTAIL_STYLE_DATA);
-    hubtail_series_add(figure, (hubtail_series){HUBTAIL_RULES, NULL, HUBTAIL_STYLE_RIVAL, 2,
-                                                .x = (double[]){2, 3}});
+    add_chart(report, &chart);
 }
 
 hubtail_status hubtail_survey_figures(hubtail_report *report, const hubtail_run *run,
@@ -97,6 +169,8 @@ hubtail_status hubtail_survey_figures(hubtail_report *report, const hubtail_run 
 {
     (void)run;
     (void)err;
+    add_verdicts(report);
+    add_tail_exponents(report);
     add_categories(report);
     if (hubtail_has(report->tree, "summary.classified"))
         add_exponents(report);

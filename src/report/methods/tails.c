@@ -110,10 +110,12 @@ static void say_fit(GString *text, const json_t *tree)
     say_power_law(text, tree);
     say_test(text, tree);
     say_alternatives(text, tree);
-    hubtail_say_if(text, tree, "tail_index",
-                   "The tail index was also estimated by the Hill, moments and kernel estimators, "
-                   "with thresholds chosen by a double bootstrap (Voitalov et al. 2019) whose two "
-                   "minima were sought jointly.");
+    hubtail_say_if(
+        text, tree, "tail_index",
+        "The tail index was also estimated by the Hill, moments and kernel estimators, "
+        "with thresholds chosen by a double bootstrap (Voitalov et al. 2019) whose two "
+        "minima were sought jointly. Their class is reported, but is no test and does not "
+        "affect the verdict.");
     hubtail_say_if(text, tree, "growth_model",
                    "The limiting degree law of a mixture of preferential attachment (Barabási and "
                    "Albert 1999) and uniform attachment was also fitted by maximum likelihood, "
@@ -137,18 +139,25 @@ static void say_survey(GString *text, const json_t *tree)
 {
     hubtail_say(
         text, tree,
-        "We applied the procedure of Broido and Clauset (2019) to {summary.files|file}, of "
-        "which {summary.classified} could be given a category. Each network was reduced to "
-        "simple graphs, and their degree sequences were kept unless constant, too sparse "
-        "(mean degree under 2) or too dense (above the square root of the number of "
-        "nodes). A discrete power law was fitted to each by maximum likelihood, with the "
-        "tail's start chosen to minimise the Kolmogorov–Smirnov distance, and tested by a "
-        "semi-parametric bootstrap of {options.replicates|replicate}, rejecting at "
-        "p < " SIGNIFICANCE_TEXT " (Clauset, Shalizi and Newman 2009). It was compared "
-        "with the exponential, lognormal and Weibull laws (Vuong 1989) and with a power "
+        "We surveyed {summary.files|file}. Following Broido and Clauset (2019), each network was "
+        "reduced to simple graphs, and their degree sequences were kept unless constant, too "
+        "sparse (mean degree under 2) or too dense (above the square root of the number of "
+        "nodes). A shifted power law was fitted to the tail of each kept sequence, or of all if "
+        "none was kept, by maximum likelihood on the counts in cells, and was compared with "
+        "exponential, lognormal, Weibull and tapered tails. A network's verdict is the most "
+        "favourable that over half of its sequences reach, leaving out those with too little "
+        "data. Its exponent and 95% profile interval are those of the sequence with that verdict "
+        "that has the most values in its tail.");
+    hubtail_say(
+        text, tree,
+        "We also applied Broido and Clauset's categories, which {summary.classified} of the "
+        "networks could be given. A discrete power law was fitted to each kept sequence by "
+        "maximum likelihood, with the tail's start chosen to minimise the Kolmogorov–Smirnov "
+        "distance, and tested by a semi-parametric bootstrap of {options.replicates|replicate}, "
+        "rejecting at p < " SIGNIFICANCE_TEXT " (Clauset, Shalizi and Newman 2009). It was "
+        "compared with the exponential, lognormal and Weibull laws (Vuong 1989) and with a power "
         "law with an exponential cutoff by likelihood ratios. A network's category is the "
-        "highest whose criteria it meets. In the strict category, which is not theirs, a tail that "
-        "spans less than a factor of " G_STRINGIFY(HUBTAIL_MIN_SPAN) " meets no criterion.");
+        "highest whose criteria it meets.");
 }
 
 const hubtail_report_kind HUBTAIL_FIT_REPORT = {"Power-law fit", say_fit};
