@@ -181,10 +181,12 @@ static hubtail_status make_row(void *context, unsigned worker, uint64_t index, h
     bool due = key && !kept;
     if (due && loop->old_settings && look_up_old(loop, item->path, &run, &kept, err) != HUBTAIL_OK)
         return HUBTAIL_ECANCELLED;
-    if (kept && hubtail_restore_survey_row(&kept, item->path, &run, err) == HUBTAIL_ECANCELLED)
-        return HUBTAIL_ECANCELLED;
+    hubtail_status status =
+        kept ? hubtail_restore_survey_row(&kept, item->path, &run, err) : HUBTAIL_OK;
+    if (status != HUBTAIL_OK)
+        return status;
     json_t *row = loop->rows[index] = kept ? kept : hubtail_survey_row_new(item->path);
-    hubtail_status status = kept ? HUBTAIL_OK : survey_item(item, loop->options, &run, row, err);
+    status = kept ? HUBTAIL_OK : survey_item(item, loop->options, &run, row, err);
     loop->resumed += kept != NULL;
     loop->done++;
     if (status == HUBTAIL_OK && due)
