@@ -23,10 +23,21 @@ def paired(rng: Generator, degrees: Any) -> Any:
     return ends[len(ends) % 2 :].reshape(-1, 2)
 
 
-def by_weight(exponent: float | None, rng: Generator, nodes: int) -> Any:
+def by_weight(rng: Generator, weights: Any) -> Any:
     """Each end of each edge picks a node in proportion to its weight."""
-    weights = 1 + rng.pareto(exponent - 1, nodes) if exponent else np.ones(nodes)
-    return paired(rng, rng.multinomial(MEAN_DEGREE * nodes, weights / weights.sum()))
+    return paired(rng, rng.multinomial(MEAN_DEGREE * len(weights), weights / weights.sum()))
+
+
+def equal_weights(rng: Generator, nodes: int) -> Any:
+    return by_weight(rng, np.ones(nodes))
+
+
+def pareto_weights(rng: Generator, nodes: int) -> Any:
+    return by_weight(rng, 1 + rng.pareto(1.5, nodes))
+
+
+def lognormal_weights(rng: Generator, nodes: int) -> Any:
+    return by_weight(rng, rng.lognormal(0, 1, nodes))
 
 
 def lognormal(sigma: float, rng: Generator, nodes: int) -> Any:
@@ -93,8 +104,8 @@ MOSTLY = Finds("plausible", "`plausible`", at_least=0.8)
 RANDOM = f"random graph, mean degree {MEAN_DEGREE}"
 
 STUDIES = [
-    study(RANDOM, partial(by_weight, None), NEVER, Errs("strong", "`strong` or above"), quick=True),
-    study(f"directed {RANDOM}", partial(by_weight, None), NEVER, directed=True),
+    study(RANDOM, equal_weights, NEVER, Errs("strong", "`strong` or above"), quick=True),
+    study(f"directed {RANDOM}", equal_weights, NEVER, directed=True),
     study("preferential attachment, m = 3", partial(preferential, 3), MOSTLY, exponent=3),
     study(
         "directed preferential attachment, m = 3",
@@ -105,11 +116,12 @@ STUDIES = [
     ),
     study(
         "expected degrees of exponent 2.5",
-        partial(by_weight, 2.5),
+        pareto_weights,
         MOSTLY,
         Finds("strong", "`strong` or above", at_least=0.5),
         exponent=2.5,
     ),
-    study("lognormal degrees, sigma 1", partial(lognormal, 1), SELDOM),
-    study("lognormal degrees, sigma 1.5", partial(lognormal, 1.5), SELDOM),
+    study("lognormal expected degrees, sigma 1", lognormal_weights, SELDOM),
+    study("lognormal degrees rounded up, sigma 1", partial(lognormal, 1), SELDOM),
+    study("lognormal degrees rounded up, sigma 1.5", partial(lognormal, 1.5), SELDOM),
 ]
