@@ -23,6 +23,26 @@ static const char *parse_families(const cli_option *option, const char *text)
     return *names ? NULL : expected;
 }
 
+static const char *parse_main_family(const cli_option *option, const char *text)
+{
+    for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++)
+        if (family != HUBTAIL_POISSON &&
+            g_ascii_strcasecmp(text, hubtail_family_name(family)) == 0) {
+            *(hubtail_family *)option->target = family;
+            return NULL;
+        }
+    return option->value;
+}
+
+/* A number that is asked for holds for the family too: the target is the places of both. */
+static const char *parse_samples(const cli_option *option, const char *text)
+{
+    uint64_t **places = option->target;
+    const char *expected = cli_count(&(cli_option){.target = places[0]}, text);
+    *places[1] = *places[0];
+    return expected;
+}
+
 static hubtail_status print_fit(cli_call *call, const hubtail_sample_input *sample,
                                 hubtail_fit_options *options)
 {
@@ -66,6 +86,8 @@ hubtail_status cli_fit(cli_call *call)
     hubtail_fit_options options;
     hubtail_fit_options_init(&options);
     hubtail_power_law_options *law = &options.power_law;
+    uint64_t *replicates[] = {&options.replicates, &options.family_replicates};
+    uint64_t *resamples[] = {&options.resamples, &options.family_resamples};
     const cli_option table[] = {
         {"discrete", cli_choice, &law->support, NULL, "Fit integers (default if all values are)",
          HUBTAIL_SUPPORT_DISCRETE},
@@ -76,10 +98,12 @@ hubtail_status cli_fit(cli_call *call)
         {"ks", cli_keyword, &law->ks, "sup|rank", "The KS distance (sup)"},
         {"binning", cli_keyword, &options.binning, "round|floor",
          "Discrete lognormal and Weibull (round)"},
-        {"replicates", cli_count, &options.replicates, "N", "For the p-value (2500); 0 skips it"},
-        {"resamples", cli_count, &options.resamples, "N", "For the intervals (1000); 0 skips them"},
+        {"replicates", parse_samples, replicates, "N", "For the p-value (2500); 0 skips it"},
+        {"resamples", parse_samples, resamples, "N", "For the intervals (1000); 0 skips them"},
         {"compare", parse_families, options.compare, "LIST|none",
          "Alternatives, such as lognormal,cutoff (all)"},
+        {"family", parse_main_family, &options.family, "cutoff|lognormal|weibull|exponential|yule",
+         "Fit this as the main model, with its own xmin"},
         {"tail-index", cli_flag, &options.tail_index, NULL,
          "Also give the Hill, moments and kernel estimates"},
         {"growth-model", cli_flag, &options.growth_model, NULL,

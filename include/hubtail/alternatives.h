@@ -22,6 +22,16 @@ typedef struct {
     double limit_exponent;
 } hubtail_alternative;
 
+/* How an alternative stands against the power law. */
+typedef enum {
+    HUBTAIL_STANDING_NOT_TESTED,
+    HUBTAIL_STANDING_NO_RIVAL, /* it has a power-law tail itself: Yule, or a fit at the limit */
+    HUBTAIL_STANDING_BETTER,
+    HUBTAIL_STANDING_UNDECIDED,
+    HUBTAIL_STANDING_WORSE,
+    HUBTAIL_STANDING_FAILED /* its fit or test is beyond double precision, so it is not ruled out */
+} hubtail_standing;
+
 /* Fits `family` to the tail of `fit`, which must come from the same histogram. HUBTAIL_EINVAL for
  * a discrete-only family on a continuous fit. Where the likelihood has no maximum, as for two
  * neighbouring counts, the fit comes within rounding error of the supremum. HUBTAIL_ELIMIT if a

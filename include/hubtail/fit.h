@@ -3,6 +3,7 @@
 #define HUBTAIL_FIT_H
 
 #include <hubtail/alternatives.h>
+#include <hubtail/family_fit.h>
 #include <hubtail/growth_fit.h>
 #include <hubtail/shifted.h>
 #include <hubtail/tail_index.h>
@@ -42,6 +43,12 @@ typedef struct {
     /* NULL, or all the parts for this histogram and these options, joined. hubtail_fit() then
      * draws no replicate or resample itself, and gives the same result. */
     const hubtail_bootstrap_part *drawn;
+    /* HUBTAIL_POWER_LAW, or another family to fit as the main model, with the same range of xmin,
+     * xmax, binning, replicates and resamples. Not the Poisson, and not for bins. */
+    hubtail_family family;
+    /* 400 and 200: the most replicates and resamples that the family takes, as its fits cost more.
+     */
+    uint64_t family_replicates, family_resamples;
 } hubtail_fit_options;
 
 void hubtail_fit_options_init(hubtail_fit_options *options);
@@ -50,16 +57,6 @@ void hubtail_fit_options_init(hubtail_fit_options *options);
 #define HUBTAIL_MIN_SPAN 5       /* largest tail value over xmin that a verdict needs */
 #define HUBTAIL_SIGNIFICANCE 0.1 /* of the p-value and of the ratio tests */
 #define HUBTAIL_MIN_RATIO 1.35   /* size of a log-likelihood ratio that can decide a test */
-
-/* How an alternative stands against the power law. */
-typedef enum {
-    HUBTAIL_STANDING_NOT_TESTED,
-    HUBTAIL_STANDING_NO_RIVAL, /* it has a power-law tail itself: Yule, or a fit at the limit */
-    HUBTAIL_STANDING_BETTER,
-    HUBTAIL_STANDING_UNDECIDED,
-    HUBTAIL_STANDING_WORSE,
-    HUBTAIL_STANDING_FAILED /* its fit or test is beyond double precision, so it is not ruled out */
-} hubtail_standing;
 
 typedef struct {
     uint64_t n;           /* all values, as histogram->total */
@@ -82,6 +79,7 @@ typedef struct {
      * if p < HUBTAIL_SIGNIFICANCE, a short tail if span < HUBTAIL_MIN_SPAN, and plausible if a
      * rival that is not nested stands, or a test was skipped. */
     hubtail_verdict power_law_verdict;
+    hubtail_family_fit family; /* all zeros unless asked for */
 } hubtail_fit_result;
 
 /* options may be NULL for the defaults. */

@@ -15,6 +15,7 @@
 #include <hubtail/degrees.h>
 #include <hubtail/demo.h>
 #include <hubtail/distribution.h>
+#include <hubtail/family_fit.h>
 #include <hubtail/figures.h>
 #include <hubtail/fit.h>
 #include <hubtail/frame.h>

@@ -39,9 +39,10 @@ def fit(
     xmax: float | None = None,
     ks: Literal["sup", "rank"] = "sup",
     binning: Literal["round", "floor"] = "round",
-    replicates: int = 2500,
-    resamples: int = 1000,
+    replicates: int | None = None,
+    resamples: int | None = None,
     compare: str | Iterable[str] | None = "all",
+    family: Literal["cutoff", "lognormal", "weibull", "exponential", "yule"] | None = None,
     tail_index: bool = False,
     growth_model: bool = False,
     edges_per_node: int | None = None,
@@ -59,6 +60,8 @@ def fit(
     intervals, and `compare=None` the alternatives. With `kind="bins"`, `data` is a file or frame of
     intervals, or the edges of bins that hold `counts`. With `bipartite=True`, sources and targets
     are two kinds of node, and `side` takes the degrees of one: "source", "target" or its column.
+    `family` fits that law as the main model, with an xmin, intervals and a p-value of its own.
+    By default there are 2,500 replicates and 1,000 resamples, and 400 and 200 for a family.
     """
     call = Call(threads, progress)
     options = call.keep(ffi.new("hubtail_fit_options *"))
@@ -69,13 +72,18 @@ def fit(
         law.xmax = xmax
     set_range("xmin", law.xmin, xmin)
     options.binning = keyword("binning", binning, ("round", "floor"))
-    options.replicates = whole("replicates", replicates)
-    options.resamples = whole("resamples", resamples)
+    if replicates is not None:
+        options.replicates = options.family_replicates = whole("replicates", replicates)
+    if resamples is not None:
+        options.resamples = options.family_resamples = whole("resamples", resamples)
     options.tail_index, options.growth_model = bool(tail_index), bool(growth_model)
     if edges_per_node is not None:
         if not growth_model or edges_per_node < 1:
             raise OptionError("edges_per_node must be at least 1, and needs growth_model=True")
         options.growth.edges_per_node = whole("edges_per_node", edges_per_node)
+    if family is not None:
+        keyword("family", family, [name for name in FAMILIES[1:] if name != "poisson"])
+        options.family = FAMILIES.index(family)
     options.seed = seed_of(seed)
     if compare != "all":
         options.compare = [False] * len(FAMILIES)
@@ -94,7 +102,7 @@ def fit(
         if _spread:
             options.drawn = _spread(call, taken.histogram, options)
         analyse, source = lib.hubtail_fit, taken.histogram
-    if resamples:
+    if options.resamples:
         options.resampled = call.keep(ffi.new("hubtail_resampled_fits *"))
     result = call.keep(ffi.new("hubtail_fit_result *"))
     call(analyse, source, options, call.run, result)

@@ -2,15 +2,20 @@
 
 #include <math.h>
 
+#include "report/fit_family.h"
 #include "report/sample.h"
 #include "report/tail_index.h"
 #include "tail/curves.h"
 
-static const char *const STANDINGS[] = {
-    [HUBTAIL_STANDING_NO_RIVAL] = "no_rival",   [HUBTAIL_STANDING_BETTER] = "better",
-    [HUBTAIL_STANDING_UNDECIDED] = "undecided", [HUBTAIL_STANDING_WORSE] = "worse",
-    [HUBTAIL_STANDING_FAILED] = "failed",
-};
+const char *hubtail_standing_name(hubtail_standing standing)
+{
+    static const char *const names[] = {
+        [HUBTAIL_STANDING_NO_RIVAL] = "no_rival",   [HUBTAIL_STANDING_BETTER] = "better",
+        [HUBTAIL_STANDING_UNDECIDED] = "undecided", [HUBTAIL_STANDING_WORSE] = "worse",
+        [HUBTAIL_STANDING_FAILED] = "failed",
+    };
+    return names[standing];
+}
 
 static void describe_options(json_t *tree, const hubtail_fit_options *options)
 {
@@ -26,6 +31,9 @@ static void describe_options(json_t *tree, const hubtail_fit_options *options)
                        options->binning == HUBTAIL_BINNING_FLOOR ? "floor" : "round");
     hubtail_put_count(tree, "replicates", options->replicates);
     hubtail_put_count(tree, "resamples", options->resamples);
+    hubtail_put_string(tree, "family",
+                       options->family == HUBTAIL_POWER_LAW ? NULL
+                                                            : hubtail_family_name(options->family));
     hubtail_put_flag(tree, "tail_index", options->tail_index);
     hubtail_put_flag(tree, "growth_model", options->growth_model);
     hubtail_put_count_or_null(tree, "edges_per_node", options->growth.edges_per_node);
@@ -35,7 +43,7 @@ static void describe_options(json_t *tree, const hubtail_fit_options *options)
             json_array_append_new(compare, json_string(hubtail_family_name(family)));
 }
 
-static void put_constant(json_t *tree, double log_normaliser)
+void hubtail_put_constant(json_t *tree, double log_normaliser)
 {
     double normaliser = exp(log_normaliser);
     hubtail_put_number(tree, "normaliser", isnormal(normaliser) ? normaliser : NAN);
@@ -46,7 +54,7 @@ void hubtail_put_normaliser(json_t *tree, const hubtail_distribution *law)
 {
     double log_normaliser;
     bool exists = hubtail_distribution_log_normaliser(law, &log_normaliser, NULL) == HUBTAIL_OK;
-    put_constant(tree, exists ? log_normaliser : NAN);
+    hubtail_put_constant(tree, exists ? log_normaliser : NAN);
 }
 
 static void describe_rival(json_t *tree, const hubtail_shifted_tail *tail)
@@ -69,7 +77,7 @@ void hubtail_describe_shifted(json_t *tree, const hubtail_shifted_tail *tail)
     hubtail_put_number(tree, "xi", tail->xi);
     hubtail_put_number(tree, "scale", tail->scale);
     hubtail_put_number(tree, "loglik", tail->loglik);
-    put_constant(tree, tail->log_normaliser);
+    hubtail_put_constant(tree, tail->log_normaliser);
     hubtail_put_number(tree, "p", tail->p);
     hubtail_put_number(tree, "heaviness", tail->heaviness);
     hubtail_put_flag(tree, "heaped", tail->heaped);
@@ -111,7 +119,7 @@ static void describe_intervals(json_t *tree, const hubtail_power_law_intervals *
     hubtail_put_count(tree, "failed", intervals->failed);
 }
 
-static void describe_test(json_t *tree, const hubtail_goodness_of_fit *test)
+void hubtail_describe_test(json_t *tree, const hubtail_goodness_of_fit *test)
 {
     hubtail_put_number(tree, "p", test->p);
     hubtail_put_number(tree, "se", test->se);
@@ -136,7 +144,7 @@ static void describe_alternative(json_t *tree, const hubtail_alternative *altern
     hubtail_put_flag(tree, "at_power_law_limit", alternative->at_power_law_limit);
     hubtail_put_number(tree, "limit_exponent",
                        alternative->at_power_law_limit ? alternative->limit_exponent : NAN);
-    hubtail_put_string(tree, "standing", STANDINGS[standing]);
+    hubtail_put_string(tree, "standing", hubtail_standing_name(standing));
 }
 
 static void describe_alternatives(json_t *tree, const hubtail_fit_result *result)
@@ -168,7 +176,8 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
     if (sample->bins)
         hubtail_describe_binned_fit(report, sample->bins, options, result);
     describe_intervals(hubtail_put(tree, "intervals", json_object()), &result->intervals);
-    describe_test(hubtail_put(tree, "goodness_of_fit", json_object()), &result->goodness_of_fit);
+    hubtail_describe_test(hubtail_put(tree, "goodness_of_fit", json_object()),
+                          &result->goodness_of_fit);
     describe_alternatives(hubtail_put(tree, "alternatives", json_object()), result);
     hubtail_warn_of_fit(report, sample->histogram, options, result);
     if (options->tail_index)
@@ -177,5 +186,7 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
         hubtail_describe_growth_fit(report, result);
     hubtail_put_string(tree, "verdict.code", hubtail_verdict_name(result->verdict));
     hubtail_word_verdict(tree, result);
+    if (options->family != HUBTAIL_POWER_LAW)
+        hubtail_describe_family(report, &result->family);
     return report;
 }

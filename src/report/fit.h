@@ -17,6 +17,16 @@ void hubtail_put_normaliser(json_t *tree, const hubtail_distribution *law);
 /* Fills in the members of `tail`. */
 void hubtail_describe_shifted(json_t *tree, const hubtail_shifted_tail *tail);
 
+/* The same, given the log. */
+void hubtail_put_constant(json_t *tree, double log_normaliser);
+
+const char *hubtail_standing_name(hubtail_standing standing);
+
+void hubtail_describe_test(json_t *tree, const hubtail_goodness_of_fit *test);
+
+/* The line that gives such a test's p, to fill from a tree that has goodness_of_fit and seed. */
+const char *hubtail_p_value_pattern(const json_t *test);
+
 void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
                          const hubtail_fit_options *options, const hubtail_fit_result *result);
 

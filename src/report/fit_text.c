@@ -1,5 +1,6 @@
 /* The report on a fit, for a person to read. */
 #include "report/fit.h"
+#include "report/fit_family.h"
 #include "report/sample.h"
 #include "report/tail_index.h"
 
@@ -56,7 +57,7 @@ static void print_estimates(hubtail_page *page, const json_t *tree)
                                 "exponent's standard error is {power_law.se:2}.");
 }
 
-static const char *p_value_pattern(const json_t *test)
+const char *hubtail_p_value_pattern(const json_t *test)
 {
     if (hubtail_has(test, "by_bound"))
         return "p = 0: a replicate's chance of so large a distance is under 1e-20";
@@ -76,7 +77,8 @@ static void print_test(hubtail_page *page, const json_t *tree)
 {
     hubtail_print_heading(page, NULL, "Goodness of fit");
     hubtail_print_paragraph(page, tree, "KS distance {power_law.ks:3}");
-    hubtail_print_paragraph(page, tree, p_value_pattern(hubtail_get(tree, "goodness_of_fit")));
+    hubtail_print_paragraph(page, tree,
+                            hubtail_p_value_pattern(hubtail_get(tree, "goodness_of_fit")));
 }
 
 static void add_alternative(GString *table, const char *name, const json_t *fit)
@@ -128,6 +130,7 @@ void hubtail_print_fit(hubtail_page *page, const hubtail_report *report)
 {
     hubtail_print_verdict(page, report->tree);
     print_data(page, report->tree);
+    hubtail_print_family(page, report->tree);
     print_estimates(page, report->tree);
     print_test(page, report->tree);
     print_alternatives(page, report->tree);

@@ -32,9 +32,10 @@ void hubtail_print_verdict(hubtail_page *page, const json_t *tree)
     if (page->has_verdict)
         return;
     page->has_verdict = true;
-    g_autofree char *heading =
-        g_strconcat("Verdict: ", json_string_value(hubtail_get(tree, "verdict.code")), NULL);
-    hubtail_print_heading(page, NULL, g_strdelimit(heading, "_", ' '));
+    g_autoptr(GString) heading = g_string_new("Verdict:");
+    hubtail_say_if(heading, tree, "family", "{family.name} {family.verdict}; power law");
+    hubtail_say(heading, tree, "{verdict.code}");
+    hubtail_print_heading(page, NULL, g_strdelimit(heading->str, "_", ' '));
     hubtail_print_paragraph(page, tree, "{verdict.text}");
 }
 

@@ -118,16 +118,28 @@ double hubtail_model_mean_loglik(const hubtail_model *model, const hubtail_conde
     return sum;
 }
 
+/* NaN if there is no closed form. */
+static double closed_tail(const hubtail_model *model, double x)
+{
+    const hubtail_distribution *law = &model->law;
+    const hubtail_family_row *row = ROWS[law->family];
+    return row->open_tail && isinf(law->xmax) && x < law->xmax ? row->open_tail(model, x) : NAN;
+}
+
 double hubtail_model_tail(const hubtail_model *model, double x)
 {
     const hubtail_distribution *law = &model->law;
     if (x <= law->xmin)
         return 1;
     x = law->discrete ? ceil(x) : x;
-    const hubtail_family_row *row = ROWS[law->family];
-    double tail =
-        row->open_tail && isinf(law->xmax) && x < law->xmax ? row->open_tail(model, x) : NAN;
+    double tail = closed_tail(model, x);
     return isnan(tail) ? exp(log_mass_between(model, x, law->xmax)) : hubtail_min(tail, 1);
+}
+
+double hubtail_model_tail_after(const hubtail_model *model, double from, double known, double x)
+{
+    double tail = closed_tail(model, x);
+    return isnan(tail) ? known - exp(log_mass_between(model, from, x - model->law.discrete)) : tail;
 }
 
 static double log_density_anywhere(const hubtail_model *model, double x)

@@ -6,11 +6,13 @@
 #include "core/error.h"
 #include "tail/analysis.h"
 #include "tail/bootstrap.h"
+#include "tail/family_fit/analysis.h"
 #include "tail/power_model.h"
 
 void hubtail_fit_options_init(hubtail_fit_options *options)
 {
-    *options = (hubtail_fit_options){.replicates = 2500, .resamples = 1000};
+    *options = (hubtail_fit_options){
+        .replicates = 2500, .resamples = 1000, .family_replicates = 400, .family_resamples = 200};
     hubtail_power_law_options_init(&options->power_law);
     for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++)
         options->compare[family] = true;
@@ -29,7 +31,7 @@ static bool applies(hubtail_family family, bool discrete)
            (discrete || (family != HUBTAIL_POISSON && family != HUBTAIL_YULE));
 }
 
-static hubtail_standing standing_of(hubtail_family family, const hubtail_alternative *alternative)
+hubtail_standing hubtail_standing_of(hubtail_family family, const hubtail_alternative *alternative)
 {
     if (family == HUBTAIL_YULE || alternative->at_power_law_limit)
         return HUBTAIL_STANDING_NO_RIVAL;
@@ -58,7 +60,7 @@ static hubtail_status compare_with(hubtail_comparison *compare, const void *data
         .limit_exponent = NAN};
     hubtail_status status = compare(data, fit, family, binning, run, alternative, err);
     result->standing[family] =
-        status == HUBTAIL_OK ? standing_of(family, alternative) : HUBTAIL_STANDING_FAILED;
+        status == HUBTAIL_OK ? hubtail_standing_of(family, alternative) : HUBTAIL_STANDING_FAILED;
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }
 
@@ -159,6 +161,8 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
         hubtail_power_law_fit(histogram, &options->power_law, run, &made.power_law, err);
     if (status == HUBTAIL_OK)
         status = hubtail_shifted_fit(histogram, &options->power_law, run, &made.tail, err);
+    if (status == HUBTAIL_OK && options->family != HUBTAIL_POWER_LAW)
+        status = hubtail_fit_family(histogram, options, run, &made.family, err);
     if (status == HUBTAIL_OK && options->tail_index)
         status = hubtail_fit_tail_index(histogram, options->seed, run, &made.tail_index, err);
     if (status == HUBTAIL_OK && options->growth_model)

@@ -17,6 +17,7 @@ JOBS = {
     "fit-range": f"fit values.txt {FIT} --xmin 1 --xmax 50 --ks rank --json",
     "fit-counts": f"fit counts.csv {FIT} --growth-model",
     "fit-edges": f"fit edges.csv {FIT} --directed --degree in",
+    "fit-family": f"fit values.txt {FIT} --family lognormal",
     "fit-bins": f"fit bins.csv --as bins {FIT}",
     "degrees": "degrees names.csv --json",
     "degrees-side": "degrees ratings.csv --side item",

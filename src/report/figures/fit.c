@@ -130,6 +130,23 @@ static void add_alternatives(const hubtail_shape_figures *shape, const hubtail_f
     }
 }
 
+/* The main model takes the place of the alternatives, which share the power law's tail. */
+static void add_family(const hubtail_shape_figures *shape, const hubtail_fit_parts *fit)
+{
+    const hubtail_family_fit *family = &fit->result->family;
+    hubtail_fit_result on_its_tail = *fit->result;
+    on_its_tail.power_law = family->power_law;
+    size_t i = 0;
+    while (RIVALS[i].family != fit->options->family)
+        i++;
+    g_autofree char *words = g_strconcat(RIVALS[i].label, ", from ", NULL);
+    g_autofree char *label = with_number(words, family->law.xmin);
+    add_law(shape, &(hubtail_fit_parts){fit->sample, fit->options, &on_its_tail}, &family->law,
+            label, RIVALS[0].style);
+    hubtail_shape_explain(shape, "The main model has a tail of its own, whose start is in the "
+                                 "legend.");
+}
+
 static hubtail_status add_growth(const hubtail_shape_figures *shape,
                                  const hubtail_fit_result *result, hubtail_error *err)
 {
@@ -156,7 +173,10 @@ static hubtail_status add_shape(hubtail_report *report, const hubtail_fit_parts 
         return status;
     explain_laws(&shape, &fit->result->power_law);
     status = add_band(&shape, fit, run, err);
-    add_alternatives(&shape, fit);
+    if (fit->options->family == HUBTAIL_POWER_LAW)
+        add_alternatives(&shape, fit);
+    else
+        add_family(&shape, fit);
     add_power_law(&shape, fit); /* over the rivals, which often lie on it */
     if (status == HUBTAIL_OK && fit->options->growth_model)
         status = add_growth(&shape, fit->result, err);

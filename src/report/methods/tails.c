@@ -1,5 +1,6 @@
 /* The methods of fit, degrees and survey. */
 #include "report/fit.h"
+#include "report/fit_family.h"
 #include "report/methods/methods.h"
 
 static void say_sample(GString *text, const json_t *tree)
@@ -107,6 +108,7 @@ static void say_alternatives(GString *text, const json_t *tree)
 static void say_fit(GString *text, const json_t *tree)
 {
     say_sample(text, tree);
+    hubtail_say_family_method(text, tree);
     say_power_law(text, tree);
     say_test(text, tree);
     say_alternatives(text, tree);

@@ -135,6 +135,8 @@ static hubtail_status find_tail(const hubtail_bins *bins, const hubtail_fit_opti
     hubtail_status status = hubtail_cells_make(bins, &options->power_law, &fit->cells, err);
     if (status != HUBTAIL_OK)
         return status;
+    if (options->family != HUBTAIL_POWER_LAW)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "--family needs single values, not bins");
     if (options->growth_model || options->tail_index)
         return hubtail_fail(err, HUBTAIL_EINVAL, "%s needs single values, not bins",
                             options->tail_index ? "--tail-index" : "--growth-model");

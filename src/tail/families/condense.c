@@ -24,13 +24,13 @@ typedef struct {
     hubtail_condensed_tail *tail;
 } condensing;
 
-static size_t run_size(const double *values, size_t size, size_t first)
+static size_t run_size(const double *values, size_t size, size_t first, double fineness)
 {
     size_t to_nearer_end = first < size - first ? first : size - first;
-    size_t fits = 1, too_long = to_nearer_end / 32 + 1;
+    size_t fits = 1, too_long = (size_t)((double)to_nearer_end / fmax(fineness / 2, 1.5)) + 1;
     while (fits + 1 < too_long) {
         size_t middle = (fits + too_long) / 2;
-        if (values[first + middle - 1] - values[first] < values[first] / 64)
+        if (values[first + middle - 1] - values[first] < values[first] / fineness)
             fits = middle;
         else
             too_long = middle;
@@ -39,13 +39,13 @@ static size_t run_size(const double *values, size_t size, size_t first)
 }
 
 /* Returns the number of runs, and writes them unless `runs` is NULL. */
-static size_t split_into_runs(const double *values, size_t size, value_run *runs,
+static size_t split_into_runs(const double *values, size_t size, double fineness, value_run *runs,
                               size_t *num_points)
 {
     size_t num_runs = 0;
     *num_points = 0;
     for (size_t first = 0; first < size; num_runs++) {
-        value_run run = {first, run_size(values, size, first), *num_points};
+        value_run run = {first, run_size(values, size, first, fineness), *num_points};
         if (runs)
             runs[num_runs] = run;
         first += run.size;
@@ -156,7 +156,8 @@ hubtail_status hubtail_condense(hubtail_condensed_tail *tail, const double *valu
                                 const uint64_t *counts, size_t size, const hubtail_run *run,
                                 hubtail_error *err)
 {
-    size_t num_runs = split_into_runs(values, size, NULL, &tail->size);
+    double fineness = tail->fineness ? tail->fineness : 64;
+    size_t num_runs = split_into_runs(values, size, fineness, NULL, &tail->size);
     value_run *runs = hubtail_allocate(num_runs, sizeof *runs);
     tail->x = hubtail_allocate(tail->size, NUM_ARRAYS * sizeof *tail->x);
     if (!runs || !tail->x) {
@@ -168,7 +169,7 @@ hubtail_status hubtail_condense(hubtail_condensed_tail *tail, const double *valu
     tail->width = tail->y + tail->size;
     tail->scratch = tail->width + tail->size;
 
-    split_into_runs(values, size, runs, &tail->size);
+    split_into_runs(values, size, fineness, runs, &tail->size);
     hubtail_status status = hubtail_parallel_for(
         run, "comparing alternatives", num_runs, hubtail_num_workers(run, size / VALUES_PER_WORKER),
         condense_run, &(condensing){values, counts, runs, tail}, err);

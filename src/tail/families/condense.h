@@ -11,6 +11,7 @@
 typedef struct {
     hubtail_distribution law; /* the support and the binning */
     bool binned;
+    double fineness; /* 0, or a number from 2 up in place of that 64, for fewer points */
     size_t size;
     double *x, *weight; /* x increases, and the weights sum to 1 */
     double *last; /* NULL, or the data came in bins, and each point stands for all from x to this */

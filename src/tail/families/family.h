@@ -73,6 +73,10 @@ hubtail_status hubtail_compare_on_tail(const hubtail_condensed_tail *tail,
 /* P(X >= x). */
 double hubtail_model_tail(const hubtail_model *model, double x);
 
+/* The same, given that P(X >= from) is `known` at a lower point of the support. Where there is no
+ * closed form this is quicker, but it is accurate only next to `known`. */
+double hubtail_model_tail_after(const hubtail_model *model, double from, double known, double x);
+
 /* The finite point of the support that is nearest to x. */
 static inline double hubtail_nearest_in_support(const hubtail_distribution *law, double x)
 {

@@ -1,0 +1,231 @@
+#include "report/fit_family.h"
+
+#include <math.h>
+
+#include "report/fit.h"
+
+#define THE_TAIL "the tail of {n_tail|value} from {xmin:7}"
+
+static const char *const CONCLUSIONS[] = {
+    [HUBTAIL_VERDICT_TOO_LITTLE_DATA] =
+        "There is too little data to judge {words}: the tail has {n_tail|value}, {distinct} of "
+        "them distinct.",
+    [HUBTAIL_VERDICT_REJECTED] = "For " THE_TAIL " up, {words} is rejected.",
+    [HUBTAIL_VERDICT_SHORT_TAIL] =
+        "The tail is too short to judge {words}: it has only the last {n_tail|value}, from "
+        "{xmin:7} up, and most laws pass over so narrow a range.",
+    [HUBTAIL_VERDICT_ALTERNATIVE] = "For " THE_TAIL " up, {words} gives way to a pure power law.",
+    [HUBTAIL_VERDICT_PLAUSIBLE] = "For " THE_TAIL " up, {words} is plausible.",
+    [HUBTAIL_VERDICT_SUPPORTED] =
+        "For " THE_TAIL " up, {words} is supported, though other families may fit as well.",
+};
+
+static void describe_intervals(json_t *tree, const hubtail_family_fit *result)
+{
+    const char *name;
+    for (size_t i = 0; (name = hubtail_family_parameter(result->fit.distribution.family, i)); i++)
+        hubtail_put_interval(tree, name, result->intervals.parameters[i]);
+    hubtail_put_interval(tree, "xmin", result->intervals.xmin);
+    hubtail_put_interval(tree, "n_tail", result->intervals.n_tail);
+    hubtail_put_count(tree, "resamples", result->intervals.resamples);
+    hubtail_put_count(tree, "failed", result->intervals.failed);
+}
+
+static void describe_comparison(json_t *tree, const hubtail_family_fit *result)
+{
+    hubtail_put_number(tree, "exponent", result->power_law.exponent);
+    hubtail_put_number(tree, "ratio", result->fit.ratio);
+    hubtail_put_number(tree, "z", result->fit.z);
+    hubtail_put_number(tree, "p", result->fit.p);
+    hubtail_put_string(tree, "standing", hubtail_standing_name(result->standing));
+}
+
+static void describe_fit(json_t *tree, const hubtail_family_fit *result)
+{
+    const hubtail_distribution *law = &result->fit.distribution;
+    hubtail_put_string(tree, "name", hubtail_family_name(law->family));
+    json_t *parameters = hubtail_put(tree, "parameters", json_object());
+    const char *name;
+    for (size_t i = 0; (name = hubtail_family_parameter(law->family, i)); i++)
+        hubtail_put_number(parameters, name, law->parameters[i]);
+    hubtail_put_number(tree, "xmin", law->xmin);
+    hubtail_put_count(tree, "n_tail", result->power_law.n_tail);
+    hubtail_put_number(tree, "ks", result->ks);
+    hubtail_put_number(tree, "loglik", result->fit.loglik);
+    hubtail_put_constant(tree, result->log_normaliser);
+    hubtail_put_flag(tree, "at_power_law_limit", result->fit.at_power_law_limit);
+    hubtail_put_number(tree, "limit_exponent", result->fit.limit_exponent);
+    describe_intervals(hubtail_put(tree, "intervals", json_object()), result);
+    hubtail_describe_test(hubtail_put(tree, "goodness_of_fit", json_object()),
+                          &result->goodness_of_fit);
+    describe_comparison(hubtail_put(tree, "against_power_law", json_object()), result);
+    hubtail_put_string(tree, "verdict", hubtail_verdict_name(result->verdict));
+}
+
+/* A parameter's interval, in which a null end is infinite. */
+static char *interval_in_words(const json_t *family, const char *name)
+{
+    const json_t *interval = hubtail_get(hubtail_get(family, "intervals"), name);
+    json_t *low = json_array_get(interval, 0), *high = json_array_get(interval, 1);
+    json_auto_t *ends = json_pack("{s:O, s:O}", "low", low, "high", high);
+    GString *text = g_string_new(NULL);
+    hubtail_fill(text, ends,
+                 json_is_number(low) ? (json_is_number(high) ? "{low} to {high}" : "{low} or more")
+                                     : (json_is_number(high) ? "{high} or less" : "unbounded"));
+    return g_string_free(text, FALSE);
+}
+
+static void say_parameters(GString *text, const json_t *family)
+{
+    const char *name, *opening = " Its fit has", *label = "95% interval ";
+    json_t *value;
+    json_object_foreach(hubtail_get(family, "parameters"), name, value)
+    {
+        g_autofree char *pattern = g_strdup_printf("%s %s {parameters.%s}", opening, name, name);
+        g_autofree char *interval = interval_in_words(family, name);
+        hubtail_fill(text, family, pattern);
+        if (hubtail_has(family, "intervals.resamples"))
+            g_string_append_printf(text, " (%s%s)", label, interval);
+        opening = " and";
+        label = "";
+    }
+    g_string_append_c(text, '.');
+}
+
+static const char *test_in_words(double p)
+{
+    if (isnan(p))
+        return "Its goodness of fit was not tested.";
+    if (p == 0)
+        return "No sample from it, out of {replicates}, fits as badly as these data.";
+    return p < HUBTAIL_SIGNIFICANCE
+               ? "Samples from it seldom fit as badly as these data (p = {p:2})."
+               : "The goodness-of-fit test does not reject it (p = {p:2}).";
+}
+
+static const char *standing_in_words(hubtail_standing standing)
+{
+    switch (standing) {
+    case HUBTAIL_STANDING_BETTER:
+        return "On that tail it fits better than a pure power law ({p:p}).";
+    case HUBTAIL_STANDING_WORSE:
+        return "On that tail it fits worse than a pure power law of exponent {exponent:3} ({p:p}).";
+    case HUBTAIL_STANDING_UNDECIDED:
+        return "On that tail the data cannot tell it from a pure power law of exponent "
+               "{exponent:3}.";
+    default:
+        return "It has a power-law tail itself. On that tail, a pure power law's log-likelihood "
+               "less its own is {ratio:3} ({p:p}).";
+    }
+}
+
+static void say_verdict(GString *text, json_t *family, const hubtail_family_fit *result)
+{
+    json_auto_t *values = json_copy(family);
+    hubtail_list_family(values, "words", result->fit.distribution.family);
+    hubtail_put_count(values, "distinct", result->power_law.size);
+    hubtail_say(text, values, CONCLUSIONS[result->verdict]);
+    hubtail_say(text, hubtail_get(family, "goodness_of_fit"),
+                test_in_words(result->goodness_of_fit.p));
+    if (result->fit.at_power_law_limit) {
+        hubtail_say(text, family,
+                    "Its best fit lies at the limit where it becomes a power law, of exponent "
+                    "{limit_exponent:3}.");
+        return;
+    }
+    say_parameters(text, family);
+    hubtail_say(text, hubtail_get(family, "against_power_law"),
+                standing_in_words(result->standing));
+}
+
+void hubtail_describe_family(hubtail_report *report, const hubtail_family_fit *result)
+{
+    json_t *tree = report->tree, *family = hubtail_put(tree, "family", json_object());
+    describe_fit(family, result);
+    hubtail_warn_if(report, "family.goodness_of_fit.failed",
+                    "The family's p-value leaves out {family.goodness_of_fit.failed|replicate} "
+                    "that could not be fitted.");
+    hubtail_warn_if(report, "family.intervals.failed",
+                    "The family's intervals leave out {family.intervals.failed|resample} that "
+                    "could not be fitted.");
+    g_autoptr(GString) text = g_string_new(NULL);
+    say_verdict(text, family, result);
+    hubtail_say(text, tree,
+                "The rest concerns the power law, on a tail of its own. {verdict.text}");
+    hubtail_put_string(tree, "verdict.text", text->str);
+}
+
+static bool xmin_is_fixed(const json_t *tree)
+{
+    const json_t *allowed = hubtail_get(tree, "options.xmin");
+    return json_equal(json_array_get(allowed, 0), json_array_get(allowed, 1));
+}
+
+static void add_estimate(GString *table, const json_t *family, const char *estimate,
+                         const char *interval)
+{
+    bool resampled = hubtail_has(family, "intervals.resamples");
+    g_autofree char *row = g_strjoin("\t", estimate, resampled ? interval : NULL, NULL);
+    hubtail_add_row(table, family, row);
+}
+
+static void print_estimates(hubtail_page *page, const json_t *family, bool fixed)
+{
+    g_autoptr(GString) table = g_string_new(NULL);
+    add_estimate(table, family, "\testimate", "95% interval ({intervals.resamples|resample})");
+    const char *name;
+    json_t *value;
+    json_object_foreach(hubtail_get(family, "parameters"), name, value)
+    {
+        g_autofree char *estimate = g_strdup_printf("%s\t{parameters.%s}", name, name);
+        g_autofree char *interval = interval_in_words(family, name);
+        add_estimate(table, family, estimate, interval);
+    }
+    if (hubtail_has(family, "at_power_law_limit"))
+        hubtail_add_row(table, family, "exponent at the limit\t{limit_exponent}");
+    add_estimate(table, family, "xmin\t{xmin:7}", fixed ? "fixed" : "{intervals.xmin:7}");
+    add_estimate(table, family, "values in the tail\t{n_tail}", "{intervals.n_tail:1}");
+    hubtail_add_row(table, family,
+                    hubtail_has(family, "normaliser") ? "normaliser\t{normaliser}"
+                                                      : "log of the normaliser\t{log_normaliser}");
+    hubtail_print_rows(page, table, "lrl");
+}
+
+void hubtail_print_family(hubtail_page *page, const json_t *tree)
+{
+    if (!hubtail_has(tree, "family"))
+        return;
+    json_auto_t *family = json_copy(hubtail_get(tree, "family"));
+    json_object_set(family, "seed", hubtail_get(tree, "seed"));
+    hubtail_print_heading(page, family, "Main model: {name}");
+    print_estimates(page, family, xmin_is_fixed(tree));
+    hubtail_print_gap(page);
+    hubtail_print_paragraph(page, family, "KS distance {ks:3}");
+    hubtail_print_paragraph(page, family,
+                            hubtail_p_value_pattern(hubtail_get(family, "goodness_of_fit")));
+    if (!hubtail_has(family, "at_power_law_limit"))
+        hubtail_print_paragraph(page, hubtail_get(family, "against_power_law"),
+                                "A power law on this tail: exponent {exponent}, log-likelihood "
+                                "ratio {ratio:3}, {p:p}");
+}
+
+void hubtail_say_family_method(GString *text, const json_t *tree)
+{
+    const json_t *family = hubtail_get(tree, "family");
+    if (!family)
+        return;
+    hubtail_say(text, family,
+                "As the main model, we fitted the {name} family by maximum likelihood to the "
+                "values from {xmin:7} up.");
+    if (!xmin_is_fixed(tree))
+        hubtail_say(text, family,
+                    "That start gave the least Kolmogorov–Smirnov distance of at most " G_STRINGIFY(
+                        HUBTAIL_FAMILY_CANDIDATES) " candidates.");
+    hubtail_say_if(text, family, "goodness_of_fit.replicates",
+                   "Its fit was tested by a semi-parametric bootstrap of "
+                   "{goodness_of_fit.replicates|replicate}.");
+    hubtail_say_if(text, family, "intervals.resamples",
+                   "Its 95% intervals come from {intervals.resamples|bootstrap resample}.");
+    if (hubtail_has(family, "intervals.resamples") && !hubtail_has(family, "at_power_law_limit"))
+        hubtail_say(text, family, "They were widened, if need be, to hold the profile intervals.");
+}
