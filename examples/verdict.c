@@ -41,9 +41,10 @@ int main(void)
         fprintf(stderr, "%s\n", err.message);
         return 1;
     }
-    printf("exponent: %.3f\n", result.power_law.exponent);
-    printf("xmin: %g\n", result.power_law.xmin);
-    printf("p: %.2f\n", result.goodness_of_fit.p);
     printf("verdict: %s\n", hubtail_verdict_name(result.verdict));
+    printf("exponent: %.3f\n", result.tail.exponent);
+    printf("interval: %.3f to %.3f\n", result.tail.interval.low, result.tail.interval.high);
+    printf("classic exponent: %.3f\n", result.power_law.exponent);
+    printf("classic p: %.2f\n", result.goodness_of_fit.p);
     return 0;
 }

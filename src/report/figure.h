@@ -37,13 +37,14 @@ typedef enum {
 } hubtail_series_kind;
 
 /* Each has a colour that colour-blind readers can tell, and a dash or marker that survives in grey.
- * The styles after these are for rivals: there are HUBTAIL_NUM_STYLES in all. */
+ * Those from HUBTAIL_STYLE_RIVAL up to the second fit's are for rivals. */
 enum {
     HUBTAIL_STYLE_DATA,
     HUBTAIL_STYLE_FIT,
     HUBTAIL_STYLE_GUIDE,
     HUBTAIL_STYLE_RIVAL,
-    HUBTAIL_NUM_STYLES = 9
+    HUBTAIL_STYLE_SECOND_FIT = 9,
+    HUBTAIL_NUM_STYLES
 };
 
 typedef struct {

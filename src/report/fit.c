@@ -179,13 +179,14 @@ hubtail_report *hubtail_fit_report(const hubtail_sample_input *sample,
     hubtail_describe_test(hubtail_put(tree, "goodness_of_fit", json_object()),
                           &result->goodness_of_fit);
     describe_alternatives(hubtail_put(tree, "alternatives", json_object()), result);
-    hubtail_warn_of_fit(report, sample->histogram, options, result);
+    hubtail_warn_of_fit(report, options, result);
     if (options->tail_index)
         hubtail_describe_tail_index(report, result);
     if (options->growth_model)
         hubtail_describe_growth_fit(report, result);
     hubtail_put_string(tree, "verdict.code", hubtail_verdict_name(result->verdict));
-    hubtail_word_verdict(tree, result);
+    hubtail_word_classic_verdict(tree, result);
+    hubtail_word_verdict(tree, sample, result);
     if (options->family != HUBTAIL_POWER_LAW)
         hubtail_describe_family(report, &result->family);
     return report;

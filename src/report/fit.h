@@ -27,8 +27,8 @@ void hubtail_describe_test(json_t *tree, const hubtail_goodness_of_fit *test);
 /* The line that gives such a test's p, to fill from a tree that has goodness_of_fit and seed. */
 const char *hubtail_p_value_pattern(const json_t *test);
 
-void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
-                         const hubtail_fit_options *options, const hubtail_fit_result *result);
+void hubtail_warn_of_fit(hubtail_report *report, const hubtail_fit_options *options,
+                         const hubtail_fit_result *result);
 
 /* Adds what only a fit to bins has, and its warnings. */
 void hubtail_describe_binned_fit(hubtail_report *report, const hubtail_bins *bins,
@@ -38,8 +38,26 @@ void hubtail_describe_binned_fit(hubtail_report *report, const hubtail_bins *bin
 /* Adds growth_model, with its words and its warnings. */
 void hubtail_describe_growth_fit(hubtail_report *report, const hubtail_fit_result *result);
 
-/* Adds verdict.text to a tree that holds all the rest. */
-void hubtail_word_verdict(json_t *tree, const hubtail_fit_result *result);
+/* These add power_law.text and verdict.text to a tree that holds all the numbers. */
+void hubtail_word_classic_verdict(json_t *tree, const hubtail_fit_result *result);
+void hubtail_word_verdict(json_t *tree, const hubtail_sample_input *sample,
+                          const hubtail_fit_result *result);
+
+/* Appends what the classic analysis concludes, and why if that differs from the headline. */
+void hubtail_say_difference(GString *text, json_t *tree, const hubtail_sample_input *sample,
+                            const hubtail_fit_result *result);
+
+/* Whether the report's options fixed xmin. */
+bool hubtail_xmin_is_fixed(const json_t *tree);
+
+/* Whether the headline's exponent is worth quoting under this verdict. */
+static inline bool hubtail_verdict_gives_exponent(hubtail_verdict verdict)
+{
+    return verdict == HUBTAIL_VERDICT_PLAUSIBLE || verdict == HUBTAIL_VERDICT_UNDECIDED;
+}
+
+/* The section on the shifted power law, if there is a fit. */
+void hubtail_print_shifted(hubtail_page *page, const json_t *tree);
 
 hubtail_print_fn hubtail_print_fit;
 

@@ -32,6 +32,7 @@ void hubtail_describe_binned_fit(hubtail_report *report, const hubtail_bins *bin
     json_auto_t *values = json_object();
     hubtail_put_number(values, "end", end - bins->discrete);
     hubtail_warn(report, values,
-                 "the last bin is closed, so no value is taken to lie beyond it: if the table "
+                 "the last bin is closed, so the classic analysis takes no value to lie beyond it: "
+                 "if the table "
                  "leaves larger ones out, add --xmax {end:exact}");
 }

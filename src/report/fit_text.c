@@ -4,14 +4,16 @@
 #include "report/sample.h"
 #include "report/tail_index.h"
 
+bool hubtail_xmin_is_fixed(const json_t *tree)
+{
+    const json_t *allowed = hubtail_get(tree, "options.xmin");
+    return json_equal(json_array_get(allowed, 0), json_array_get(allowed, 1));
+}
+
 static void print_data(hubtail_page *page, const json_t *tree)
 {
     hubtail_print_heading(page, NULL, "Data");
     hubtail_print_sample(page, tree);
-    if (hubtail_has(tree, "input.bins"))
-        hubtail_print_paragraph(page, tree,
-                                "The tail has {power_law.bins} occupied bins. Its largest value is "
-                                "taken as {power_law.largest:7}, where the last of them starts.");
     if (hubtail_has(tree, "input.nonpositive"))
         hubtail_print_paragraph(
             page, tree,
@@ -22,10 +24,28 @@ static void print_data(hubtail_page *page, const json_t *tree)
                   "hold.");
 }
 
+static void print_classic_verdict(hubtail_page *page, const json_t *tree)
+{
+    g_autofree char *heading = g_strconcat(
+        "Classic analysis (",
+        hubtail_has(tree, "input.bins") ? "Virkar and Clauset" : "Clauset, Shalizi and Newman",
+        "): ", json_string_value(hubtail_get(tree, "power_law.verdict")), NULL);
+    hubtail_print_heading(page, NULL, g_strdelimit(heading, "_", ' '));
+    hubtail_print_paragraph(page, tree, "{power_law.text}");
+    if (hubtail_has(tree, "input.bins"))
+        hubtail_print_paragraph(page, tree,
+                                "The tail has {power_law.bins} occupied bins. Its largest value is "
+                                "taken as {power_law.largest:7}, where the last of them starts.");
+    if (hubtail_has(tree, "power_law.tied"))
+        hubtail_print_paragraph(
+            page, tree,
+            "The tail has {power_law.tied|tie}, which continuous data would not "
+            "have. Ties raise the KS distance and lower the p-value.");
+}
+
 static void print_estimates(hubtail_page *page, const json_t *tree)
 {
-    const json_t *allowed = hubtail_get(tree, "options.xmin");
-    bool fixed = json_equal(json_array_get(allowed, 0), json_array_get(allowed, 1));
+    bool fixed = hubtail_xmin_is_fixed(tree);
     bool resampled = hubtail_has(tree, "intervals.resamples");
     const char *const rows[][2] = {
         {"\testimate", "95% interval ({intervals.resamples|resample})"},
@@ -41,8 +61,9 @@ static void print_estimates(hubtail_page *page, const json_t *tree)
     if (hubtail_has(tree, "power_law.xmax"))
         hubtail_add_row(table, tree, "xmax\t{power_law.xmax:7}");
     hubtail_print_heading(page, NULL,
-                          hubtail_has(tree, "power_law.discrete") ? "Discrete power law"
-                                                                  : "Continuous power law");
+                          hubtail_has(tree, "power_law.discrete")
+                              ? "Classic fit: a discrete power law"
+                              : "Classic fit: a continuous power law");
     hubtail_print_rows(page, table, "lrl");
     if (resampled && !fixed) {
         hubtail_print_gap(page);
@@ -75,7 +96,7 @@ const char *hubtail_p_value_pattern(const json_t *test)
 
 static void print_test(hubtail_page *page, const json_t *tree)
 {
-    hubtail_print_heading(page, NULL, "Goodness of fit");
+    hubtail_print_heading(page, NULL, "Classic goodness of fit");
     hubtail_print_paragraph(page, tree, "KS distance {power_law.ks:3}");
     hubtail_print_paragraph(page, tree,
                             hubtail_p_value_pattern(hubtail_get(tree, "goodness_of_fit")));
@@ -115,7 +136,7 @@ static void print_alternatives(hubtail_page *page, const json_t *tree)
     {
         add_alternative(table, name, fit);
     }
-    hubtail_print_heading(page, NULL, "Alternatives on the same tail");
+    hubtail_print_heading(page, NULL, "Classic alternatives, on the same tail");
     hubtail_print_rows(page, table, "lrrrll");
     hubtail_print_gap(page);
     hubtail_print_paragraph(
@@ -131,6 +152,8 @@ void hubtail_print_fit(hubtail_page *page, const hubtail_report *report)
     hubtail_print_verdict(page, report->tree);
     print_data(page, report->tree);
     hubtail_print_family(page, report->tree);
+    hubtail_print_shifted(page, report->tree);
+    print_classic_verdict(page, report->tree);
     print_estimates(page, report->tree);
     print_test(page, report->tree);
     print_alternatives(page, report->tree);

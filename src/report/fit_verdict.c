@@ -1,9 +1,10 @@
-/* The verdict in words: the conclusion, then what each test showed or that it was not run. */
+/* The classic verdict in words: the conclusion, then what each test showed or that it was not run.
+ */
 #include <math.h>
 
 #include "report/fit.h"
 
-#define THE_TAIL "the tail of {power_law.n_tail|value} from {power_law.xmin:7}"
+#define THE_TAIL "the tail of {power_law.n_tail|value} from {power_law.xmin:7t}"
 
 static const char *const CONCLUSIONS[] = {
     [HUBTAIL_VERDICT_TOO_LITTLE_DATA] =
@@ -108,37 +109,7 @@ static void say_alternatives(GString *text, const hubtail_fit_result *result)
             hubtail_say(text, groups, sentences[i][1]);
 }
 
-/* The moment of order k is finite if the exponent is above k + 1. */
-static bool leaves_moment_open(const json_t *interval, int order)
-{
-    return hubtail_number_of(json_array_get(interval, 0)) <= order + 1 &&
-           hubtail_number_of(json_array_get(interval, 1)) > order + 1;
-}
-
-static void say_moments(GString *text, const json_t *tree)
-{
-    if (hubtail_has(tree, "power_law.xmax")) {
-        hubtail_say(text, tree,
-                    "The fitted tail ends at {power_law.xmax:7}, so it has a finite mean and a "
-                    "finite variance.");
-        return;
-    }
-    hubtail_say(text, tree,
-                hubtail_has(tree, "power_law.finite_variance")
-                    ? "The fitted tail has a finite mean and a finite variance."
-                : hubtail_has(tree, "power_law.finite_mean")
-                    ? "The fitted tail has a finite mean but an infinite variance."
-                    : "The fitted tail has an infinite mean and an infinite variance.");
-    const json_t *interval = hubtail_get(tree, "intervals.exponent");
-    bool mean = leaves_moment_open(interval, 1), variance = leaves_moment_open(interval, 2);
-    if (mean || variance)
-        g_string_append_printf(text, " The exponent's interval includes %s could be either.",
-                               !variance ? "2, so the mean"
-                               : !mean   ? "3, so the variance"
-                                         : "2 and 3, so each");
-}
-
-void hubtail_word_verdict(json_t *tree, const hubtail_fit_result *result)
+void hubtail_word_classic_verdict(json_t *tree, const hubtail_fit_result *result)
 {
     hubtail_verdict verdict = result->power_law_verdict;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -148,7 +119,5 @@ void hubtail_word_verdict(json_t *tree, const hubtail_fit_result *result)
         hubtail_say(text, tree, "That takes the largest value at the start of its bin.");
     hubtail_say(text, test, test_in_words(test));
     say_alternatives(text, result);
-    if (verdict >= HUBTAIL_VERDICT_PLAUSIBLE) /* or they say nothing of the data */
-        say_moments(text, tree);
-    hubtail_put_string(tree, "verdict.text", text->str);
+    hubtail_put_string(tree, "power_law.text", text->str);
 }

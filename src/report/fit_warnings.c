@@ -6,50 +6,18 @@
 /* With fewer, even the whole range of the estimates covers less than 95%. */
 enum { MIN_RESAMPLES = 39 };
 
-/* Of the exponent's interval, in standard errors: five times its width at a known xmin. */
-enum { UNSTABLE_WIDTH = 20 };
-
 static void warn_of_data(hubtail_report *report, const hubtail_fit_result *result)
 {
     hubtail_warn_if(report, "input.above_xmax",
                     "the tail leaves out {input.above_xmax|value} above xmax");
-    hubtail_warn_if(report, "power_law.tied",
-                    "the tail has {power_law.tied|tie}, which continuous data would not have: "
-                    "rounding raises the KS distance and lowers the p-value, so give coarsely "
-                    "rounded values --as bins");
+    hubtail_warn_if(report, "tail.top_coded",
+                    "the largest value, {power_law.largest:7t}, is so common that it looks like a "
+                    "cap: the shifted fit allows for that, and the classic analysis does not");
+    hubtail_warn_if(report, "tail.heaped",
+                    "the values are heaped at round numbers: the shifted fit allows for that, and "
+                    "the classic analysis does not");
     if (!isfinite(result->span))
         hubtail_warn(report, NULL, "the span, the largest value over xmin, is too large to hold");
-}
-
-/* The values that leave a tail full and long enough for a verdict are those up to the one
- * returned, which is 0 if there are none. */
-static double last_ample_xmin(const hubtail_histogram *histogram, const hubtail_fit_result *result)
-{
-    uint64_t n_tail = result->power_law.n_tail;
-    for (size_t i = result->power_law.first; i > 0 && histogram->values[i - 1] > 0; i--) {
-        n_tail += histogram->counts[i - 1];
-        if (n_tail >= HUBTAIL_MIN_TAIL &&
-            result->largest / histogram->values[i - 1] >= HUBTAIL_MIN_SPAN)
-            return histogram->values[i - 1];
-    }
-    return 0;
-}
-
-static void warn_of_sliver(hubtail_report *report, const hubtail_histogram *histogram,
-                           hubtail_interval allowed, const hubtail_fit_result *result)
-{
-    if (result->power_law.n_tail >= HUBTAIL_MIN_TAIL && result->span >= HUBTAIL_MIN_SPAN)
-        return;
-    double high = last_ample_xmin(histogram, result);
-    if (high == 0 || high < allowed.low || allowed.low == allowed.high)
-        return;
-    json_auto_t *values = json_copy(report->tree);
-    hubtail_put_number(values, "low", allowed.low);
-    hubtail_put_number(values, "high", high);
-    hubtail_warn(report, values,
-                 "the search for xmin retreated to a sliver of the data, the {power_law.n_tail} "
-                 "values from {power_law.xmin:7} to {power_law.largest:7}; to test a longer tail, "
-                 "limit it with --xmin LOW:HIGH, here --xmin {low:exact}:{high:exact}");
 }
 
 static void warn_of_bootstraps(hubtail_report *report, const hubtail_fit_result *result)
@@ -64,21 +32,15 @@ static void warn_of_bootstraps(hubtail_report *report, const hubtail_fit_result 
     if (fabs(test->p - HUBTAIL_SIGNIFICANCE) < margin && !test->by_bound &&
         result->power_law_verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
         hubtail_warn(report, NULL,
-                     "p is within Monte Carlo error of " SIGNIFICANCE_TEXT
-                     ", so another seed could change the verdict: raise --replicates");
+                     "the classic p is within Monte Carlo error of " SIGNIFICANCE_TEXT
+                     ", so another seed could change the classic verdict: raise --replicates");
     hubtail_warn_if(report, "intervals.failed",
                     "{intervals.failed|resample} could not be fitted, which leaves "
                     "{intervals.resamples} for the intervals");
-    hubtail_interval exponent = result->intervals.exponent, xmin = result->intervals.xmin;
-    if (exponent.high - exponent.low > UNSTABLE_WIDTH * result->power_law.se &&
-        xmin.low < xmin.high)
-        hubtail_warn(report, report->tree,
-                     "the choice of xmin is unstable: resamples start the tail anywhere from "
-                     "{intervals.xmin:7}, which is why the exponent's interval is wide");
     if (result->intervals.resamples < MIN_RESAMPLES)
         hubtail_warn_if(
             report, "intervals.resamples",
-            "with {intervals.resamples|resample}, the intervals cover less than 95% and "
+            "with {intervals.resamples|resample}, the classic intervals cover less than 95% and "
             "the exponent's sd means little or is undefined: raise --resamples");
 }
 
@@ -110,7 +72,8 @@ static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_optio
         hubtail_warn(report, families, "a continuous fit cannot be compared with {passed_over}");
     if (hubtail_has(families, "saturated"))
         hubtail_warn(report, families,
-                     "the tail has too few bins to tell a power law from {saturated}: two "
+                     "the tail has too few bins for the classic analysis to tell a power law from "
+                     "{saturated}: two "
                      "parameters fit any three bins");
     if (hubtail_has(families, "unbounded"))
         hubtail_warn(report, families,
@@ -121,11 +84,10 @@ static void warn_of_alternatives(hubtail_report *report, const hubtail_fit_optio
                      "the log-likelihood ratio against {overflowed} is too large to hold");
 }
 
-void hubtail_warn_of_fit(hubtail_report *report, const hubtail_histogram *histogram,
-                         const hubtail_fit_options *options, const hubtail_fit_result *result)
+void hubtail_warn_of_fit(hubtail_report *report, const hubtail_fit_options *options,
+                         const hubtail_fit_result *result)
 {
     warn_of_data(report, result);
-    warn_of_sliver(report, histogram, options->power_law.xmin, result);
     warn_of_bootstraps(report, result);
     warn_of_alternatives(report, options, result);
 }

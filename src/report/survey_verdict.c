@@ -101,10 +101,8 @@ static void word_verdict(json_t *row, json_t *leading, const hubtail_survey *sur
 void hubtail_describe_survey_verdict(json_t *row, const hubtail_survey *survey)
 {
     json_t *leading = describe_sequences(row, survey);
-    bool stands = survey->verdict == HUBTAIL_VERDICT_PLAUSIBLE ||
-                  survey->verdict == HUBTAIL_VERDICT_UNDECIDED;
     hubtail_put_string(row, "verdict", hubtail_verdict_name(survey->verdict));
-    if (stands) {
+    if (hubtail_verdict_gives_exponent(survey->verdict)) {
         hubtail_put_number(row, "exponent", survey->leading->fit.tail.exponent);
         hubtail_put_interval(row, "exponent_interval", survey->leading->fit.tail.interval);
     }

@@ -49,17 +49,32 @@ static void append_p_value(GString *text, const json_t *p)
         append_scalar(g_string_append(text, "p = "), p, 2, "-");
 }
 
+/* Of the number that starts at `from`. */
+static void trim_zeros(GString *text, size_t from)
+{
+    if (!strchr(text->str + from, '.'))
+        return;
+    size_t end = from + strcspn(text->str + from, "e"), kept = end;
+    while (text->str[kept - 1] == '0')
+        kept--;
+    kept -= text->str[kept - 1] == '.';
+    g_string_erase(text, (gssize)kept, (gssize)(end - kept));
+}
+
 static void append_field(GString *text, const json_t *tree, const char *field, size_t length)
 {
     g_autofree char *path = g_strndup(field, length);
     char *mark = path + strcspn(path, ":|"), kind = *mark;
     *mark = '\0';
     const json_t *value = hubtail_get(tree, path);
+    size_t from = text->len;
     if (kind == ':' && mark[1] == 'p')
         append_p_value(text, value);
     else
         append_value(text, value, kind == ':' ? (int)strtol(mark + 1, NULL, 10) : DEFAULT_DIGITS,
                      kind == ':' && strchr(mark + 1, 'i') ? "infinity" : "-");
+    if (kind == ':' && g_ascii_isdigit(mark[1]) && strchr(mark + 1, 't'))
+        trim_zeros(text, from);
     if (kind == '|')
         g_string_append_printf(text, " %s%s", mark + 1, hubtail_number_of(value) == 1 ? "" : "s");
 }

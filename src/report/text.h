@@ -2,6 +2,7 @@
  *
  *     {power_law.exponent}   2.721        a number has four significant digits,
  *     {power_law.ks:2}       0.017        or as many as asked for,
+ *     {tail.start:5t}        19.5         or at most so many, without zeros at the end,
  *     {seed:exact}           12345        or all, as one would type it
  *     {change.p:p}           p = 0.034    a p-value, or "p < 1e-10"
  *     {input.loops|loop}     3 loops      a count and its noun

@@ -95,6 +95,46 @@ hubtail_status hubtail_fitted_curve(const hubtail_fit_result *result,
     return status;
 }
 
+/* The share past x over the density at x. */
+static double scale_at(const hubtail_shifted_tail *tail, double x)
+{
+    return tail->scale + tail->xi * (x - tail->threshold);
+}
+
+double hubtail_shifted_slope(const hubtail_shifted_tail *tail, double x)
+{
+    double scale = scale_at(tail, x);
+    return scale / tail->scale > 0 ? (1 + tail->xi) * x / scale : NAN;
+}
+
+/* The share of the tail past x, were there no xmax. */
+static double shifted_share(const hubtail_shifted_tail *tail, double x)
+{
+    double y = (x - tail->threshold) / tail->scale;
+    return exp(tail->xi == 0 ? -y : -log1p(tail->xi * y) / tail->xi);
+}
+
+void hubtail_shifted_curve(const hubtail_fit_result *result, double grid, double end,
+                           hubtail_curve *curve)
+{
+    const hubtail_shifted_tail *tail = &result->tail;
+    bool discrete = result->power_law.discrete;
+    double first = tail->threshold + grid / 2;
+    double beyond = isinf(tail->end) ? 0 : shifted_share(tail, tail->end);
+    double weight = tail->n_tail / (double)result->n / (1 - beyond);
+    curve->size = hubtail_log_grid(discrete ? ceil(first) : first, fmin(end, tail->end), discrete,
+                                   HUBTAIL_CURVE_POINTS, curve->x);
+    for (size_t i = 0; i < curve->size; i++) {
+        double x = curve->x[i], share = shifted_share(tail, x - grid / 2);
+        curve->ccdf[i] = whole_ccdf(result, tail->n_tail, (share - beyond) / (1 - beyond));
+        /* Far out, the density is as good as the difference, which would lose its digits. */
+        curve->density[i] =
+            weight * (discrete && x < 1e6
+                          ? shifted_share(tail, x - 0.5) - shifted_share(tail, x + 0.5)
+                          : shifted_share(tail, x) / scale_at(tail, x));
+    }
+}
+
 void hubtail_fitted_band(const hubtail_fit_result *result, const hubtail_resampled_fits *fits,
                          double end, hubtail_curve *low, hubtail_curve *high)
 {

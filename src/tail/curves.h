@@ -35,6 +35,14 @@ hubtail_status hubtail_fitted_curve(const hubtail_fit_result *result,
                                     const hubtail_distribution *law, double end,
                                     hubtail_curve *curve, hubtail_error *err);
 
+/* Minus the slope of the shifted law's density at x, on log-log axes. NaN below its pole. */
+double hubtail_shifted_slope(const hubtail_shifted_tail *tail, double x);
+
+/* The result's shifted law from its threshold to `end`, scaled likewise. Values that are rounded to
+ * multiples of `grid` stand for all within half of that. */
+void hubtail_shifted_curve(const hubtail_fit_result *result, double grid, double end,
+                           hubtail_curve *curve);
+
 /* Pointwise 95% limits of the resamples' power laws, scaled likewise. One whose own xmin is larger
  * is continued down to the result's. The curves are empty if no resample could be fitted. */
 void hubtail_fitted_band(const hubtail_fit_result *result, const hubtail_resampled_fits *fits,

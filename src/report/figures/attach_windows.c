@@ -5,7 +5,7 @@
 #include "report/figures/attach.h"
 
 enum {
-    MOST_COURSES = HUBTAIL_NUM_STYLES - HUBTAIL_STYLE_RIVAL + 1,
+    MOST_COURSES = HUBTAIL_STYLE_SECOND_FIT - HUBTAIL_STYLE_RIVAL + 1,
     MOST_POINTS = 1500 /* which keeps an SVG under 300 KB */
 };
 

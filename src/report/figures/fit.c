@@ -7,6 +7,8 @@
 #include "core/search.h"
 #include "io/format_number.h"
 #include "report/figures/degrees.h"
+#include "report/fit.h"
+#include "tail/shifted/rounding.h"
 
 /* In the order of the legend. */
 static const struct {
@@ -70,8 +72,8 @@ static hubtail_status add_band(const hubtail_shape_figures *shape, const hubtail
     hubtail_curve low, high;
     hubtail_fitted_band(fit->result, own ? own : fits, tail_end(fit), &low, &high);
     hubtail_series band = {.kind = HUBTAIL_BAND,
-                           .label = "95% band",
-                           .style = HUBTAIL_STYLE_FIT,
+                           .label = "Classic 95% band",
+                           .style = HUBTAIL_STYLE_SECOND_FIT,
                            .size = low.size,
                            .x = low.x,
                            .low = low.ccdf,
@@ -81,8 +83,9 @@ static hubtail_status add_band(const hubtail_shape_figures *shape, const hubtail
     band.low = low.density;
     band.high = high.density;
     hubtail_series_add(shape->density, band);
-    hubtail_shape_explain(shape, "At each point the band holds 95% of the power laws fitted to "
-                                 "bootstrap resamples.");
+    hubtail_shape_explain(shape,
+                          "At each point the band holds 95% of the classic power laws fitted to "
+                          "bootstrap resamples.");
     return HUBTAIL_OK;
 }
 
@@ -98,22 +101,47 @@ static void add_law(const hubtail_shape_figures *shape, const hubtail_fit_parts 
 static void add_power_law(const hubtail_shape_figures *shape, const hubtail_fit_parts *fit)
 {
     const hubtail_power_law *law = &fit->result->power_law;
-    g_autofree char *label = with_number("Power law, exponent ", law->exponent);
+    g_autofree char *label = with_number("Classic power law, exponent ", law->exponent);
     add_law(shape, fit,
             &(hubtail_distribution){.family = HUBTAIL_POWER_LAW,
                                     .discrete = law->discrete,
                                     .xmin = law->xmin,
                                     .xmax = law->xmax,
                                     .parameters = {law->exponent}},
-            label, HUBTAIL_STYLE_FIT);
+            label, HUBTAIL_STYLE_SECOND_FIT);
 }
 
-static void explain_laws(const hubtail_shape_figures *shape, const hubtail_power_law *law)
+static void add_shifted(const hubtail_shape_figures *shape, const hubtail_fit_parts *fit)
 {
-    g_autofree char *start = with_number("Laws are fitted to the tail from xmin = ", law->xmin);
-    g_autofree char *sentence =
-        g_strconcat(start, " by maximum likelihood, and scaled by its share of the sample.", NULL);
-    hubtail_shape_explain(shape, sentence);
+    const hubtail_shifted_tail *tail = &fit->result->tail;
+    if (tail->verdict == HUBTAIL_VERDICT_TOO_LITTLE_DATA)
+        return;
+    const hubtail_sample_input *sample = fit->sample;
+    double grid =
+        sample->bins ? sample->bins->discrete : hubtail_rounding_find(sample->histogram).grid;
+    hubtail_curve curve;
+    hubtail_shifted_curve(fit->result, grid, tail_end(fit), &curve);
+    g_autofree char *label = with_number("Shifted power law, exponent ", tail->exponent);
+    hubtail_shape_curve(shape, &curve,
+                        isinf(tail->exponent) ? "Shifted law, at its exponential limit"
+                        : hubtail_verdict_gives_exponent(tail->verdict) ? label
+                                                                        : "Shifted power law",
+                        HUBTAIL_STYLE_FIT);
+}
+
+static void explain_laws(const hubtail_shape_figures *shape, const hubtail_fit_result *result)
+{
+    json_auto_t *values = json_object();
+    hubtail_put_number(values, "threshold", result->tail.threshold);
+    hubtail_put_number(values, "xmin", result->power_law.xmin);
+    g_autoptr(GString) text = g_string_new(NULL);
+    hubtail_say_if(
+        text, values, "threshold",
+        "The shifted power law, on which the verdict rests, is fitted above {threshold:5t}.");
+    hubtail_say(text, values,
+                "The classic power law and its alternatives are fitted from xmin = {xmin:7t}. Each "
+                "law is scaled by its tail's share of the sample.");
+    hubtail_shape_explain(shape, text->str);
 }
 
 static void add_alternatives(const hubtail_shape_figures *shape, const hubtail_fit_parts *fit)
@@ -171,13 +199,14 @@ static hubtail_status add_shape(hubtail_report *report, const hubtail_fit_parts 
     hubtail_status status = hubtail_shape_data(&shape, fit->sample, 0, run, err);
     if (status != HUBTAIL_OK)
         return status;
-    explain_laws(&shape, &fit->result->power_law);
+    explain_laws(&shape, fit->result);
     status = add_band(&shape, fit, run, err);
     if (fit->options->family == HUBTAIL_POWER_LAW)
         add_alternatives(&shape, fit);
     else
         add_family(&shape, fit);
     add_power_law(&shape, fit); /* over the rivals, which often lie on it */
+    add_shifted(&shape, fit);
     if (status == HUBTAIL_OK && fit->options->growth_model)
         status = add_growth(&shape, fit->result, err);
     return status == HUBTAIL_OK && noun ? hubtail_shape_poisson(&shape, err) : status;

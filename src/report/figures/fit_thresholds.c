@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "report/figures/fit.h"
+#include "report/fit.h"
 #include "tail/profile.h"
 
 enum {
@@ -16,11 +17,28 @@ static void add_mark(hubtail_figure *figure, const char *label, double x, double
         (hubtail_series){.kind = HUBTAIL_MARKS, .label = label, .size = 1, .x = &x, .y = &y});
 }
 
-/* Holds `chosen`, and each y whose tail is steady. Its ends are equal if no tail is. */
-static hubtail_interval steady_range(const double *y, const double *tail, size_t size,
-                                     double chosen)
+/* NaN unless the verdict quotes a finite exponent. */
+static double shifted_exponent(const hubtail_fit_result *result)
 {
-    hubtail_interval range = {chosen, chosen};
+    const hubtail_shifted_tail *tail = &result->tail;
+    return hubtail_verdict_gives_exponent(tail->verdict) && isfinite(tail->exponent)
+               ? tail->exponent
+               : NAN;
+}
+
+/* Draws nothing at NaN. */
+static void add_level(hubtail_figure *figure, const char *label, unsigned style, double y)
+{
+    hubtail_series_add(
+        figure, (hubtail_series){
+                    .kind = HUBTAIL_RULES, .label = label, .style = style, .size = 1, .y = &y});
+}
+
+/* Holds `chosen`, `level` unless it is NaN, and each y whose tail is steady. */
+static hubtail_interval steady_range(const double *y, const double *tail, size_t size,
+                                     double chosen, double level)
+{
+    hubtail_interval range = {fmin(chosen, level), fmax(chosen, level)};
     for (size_t i = 0; i < size; i++)
         if (tail[i] >= STEADY_TAIL)
             range = (hubtail_interval){fmin(range.low, y[i]), fmax(range.high, y[i])};
@@ -58,23 +76,26 @@ hubtail_status hubtail_scan_figures(hubtail_report *report, const hubtail_fit_pa
     hubtail_axis x = {.label = "Start of the tail, xmin", .scale = HUBTAIL_LOG};
     hubtail_figure distance = {
         .name = "scan-ks",
-        .title = "Choice of xmin",
+        .title = "Choice of the classic xmin",
         .caption = "The Kolmogorov–Smirnov distance between the tail and its fitted power law, "
                    "against the start of the tail. The chosen xmin has the least distance.",
         .x = x,
         .y = {.label = "KS distance", .scale = HUBTAIL_LOG}};
     add_scan(hubtail_figure_add(report, distance), &profile, profile.ks, law->xmin, law->ks);
+    double shifted = shifted_exponent(fit->result);
     hubtail_figure exponent = {
         .name = "scan-exponent",
         .title = "Stability of the exponent",
-        .caption = "The maximum-likelihood exponent against the start of the tail. Under a power "
-                   "law it stays level past the chosen xmin, until few values are left.",
+        .caption = "The classic exponent against the start of the tail. Under a pure power "
+                   "law it stays level past the chosen xmin, until few values are left. Under a "
+                   "shifted one it drifts towards that law's exponent.",
         .x = x,
         .y = {.label = "Exponent",
-              .range =
-                  steady_range(profile.exponent, profile.n_tail, profile.size, law->exponent)}};
-    add_scan(hubtail_figure_add(report, exponent), &profile, profile.exponent, law->xmin,
-             law->exponent);
+              .range = steady_range(profile.exponent, profile.n_tail, profile.size, law->exponent,
+                                    shifted)}};
+    hubtail_figure *figure = hubtail_figure_add(report, exponent);
+    add_scan(figure, &profile, profile.exponent, law->xmin, law->exponent);
+    add_level(figure, "Shifted power law", HUBTAIL_STYLE_FIT, shifted);
     return HUBTAIL_OK;
 }
 
@@ -139,24 +160,22 @@ hubtail_status hubtail_hill_figure(hubtail_report *report, const hubtail_fit_par
         return status;
     const hubtail_power_law *law = &fit->result->power_law;
     double fitted = isinf(law->xmax) ? 1 / (law->exponent - 1) : NAN;
+    double shifted = isinf(law->xmax) ? 1 / (shifted_exponent(fit->result) - 1) : NAN;
     g_autofree char *caption = g_strconcat(
         "The extreme value index ξ = 1 / (exponent − 1), estimated from the largest values, "
         "against how many are used. A power-law tail gives a level stretch above 0.",
         fit->sample->histogram->integers ? " Uniform noise of ±1/2 breaks the ties." : "", NULL);
     hubtail_figure *figure = hubtail_figure_add(
-        report, (hubtail_figure){
-                    .name = "hill",
-                    .title = "Hill plot",
-                    .caption = caption,
-                    .x = {.label = "Number of largest values", .scale = HUBTAIL_LOG},
-                    .y = {.label = "ξ = 1 / (exponent − 1)",
-                          .range = index_range(&curves[0], &fit->result->tail_index, fitted)}});
+        report, (hubtail_figure){.name = "hill",
+                                 .title = "Hill plot",
+                                 .caption = caption,
+                                 .x = {.label = "Number of largest values", .scale = HUBTAIL_LOG},
+                                 .y = {.label = "ξ = 1 / (exponent − 1)",
+                                       .range = index_range(&curves[0], &fit->result->tail_index,
+                                                            fmax(fitted, shifted))}});
     add_estimators(figure, curves, count);
-    hubtail_series_add(figure, (hubtail_series){.kind = HUBTAIL_RULES,
-                                                .label = "Fitted power law",
-                                                .style = HUBTAIL_STYLE_FIT,
-                                                .size = 1,
-                                                .y = &fitted});
+    add_level(figure, "Classic power law", HUBTAIL_STYLE_SECOND_FIT, fitted);
+    add_level(figure, "Shifted power law", HUBTAIL_STYLE_FIT, shifted);
     if (all)
         add_thresholds(figure, &fit->result->tail_index);
     return HUBTAIL_OK;

@@ -22,6 +22,49 @@ static void say_sample(GString *text, const json_t *tree)
                 "repeated edges.");
 }
 
+static void say_shifted_limits(GString *text, const json_t *tree)
+{
+    const json_t *allowed = hubtail_get(tree, "options.xmin");
+    json_t *low = json_array_get(allowed, 0), *high = json_array_get(allowed, 1);
+    json_auto_t *ends = json_pack("{s:O, s:O}", "low", low, "high", high);
+    hubtail_say_if(text, ends, "low", "Values under {low:7t} were left out.");
+    hubtail_say_if(text, tree, "options.xmax", "The law was truncated at {options.xmax:7t}.");
+    if (json_equal(low, high)) {
+        hubtail_say(text, tree, "The threshold was fixed at {tail.threshold:5t}.");
+        return;
+    }
+    hubtail_say(text, tree,
+                "The law's start, {tail.start:5t}, was chosen among the cells' edges by "
+                "chi-squared tests of the deviance.");
+    hubtail_say_if(text, ends, "high", "No edge above {high:7t} was tried.");
+    if (hubtail_number_at(tree, "tail.threshold") > hubtail_number_at(tree, "tail.start"))
+        hubtail_say(text, tree,
+                    "The threshold was set higher, at {tail.threshold:5t}, to lessen the bias from "
+                    "the body of the distribution.");
+}
+
+static void say_shifted(GString *text, const json_t *tree)
+{
+    if (hubtail_is(tree, "verdict.code", "too_little_data")) {
+        hubtail_say(text, tree, "They were too few, or too coarse, to fit a shifted power law.");
+        return;
+    }
+    hubtail_say(text, tree,
+                "We fitted a shifted power law (a generalized Pareto law), whose density falls as "
+                "(x + shift)^-exponent, by maximum likelihood on the counts in cells that hold "
+                "ever fewer values towards the top.");
+    hubtail_say_if(text, tree, "tail.heaped",
+                   "As the values were heaped, the cells' edges were put between round numbers.");
+    say_shifted_limits(text, tree);
+    hubtail_say(
+        text, tree,
+        "The exponent and its 95% profile-likelihood interval come from the {tail.n_tail:9t} "
+        "values above {tail.threshold:5t}, in {tail.cells|cell}. The verdict rests on the "
+        "chi-squared tests, "
+        "on a likelihood-ratio test against an exponential tail, and on the deviances of "
+        "lognormal, Weibull and exponentially tapered tails on the same cells.");
+}
+
 static void say_xmin(GString *text, const json_t *tree)
 {
     const json_t *allowed = hubtail_get(tree, "options.xmin");
@@ -40,8 +83,9 @@ static void say_xmin(GString *text, const json_t *tree)
 static void say_power_law(GString *text, const json_t *tree)
 {
     hubtail_say(text, tree,
-                hubtail_has(tree, "power_law.discrete") ? "We fitted a discrete"
-                                                        : "We fitted a continuous");
+                hubtail_has(tree, "power_law.discrete")
+                    ? "For the classic analysis, we fitted a discrete"
+                    : "For the classic analysis, we fitted a continuous");
     hubtail_say(text, tree, "power law to the tail by maximum likelihood, following");
     hubtail_say(text, tree,
                 hubtail_has(tree, "input.bins") ? "Virkar and Clauset (2014) for binned data."
@@ -53,7 +97,7 @@ static void say_power_law(GString *text, const json_t *tree)
                     "The KS distance compared the law with each value's rank, on one side of each "
                     "step.");
     hubtail_say_if(text, tree, "intervals.resamples",
-                   "The 95% intervals come from {intervals.resamples|bootstrap resample}, each "
+                   "Its 95% intervals come from {intervals.resamples|bootstrap resample}, each "
                    "fitted in the same way.");
     if (hubtail_has(tree, "intervals.resamples") && !hubtail_has(tree, "input.bins"))
         hubtail_say(
@@ -109,6 +153,7 @@ static void say_fit(GString *text, const json_t *tree)
 {
     say_sample(text, tree);
     hubtail_say_family_method(text, tree);
+    say_shifted(text, tree);
     say_power_law(text, tree);
     say_test(text, tree);
     say_alternatives(text, tree);
