@@ -23,7 +23,7 @@ def rows(bench: Bench, n: int, discrete: bool) -> Iterator[Row]:
         ours = bench.measure(hubtail("fit", path, "--family", name, "--json"))
         family = json.loads(ours.output)["family"]
         wrong = name == "lognormal" and abs(family["parameters"]["sigma"] - SIGMA) > 0.1
-        note = f"{family['n_tail']:,} in the tail, {family['verdict']}"
+        note = f"{family['n_tail']:,} in the tail, {family['verdict']['code']}"
         yield Row(name, ours, note=note, fault=f"{family['parameters']}" if wrong else "")
 
 

@@ -22,7 +22,7 @@ typedef struct {
     double limit_exponent;
 } hubtail_alternative;
 
-/* How an alternative stands against the power law. */
+/* How an alternative stands against the main model. */
 typedef enum {
     HUBTAIL_STANDING_NOT_TESTED,
     HUBTAIL_STANDING_NO_RIVAL, /* it has a power-law tail itself: Yule, or a fit at the limit */

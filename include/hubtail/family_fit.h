@@ -8,6 +8,7 @@
 HUBTAIL_BEGIN_API
 
 #define HUBTAIL_FAMILY_CANDIDATES 24 /* the most values that a search tries as xmin */
+#define HUBTAIL_FAMILY_LEAD 3        /* in log-likelihood, by which one law beats another */
 
 typedef struct {
     /* Each parameter's holds the middle 95% of the resamples and its 95% profile interval at xmin.
@@ -20,7 +21,12 @@ typedef struct {
 typedef struct {
     hubtail_alternative fit;     /* at the xmin of least KS distance, and against `power_law` */
     hubtail_power_law power_law; /* on the same tail, whose n_tail and place it also gives */
-    hubtail_standing standing;   /* of the family against that power law */
+    /* By family, for the power law and those in `compare`, all fitted to this tail. */
+    struct {
+        double ratio;              /* the main family's log-likelihood less the rival's */
+        hubtail_standing standing; /* no rival only at the power-law limit */
+    } rivals[HUBTAIL_NUM_FAMILIES];
+    bool retreated; /* the tail has under a tenth of the values that it might have had */
     /* The law to evaluate or to sample: fit.distribution, or at the power-law limit one that has
      * the limit's densities. */
     hubtail_distribution law;
@@ -29,10 +35,10 @@ typedef struct {
     double ks;                               /* the supremum, whatever the options' `ks` */
     hubtail_goodness_of_fit goodness_of_fit; /* p is NaN if skipped */
     hubtail_family_intervals intervals;      /* NaN if skipped */
-    /* The first that applies of: too little data; rejected; a short tail, where the search kept
-     * under a tenth of the values and they span under HUBTAIL_MIN_SPAN; alternative, where the
-     * power law is better or is the limit; supported, where the family passed the test and is
-     * better than the power law; plausible. */
+    /* The first that applies of: too little data; rejected; a short tail, where it has retreated
+     * and spans under HUBTAIL_MIN_SPAN; alternative, where a rival is better or the fit is at the
+     * limit; plausible, where a test was skipped or a rival that does not contain the family is
+     * undecided; supported. */
     hubtail_verdict verdict;
 } hubtail_family_fit;
 

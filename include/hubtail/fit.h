@@ -44,10 +44,9 @@ typedef struct {
      * draws no replicate or resample itself, and gives the same result. */
     const hubtail_bootstrap_part *drawn;
     /* HUBTAIL_POWER_LAW, or another family to fit as the main model, with the same range of xmin,
-     * xmax, binning, replicates and resamples. Not the Poisson, and not for bins. */
+     * xmax, binning and rivals. Not the Poisson, and not for bins. */
     hubtail_family family;
-    /* 400 and 200: the most replicates and resamples that the family takes, as its fits cost more.
-     */
+    /* 400 and 200, as its fits cost more. It takes no more than `replicates` and `resamples`. */
     uint64_t family_replicates, family_resamples;
 } hubtail_fit_options;
 

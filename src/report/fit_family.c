@@ -4,20 +4,20 @@
 
 #include "report/fit.h"
 
-#define THE_TAIL "the tail of {n_tail|value} from {xmin:7}"
+#define THE_TAIL "For the tail of {n_tail|value} from {xmin:7} up, "
+#define LEAD_TEXT G_STRINGIFY(HUBTAIL_FAMILY_LEAD)
 
 static const char *const CONCLUSIONS[] = {
     [HUBTAIL_VERDICT_TOO_LITTLE_DATA] =
         "There is too little data to judge {words}: the tail has {n_tail|value}, {distinct} of "
         "them distinct.",
-    [HUBTAIL_VERDICT_REJECTED] = "For " THE_TAIL " up, {words} is rejected.",
+    [HUBTAIL_VERDICT_REJECTED] = THE_TAIL "{words} is rejected.",
     [HUBTAIL_VERDICT_SHORT_TAIL] =
         "The tail is too short to judge {words}: it has only the last {n_tail|value}, from "
         "{xmin:7} up, and most laws pass over so narrow a range.",
-    [HUBTAIL_VERDICT_ALTERNATIVE] = "For " THE_TAIL " up, {words} gives way to a pure power law.",
-    [HUBTAIL_VERDICT_PLAUSIBLE] = "For " THE_TAIL " up, {words} is plausible.",
-    [HUBTAIL_VERDICT_SUPPORTED] =
-        "For " THE_TAIL " up, {words} is supported, though other families may fit as well.",
+    [HUBTAIL_VERDICT_ALTERNATIVE] = THE_TAIL "{words} gives way to another law.",
+    [HUBTAIL_VERDICT_PLAUSIBLE] = THE_TAIL "{words} is plausible, but not established.",
+    [HUBTAIL_VERDICT_SUPPORTED] = THE_TAIL "{words} is supported, though no test can prove it.",
 };
 
 static void describe_intervals(json_t *tree, const hubtail_family_fit *result)
@@ -31,13 +31,18 @@ static void describe_intervals(json_t *tree, const hubtail_family_fit *result)
     hubtail_put_count(tree, "failed", result->intervals.failed);
 }
 
-static void describe_comparison(json_t *tree, const hubtail_family_fit *result)
+static void describe_rivals(json_t *tree, const hubtail_family_fit *result)
 {
-    hubtail_put_number(tree, "exponent", result->power_law.exponent);
-    hubtail_put_number(tree, "ratio", result->fit.ratio);
-    hubtail_put_number(tree, "z", result->fit.z);
-    hubtail_put_number(tree, "p", result->fit.p);
-    hubtail_put_string(tree, "standing", hubtail_standing_name(result->standing));
+    for (hubtail_family family = 0; family < HUBTAIL_NUM_FAMILIES; family++) {
+        if (result->rivals[family].standing == HUBTAIL_STANDING_NOT_TESTED)
+            continue;
+        json_t *rival = hubtail_put(tree, hubtail_family_name(family), json_object());
+        hubtail_put_number(rival, "ratio", result->rivals[family].ratio);
+        hubtail_put_string(rival, "standing",
+                           hubtail_standing_name(result->rivals[family].standing));
+    }
+    hubtail_put_number(tree, "power_law.exponent", result->power_law.exponent);
+    hubtail_put_number(tree, "power_law.p", result->fit.p);
 }
 
 static void describe_fit(json_t *tree, const hubtail_family_fit *result)
@@ -58,8 +63,8 @@ static void describe_fit(json_t *tree, const hubtail_family_fit *result)
     describe_intervals(hubtail_put(tree, "intervals", json_object()), result);
     hubtail_describe_test(hubtail_put(tree, "goodness_of_fit", json_object()),
                           &result->goodness_of_fit);
-    describe_comparison(hubtail_put(tree, "against_power_law", json_object()), result);
-    hubtail_put_string(tree, "verdict", hubtail_verdict_name(result->verdict));
+    describe_rivals(hubtail_put(tree, "rivals", json_object()), result);
+    hubtail_put_string(tree, "verdict.code", hubtail_verdict_name(result->verdict));
 }
 
 /* A parameter's interval, in which a null end is infinite. */
@@ -103,20 +108,17 @@ static const char *test_in_words(double p)
                : "The goodness-of-fit test does not reject it (p = {p:2}).";
 }
 
-static const char *standing_in_words(hubtail_standing standing)
+static void say_rivals(GString *text, const hubtail_family_fit *result)
 {
-    switch (standing) {
-    case HUBTAIL_STANDING_BETTER:
-        return "On that tail it fits better than a pure power law ({p:p}).";
-    case HUBTAIL_STANDING_WORSE:
-        return "On that tail it fits worse than a pure power law of exponent {exponent:3} ({p:p}).";
-    case HUBTAIL_STANDING_UNDECIDED:
-        return "On that tail the data cannot tell it from a pure power law of exponent "
-               "{exponent:3}.";
-    default:
-        return "It has a power-law tail itself. On that tail, a pure power law's log-likelihood "
-               "less its own is {ratio:3} ({p:p}).";
-    }
+    json_auto_t *lists = json_object();
+    for (hubtail_family family = 0; family < HUBTAIL_NUM_FAMILIES; family++)
+        if (result->rivals[family].standing != HUBTAIL_STANDING_NOT_TESTED &&
+            !(family == HUBTAIL_POWER_LAW && result->fit.at_power_law_limit))
+            hubtail_list_family(lists, hubtail_standing_name(result->rivals[family].standing),
+                                family);
+    hubtail_say_if(text, lists, "better", "It fits that tail worse than {better}.");
+    hubtail_say_if(text, lists, "worse", "It fits better than {worse}.");
+    hubtail_say_if(text, lists, "undecided", "The data cannot tell it from {undecided}.");
 }
 
 static void say_verdict(GString *text, json_t *family, const hubtail_family_fit *result)
@@ -127,38 +129,40 @@ static void say_verdict(GString *text, json_t *family, const hubtail_family_fit 
     hubtail_say(text, values, CONCLUSIONS[result->verdict]);
     hubtail_say(text, hubtail_get(family, "goodness_of_fit"),
                 test_in_words(result->goodness_of_fit.p));
-    if (result->fit.at_power_law_limit) {
+    if (result->fit.at_power_law_limit)
         hubtail_say(text, family,
                     "Its best fit lies at the limit where it becomes a power law, of exponent "
                     "{limit_exponent:3}.");
-        return;
-    }
-    say_parameters(text, family);
-    hubtail_say(text, hubtail_get(family, "against_power_law"),
-                standing_in_words(result->standing));
-}
-
-void hubtail_describe_family(hubtail_report *report, const hubtail_family_fit *result)
-{
-    json_t *tree = report->tree, *family = hubtail_put(tree, "family", json_object());
-    describe_fit(family, result);
-    hubtail_warn_if(report, "family.goodness_of_fit.failed",
-                    "The family's p-value leaves out {family.goodness_of_fit.failed|replicate} "
-                    "that could not be fitted.");
-    hubtail_warn_if(report, "family.intervals.failed",
-                    "The family's intervals leave out {family.intervals.failed|resample} that "
-                    "could not be fitted.");
-    g_autoptr(GString) text = g_string_new(NULL);
-    say_verdict(text, family, result);
-    hubtail_say(text, tree,
-                "The rest concerns the power law, on a tail of its own. {verdict.text}");
-    hubtail_put_string(tree, "verdict.text", text->str);
+    else
+        say_parameters(text, family);
+    if (result->verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
+        say_rivals(text, result);
 }
 
 static bool xmin_is_fixed(const json_t *tree)
 {
     const json_t *allowed = hubtail_get(tree, "options.xmin");
     return json_equal(json_array_get(allowed, 0), json_array_get(allowed, 1));
+}
+
+void hubtail_describe_family(hubtail_report *report, const hubtail_family_fit *result)
+{
+    json_t *family = hubtail_put(report->tree, "family", json_object());
+    describe_fit(family, result);
+    g_autoptr(GString) text = g_string_new(NULL);
+    say_verdict(text, family, result);
+    hubtail_put_string(family, "verdict.text", text->str);
+    if (result->retreated && !xmin_is_fixed(report->tree))
+        hubtail_warn(report, report->tree,
+                     "The family's search kept only the largest {family.n_tail} of {input.n} "
+                     "values, and a wrong family often fits so small a part. To test it on more, "
+                     "give a lower --xmin.");
+    hubtail_warn_if(report, "family.goodness_of_fit.failed",
+                    "The family's p-value leaves out {family.goodness_of_fit.failed|replicate} "
+                    "that could not be fitted.");
+    hubtail_warn_if(report, "family.intervals.failed",
+                    "The family's intervals leave out {family.intervals.failed|resample} that "
+                    "could not be fitted.");
 }
 
 static void add_estimate(GString *table, const json_t *family, const char *estimate,
@@ -191,6 +195,26 @@ static void print_estimates(hubtail_page *page, const json_t *family, bool fixed
     hubtail_print_rows(page, table, "lrl");
 }
 
+static void print_rivals(hubtail_page *page, const json_t *family)
+{
+    g_autoptr(GString) table = g_string_new("\tratio\tstanding");
+    const char *name;
+    json_t *rival;
+    json_object_foreach(hubtail_get(family, "rivals"), name, rival)
+    {
+        g_autofree char *row = g_strconcat(name, "\t{ratio:3}\t{standing}", NULL);
+        hubtail_add_row(table, rival, row);
+    }
+    g_strdelimit(table->str, "_", ' ');
+    hubtail_print_heading(page, NULL, "Rivals on the main model's tail");
+    hubtail_print_rows(page, table, "lrl");
+    hubtail_print_gap(page);
+    hubtail_print_paragraph(page, hubtail_get(family, "rivals.power_law"),
+                            "A negative log-likelihood ratio favours the rival. It counts if its "
+                            "size is over " LEAD_TEXT ". The power law has exponent {exponent} "
+                            "here, and its ratio has {p:p}.");
+}
+
 void hubtail_print_family(hubtail_page *page, const json_t *tree)
 {
     if (!hubtail_has(tree, "family"))
@@ -203,10 +227,7 @@ void hubtail_print_family(hubtail_page *page, const json_t *tree)
     hubtail_print_paragraph(page, family, "KS distance {ks:3}");
     hubtail_print_paragraph(page, family,
                             hubtail_p_value_pattern(hubtail_get(family, "goodness_of_fit")));
-    if (!hubtail_has(family, "at_power_law_limit"))
-        hubtail_print_paragraph(page, hubtail_get(family, "against_power_law"),
-                                "A power law on this tail: exponent {exponent}, log-likelihood "
-                                "ratio {ratio:3}, {p:p}");
+    print_rivals(page, family);
 }
 
 void hubtail_say_family_method(GString *text, const json_t *tree)
@@ -228,4 +249,7 @@ void hubtail_say_family_method(GString *text, const json_t *tree)
                    "Its 95% intervals come from {intervals.resamples|bootstrap resample}.");
     if (hubtail_has(family, "intervals.resamples") && !hubtail_has(family, "at_power_law_limit"))
         hubtail_say(text, family, "They were widened, if need be, to hold the profile intervals.");
+    hubtail_say(text, family,
+                "Other laws were fitted to the same values, and one law counted as better than "
+                "another if its log-likelihood was over " LEAD_TEXT " higher.");
 }

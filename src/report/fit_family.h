@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 
-/* Adds `family` and its warnings to a finished report, and starts verdict.text with its words. */
+/* Adds `family` and its warnings to the report of a fit. */
 void hubtail_describe_family(hubtail_report *report, const hubtail_family_fit *result);
 
 /* These do nothing unless the tree has a family. */

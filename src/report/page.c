@@ -27,16 +27,26 @@ void hubtail_print_gap(hubtail_page *page)
     page->medium->gap(page);
 }
 
+static void print_verdict(hubtail_page *page, const json_t *tree, const char *pattern)
+{
+    g_autoptr(GString) heading = g_string_new(NULL);
+    hubtail_fill(heading, tree, pattern);
+    hubtail_print_heading(page, NULL, g_strdelimit(heading->str, "_", ' '));
+    hubtail_print_paragraph(page, tree, "{verdict.text}");
+}
+
 void hubtail_print_verdict(hubtail_page *page, const json_t *tree)
 {
     if (page->has_verdict)
         return;
     page->has_verdict = true;
-    g_autoptr(GString) heading = g_string_new("Verdict:");
-    hubtail_say_if(heading, tree, "family", "{family.name} {family.verdict}; power law");
-    hubtail_say(heading, tree, "{verdict.code}");
-    hubtail_print_heading(page, NULL, g_strdelimit(heading->str, "_", ' '));
-    hubtail_print_paragraph(page, tree, "{verdict.text}");
+    const json_t *family = hubtail_get(tree, "family");
+    if (json_is_object(family)) {
+        print_verdict(page, family, "Verdict on the {name} family: {verdict.code}");
+        print_verdict(page, tree, "Verdict on the power law: {verdict.code}");
+    } else {
+        print_verdict(page, tree, "Verdict: {verdict.code}");
+    }
 }
 
 void hubtail_print_rows(hubtail_page *page, const GString *rows, const char *alignment)

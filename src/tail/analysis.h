@@ -7,7 +7,8 @@
 /* A result in which everything is skipped. */
 hubtail_fit_result hubtail_analysis_begin(void);
 
-hubtail_standing hubtail_standing_of(hubtail_family family, const hubtail_alternative *alternative);
+/* Whether a family is an alternative to the power law for such values. */
+bool hubtail_is_alternative(hubtail_family family, bool discrete);
 
 /* Does for `data` what hubtail_alternative_fit() does for a histogram. */
 typedef hubtail_status hubtail_comparison(const void *data, const hubtail_power_law *fit,

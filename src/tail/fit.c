@@ -25,13 +25,13 @@ const char *hubtail_verdict_name(hubtail_verdict verdict)
     return (unsigned)verdict <= HUBTAIL_VERDICT_UNDECIDED ? names[verdict] : NULL;
 }
 
-static bool applies(hubtail_family family, bool discrete)
+bool hubtail_is_alternative(hubtail_family family, bool discrete)
 {
     return family != HUBTAIL_POWER_LAW &&
            (discrete || (family != HUBTAIL_POISSON && family != HUBTAIL_YULE));
 }
 
-hubtail_standing hubtail_standing_of(hubtail_family family, const hubtail_alternative *alternative)
+static hubtail_standing standing_of(hubtail_family family, const hubtail_alternative *alternative)
 {
     if (family == HUBTAIL_YULE || alternative->at_power_law_limit)
         return HUBTAIL_STANDING_NO_RIVAL;
@@ -60,7 +60,7 @@ static hubtail_status compare_with(hubtail_comparison *compare, const void *data
         .limit_exponent = NAN};
     hubtail_status status = compare(data, fit, family, binning, run, alternative, err);
     result->standing[family] =
-        status == HUBTAIL_OK ? hubtail_standing_of(family, alternative) : HUBTAIL_STANDING_FAILED;
+        status == HUBTAIL_OK ? standing_of(family, alternative) : HUBTAIL_STANDING_FAILED;
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }
 
@@ -82,7 +82,8 @@ static hubtail_verdict verdict_of(const hubtail_fit_result *result)
         open |= standing == HUBTAIL_STANDING_UNDECIDED && family != HUBTAIL_CUTOFF;
         bool untested =
             standing == HUBTAIL_STANDING_NOT_TESTED || standing == HUBTAIL_STANDING_FAILED;
-        open |= untested && family != HUBTAIL_YULE && applies(family, result->power_law.discrete);
+        open |= untested && family != HUBTAIL_YULE &&
+                hubtail_is_alternative(family, result->power_law.discrete);
     }
     return open ? HUBTAIL_VERDICT_PLAUSIBLE : HUBTAIL_VERDICT_SUPPORTED;
 }
@@ -119,7 +120,7 @@ hubtail_status hubtail_analysis_finish(const hubtail_histogram *histogram,
 {
     hubtail_status status = HUBTAIL_OK;
     for (hubtail_family family = 0; status == HUBTAIL_OK && family < HUBTAIL_NUM_FAMILIES; family++)
-        if (options->compare[family] && applies(family, result->power_law.discrete))
+        if (options->compare[family] && hubtail_is_alternative(family, result->power_law.discrete))
             status = compare_with(compare, data, family, options->binning, run, result, err);
     describe_tail(histogram, result);
     result->power_law_verdict = verdict_of(result);

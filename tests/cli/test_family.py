@@ -67,8 +67,9 @@ def test_a_fixed_xmin_gives_the_reference_fit(hubtail, data, row):
     family = hubtail.json(*arguments, *options)["family"]
 
     assert family["loglik"] == approx(float(row["loglik"]), rel=1e-8)
-    assert family["against_power_law"]["ratio"] == approx(float(row["ratio"]), rel=1e-6, abs=1e-9)
-    assert family["against_power_law"]["p"] == approx(float(row["p"]), rel=1e-3, abs=0)
+    power_law = family["rivals"]["power_law"]
+    assert -power_law["ratio"] == approx(float(row["ratio"]), rel=1e-6, abs=1e-9)
+    assert power_law["p"] == approx(float(row["p"]), rel=1e-3, abs=0)
     assert family["at_power_law_limit"] == (row["at_power_law_limit"] == "1")
     for parameter, value in (pair.split("=") for pair in row["parameters"].split()):
         found = family["parameters"].get(parameter, family["limit_exponent"])
@@ -144,35 +145,71 @@ def test_a_fit_at_the_power_law_limit(hubtail, name):
         "cutoff": ("lam", 0, 0),
     }[name]
     assert family["intervals"][parameter][side] == end
-    assert "limit where it becomes a power law" in result["verdict"]["text"]
+    assert "limit where it becomes a power law" in family["verdict"]["text"]
+    assert family["verdict"]["code"] in ("alternative", "rejected")
 
 
 def test_a_search_does_not_retreat_to_the_last_few_values(hubtail):
     path = save(hubtail, np.random.default_rng(6).normal(100, 10, 10_000))
     options = ("--family", "exponential", "--xmax", 120, *ONLY_FIT)
-    family = hubtail.json("fit", path, *options)["family"]
-    assert family["n_tail"] >= 100
-    assert family["verdict"] == "short_tail"
+    result = hubtail.json("fit", path, *options)
+    assert result["family"]["n_tail"] >= 100
+    assert result["family"]["verdict"]["code"] == "short_tail"
+    assert any("kept only the largest" in warning for warning in result["warnings"])
+
+
+def test_rivals_are_their_own_fits_to_the_same_tail(hubtail):
+    path = save(hubtail, np.round(np.random.default_rng(8).lognormal(2, 1, 3000)))
+    options = ("fit", path, "--xmin", 3, "--xmax", 200, "--replicates", 0, "--resamples", 0)
+    fits = {name: hubtail.json(*options, "--family", name)["family"] for name in FAMILIES}
+    for name, fit in fits.items():
+        assert set(fit["rivals"]) == {*FAMILIES, "power_law", "poisson"} - {name}
+        for other in set(FAMILIES) - {name}:
+            ratio, rival = fit["loglik"] - fits[other]["loglik"], fit["rivals"][other]
+            assert rival["ratio"] == approx(ratio, abs=1e-6)
+            lead = "better" if ratio < -3 else "worse" if ratio > 3 else "undecided"
+            assert rival["standing"] == lead
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "options", "code", "phrase"),
+    [
+        ("exponential", 3000, "", "supported", "cannot tell it from the Weibull and the power law"),
+        ("exponential", 3000, "--compare lognormal", "plausible", "the power law and the lognormal"),
+        ("exponential", 3000, "--replicates 0", "plausible", "was not tested"),
+        ("weibull", 3000, "", "plausible", "cannot tell it from the exponential"),
+        ("lognormal", 3000, "", "rejected", "worse than the exponential"),
+        ("lognormal", 3000, "--replicates 0", "alternative", "worse than the exponential"),
+        ("exponential", 49, "", "too_little_data", "49 values"),
+    ],
+)
+def test_verdicts_on_an_exponential_laws_quantiles(hubtail, name, n, options, code, phrase):
+    path = save(hubtail, 1 - 10 * np.log((np.arange(n) + 0.5) / n))
+    arguments = ("--family", name, "--xmin", 1, "--replicates", 40, "--resamples", 0)
+    verdict = hubtail.json("fit", path, *arguments, *options.split())["family"]["verdict"]
+    assert verdict["code"] == code and phrase in verdict["text"]
 
 
 def test_the_family_leads_and_changes_nothing_else(hubtail):
     path = save(hubtail, np.random.default_rng(7).lognormal(2, 1, 600))
     plain = hubtail.json("fit", path)
     result = hubtail.json("fit", path, "--family", "lognormal", "--threads", 3)
-    for member in ("tail", "power_law", "intervals", "goodness_of_fit", "alternatives"):
+    for member in ("tail", "power_law", "intervals", "goodness_of_fit", "alternatives", "verdict"):
         assert result[member] == plain[member]
     assert "family" not in plain and result["options"]["family"] == "lognormal"
     family = result["family"]
     assert (family["goodness_of_fit"]["replicates"], family["intervals"]["resamples"]) == (400, 200)
-    assert result["verdict"]["code"] == plain["verdict"]["code"]
-    assert result["verdict"]["text"].endswith(plain["verdict"]["text"])
-    assert "the lognormal is supported" in result["verdict"]["text"].split(". ")[0]
     alone = hubtail.json("fit", path, "--family", "lognormal", "--threads", 1)
     assert alone["family"] == family
 
-    words = hubtail.words("fit", path, "--family", "lognormal", "--plot", "figures.json")
-    assert words.startswith("Verdict: lognormal supported;") and "Main model: lognormal" in words
+    outputs = ("--plot", "figures.json", "--report", "fit.html")
+    words = hubtail.words("fit", path, "--family", "lognormal", *outputs)
+    assert words.startswith(f"Verdict on the lognormal family: {family['verdict']['code']}")
     assert "Lognormal, from " in hubtail.texts()["figures.json"]
+    page = hubtail.texts()["fit.html"]
+    for phrase in (family["verdict"]["text"], "Verdict on the power law", "Main model: lognormal"):
+        assert phrase in words and phrase in page
+    assert "As the main model, we fitted the lognormal" in page
 
 
 @pytest.mark.parametrize("name", FAMILIES)
@@ -183,7 +220,7 @@ def test_extreme_samples_give_no_false_verdict(hubtail, name, values):
     options = ("--family", name, "--replicates", 10, "--resamples", 10)
     family = hubtail.json("fit", save(hubtail, values), *options)["family"]
     assert 0 <= family["ks"] <= 1 and family["n_tail"] >= min(len(values), 50)
-    assert (family["verdict"] == "too_little_data") == (len(set(values)) < 5)
+    assert (family["verdict"]["code"] == "too_little_data") == (len(set(values)) < 5)
 
 
 def test_refusals(hubtail):

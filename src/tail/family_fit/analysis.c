@@ -70,6 +70,37 @@ static hubtail_status find_normaliser(hubtail_family_fit *result, hubtail_error 
     return hubtail_distribution_log_normaliser(&law, &result->log_normaliser, err);
 }
 
+static hubtail_standing standing_of(double ratio)
+{
+    if (fabs(ratio) <= HUBTAIL_FAMILY_LEAD)
+        return HUBTAIL_STANDING_UNDECIDED;
+    return ratio < 0 ? HUBTAIL_STANDING_BETTER : HUBTAIL_STANDING_WORSE;
+}
+
+/* A rival that is out of range leaves the rest standing. */
+static hubtail_status compare_with(const hubtail_histogram *histogram, hubtail_family family,
+                                   const hubtail_run *run, hubtail_family_fit *result,
+                                   hubtail_error *err)
+{
+    hubtail_alternative rival = {.ratio = 0};
+    hubtail_status status = family == HUBTAIL_POWER_LAW
+                                ? HUBTAIL_OK
+                                : hubtail_alternative_fit(histogram, &result->power_law, family,
+                                                          result->law.binning, run, &rival, err);
+    double ratio = rival.ratio - result->fit.ratio;
+    result->rivals[family].ratio = status == HUBTAIL_OK ? ratio : NAN;
+    result->rivals[family].standing = status != HUBTAIL_OK       ? HUBTAIL_STANDING_FAILED
+                                      : rival.at_power_law_limit ? HUBTAIL_STANDING_NO_RIVAL
+                                                                 : standing_of(ratio);
+    return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
+}
+
+static bool is_rival(const hubtail_family_fit *result, hubtail_family family)
+{
+    return family != result->fit.distribution.family &&
+           (family == HUBTAIL_POWER_LAW || hubtail_is_alternative(family, result->law.discrete));
+}
+
 static hubtail_status compare(const hubtail_histogram *histogram,
                               const hubtail_family_problem *problem, const hubtail_run *run,
                               hubtail_family_fit *result, hubtail_error *err)
@@ -84,10 +115,12 @@ static hubtail_status compare(const hubtail_histogram *histogram,
     if (status == HUBTAIL_OK)
         status = hubtail_alternative_fit(histogram, &result->power_law, search->family,
                                          search->binning, run, &result->fit, err);
-    if (status != HUBTAIL_OK)
-        return status;
-    result->standing = hubtail_standing_of(search->family, &result->fit);
-    return find_normaliser(result, err);
+    for (hubtail_family family = 0; status == HUBTAIL_OK && family < HUBTAIL_NUM_FAMILIES; family++)
+        if (is_rival(result, family) &&
+            (family == HUBTAIL_POWER_LAW || problem->options->compare[family]))
+            status = compare_with(histogram, family, run, result, err);
+    result->retreated = (double)result->power_law.n_tail < RETREAT * problem->data.at_least[0];
+    return status == HUBTAIL_OK ? find_normaliser(result, err) : status;
 }
 
 typedef struct {
@@ -126,6 +159,24 @@ static hubtail_status find_intervals(const hubtail_family_problem *problem, uint
                                       &(widening){problem, parameters}, err);
 }
 
+static hubtail_verdict verdict_of_rivals(const hubtail_family_fit *result)
+{
+    bool open = isnan(result->goodness_of_fit.p);
+    for (hubtail_family family = 0; family < HUBTAIL_NUM_FAMILIES; family++) {
+        hubtail_standing standing = result->rivals[family].standing;
+        if (standing == HUBTAIL_STANDING_BETTER)
+            return HUBTAIL_VERDICT_ALTERNATIVE;
+        /* These two contain the exponential, so it can never rule them out. */
+        bool contains = result->law.family == HUBTAIL_EXPONENTIAL &&
+                        (family == HUBTAIL_WEIBULL || family == HUBTAIL_CUTOFF);
+        bool settled = standing == HUBTAIL_STANDING_WORSE ||
+                       standing == HUBTAIL_STANDING_NO_RIVAL ||
+                       (standing == HUBTAIL_STANDING_UNDECIDED && contains);
+        open |= is_rival(result, family) && !settled;
+    }
+    return open ? HUBTAIL_VERDICT_PLAUSIBLE : HUBTAIL_VERDICT_SUPPORTED;
+}
+
 static hubtail_verdict verdict_of(const hubtail_groups *data, const hubtail_family_fit *result)
 {
     const hubtail_power_law *tail = &result->power_law;
@@ -135,14 +186,9 @@ static hubtail_verdict verdict_of(const hubtail_groups *data, const hubtail_fami
         return HUBTAIL_VERDICT_TOO_LITTLE_DATA;
     if (result->goodness_of_fit.p < HUBTAIL_SIGNIFICANCE)
         return HUBTAIL_VERDICT_REJECTED;
-    if ((double)tail->n_tail < RETREAT * data->at_least[0] &&
-        data->x[data->size - 1] / tail->xmin < HUBTAIL_MIN_SPAN)
+    if (result->retreated && data->x[data->size - 1] / tail->xmin < HUBTAIL_MIN_SPAN)
         return HUBTAIL_VERDICT_SHORT_TAIL;
-    if (result->fit.at_power_law_limit || result->standing == HUBTAIL_STANDING_WORSE)
-        return HUBTAIL_VERDICT_ALTERNATIVE;
-    return result->standing == HUBTAIL_STANDING_BETTER && !isnan(result->goodness_of_fit.p)
-               ? HUBTAIL_VERDICT_SUPPORTED
-               : HUBTAIL_VERDICT_PLAUSIBLE;
+    return result->fit.at_power_law_limit ? HUBTAIL_VERDICT_ALTERNATIVE : verdict_of_rivals(result);
 }
 
 static uint64_t lesser(uint64_t a, uint64_t b)
