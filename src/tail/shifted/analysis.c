@@ -11,10 +11,19 @@
 
 enum { LEAST_CELLS = 4 };
 
+#define FITS 0.01 /* the least p of a law that fits */
+#define HINT 2.71 /* the gain from one more parameter that has p = 0.1 */
+
 static const double ENOUGH = 1e-5; /* for a deviance that is only compared */
-static const double FITS = 0.01;   /* the least p of a law that fits */
-static const double WINS = 6;      /* the lead in deviance that a rival needs */
 static const double HEAVY = 9.55;  /* the gain on an exponential tail that has p = 0.001 */
+
+/* What a rival needs: a lead in deviance, and a p of its own. The start is one trial where the
+ * candidates are many, so a smaller lead will do there. A mild cutoff shows most at the start. */
+typedef struct {
+    double lead, p;
+} bar;
+
+static const bar TO_BE_PREFERRED = {6, 0.05}, TO_DOUBT = {6, FITS}, TO_DOUBT_START = {HINT, FITS};
 
 /* The chance that chi-squared exceeds x, as the finite sum that holds for whole degrees. */
 static double chi_squared_p(double x, size_t degrees)
@@ -35,7 +44,8 @@ static double chi_squared_p(double x, size_t degrees)
 typedef struct {
     size_t size;
     double above[HUBTAIL_MAX_CELLS]; /* this one is for every edge */
-    double deviance[HUBTAIL_MAX_CELLS], p[HUBTAIL_MAX_CELLS], pure_p[HUBTAIL_MAX_CELLS];
+    double deviance[HUBTAIL_MAX_CELLS], p[HUBTAIL_MAX_CELLS];
+    double pure_deviance[HUBTAIL_MAX_CELLS], pure_p[HUBTAIL_MAX_CELLS];
 } scan;
 
 static bool may_be_threshold(const hubtail_partition *cells, size_t i)
@@ -55,6 +65,7 @@ static void scan_candidates(const hubtail_partition *cells, scan *found)
         found->deviance[i] = hubtail_cell_law_best(HUBTAIL_CELL_SHIFTED, &tail, ENOUGH).deviance;
         found->p[i] = chi_squared_p(found->deviance[i], tail.size - 3);
         double pure = hubtail_cell_law_best_unbent(HUBTAIL_CELL_TAPERED, &tail, ENOUGH).deviance;
+        found->pure_deviance[i] = pure;
         found->pure_p[i] = chi_squared_p(pure, tail.size - 2);
     }
     found->size = i;
@@ -77,12 +88,28 @@ static size_t start_of(const double *p, size_t size)
     return i;
 }
 
-/* A test is slow to see the bias that is left at the start, so the estimate leaves out the lower
- * part of the tail: the more of it, the later a pure power law starts. */
-static size_t threshold_of(const hubtail_partition *cells, const scan *found, size_t start)
+static bool is_pure_throughout(const hubtail_partition *cells, const scan *found)
+{
+    return !cells->heaped && found->pure_p[0] >= 0.1 &&
+           found->pure_deviance[0] - found->deviance[0] < HINT;
+}
+
+/* How many values to estimate from. A test is slow to see the bias that is left at the start, so
+ * the lower part of the tail stays out: the more of it, the later a pure power law starts. Above a
+ * body, a long tail can spare more. Heaps move values across the lower edges. */
+static double aimed_size(const hubtail_partition *cells, const scan *found, size_t start)
 {
     double k = found->above[start], pure = found->above[start_of(found->pure_p, found->size)];
-    double aim = fmax(100, fmin(fmax(pure / 2, k / 8), k / 2));
+    if (start == 0 && is_pure_throughout(cells, found))
+        return k;
+    double least = start == 0 ? k / 8 : fmin(fmax(3000, k / 16), k / 8);
+    double most = cells->heaped ? k / 3 : k / 2;
+    return fmax(100, fmin(fmax(pure / 2, least), most));
+}
+
+static size_t threshold_of(const hubtail_partition *cells, const scan *found, size_t start)
+{
+    double aim = aimed_size(cells, found, start);
     size_t i = start;
     while (may_be_threshold(cells, i + 1) && found->above[i] * found->above[i + 1] > aim * aim)
         i++;
@@ -97,21 +124,21 @@ static double heaviness_at(const hubtail_partition *cells, const scan *found, si
     return fmax(light - found->deviance[start], 0);
 }
 
-/* Keeps the rival with the greatest lead so far, among those that win here with p >= least_p. */
-static void try_rivals(const hubtail_partition *cells, const scan *found, size_t i, double least_p,
+/* Keeps the rival with the greatest lead so far, among those that clear the bar here. */
+static void try_rivals(const hubtail_partition *cells, const scan *found, size_t i, bar least,
                        hubtail_shifted_tail *result)
 {
     static const hubtail_family families[] = {[HUBTAIL_CELL_LOGNORMAL] = HUBTAIL_LOGNORMAL,
                                               [HUBTAIL_CELL_WEIBULL] = HUBTAIL_WEIBULL,
                                               [HUBTAIL_CELL_TAPERED] = HUBTAIL_CUTOFF};
-    if (found->deviance[i] <= fmax(WINS, result->rival.lead))
+    if (found->deviance[i] <= fmax(least.lead, result->rival.lead))
         return;
     hubtail_cell_tail tail;
     hubtail_cell_tail_make(cells, i, &tail);
     for (hubtail_cell_law law = HUBTAIL_CELL_SHIFTED + 1; law < HUBTAIL_NUM_CELL_LAWS; law++) {
         double deviance = hubtail_cell_law_best(law, &tail, ENOUGH).deviance;
         double lead = found->deviance[i] - deviance, p = chi_squared_p(deviance, tail.size - 3);
-        if (!(lead > fmax(WINS, result->rival.lead) && p >= least_p))
+        if (!(lead > fmax(least.lead, result->rival.lead) && p >= least.p))
             continue;
         result->rival.family = families[law];
         result->rival.from = tail.threshold;
@@ -120,18 +147,18 @@ static void try_rivals(const hubtail_partition *cells, const scan *found, size_t
     }
 }
 
-static hubtail_verdict judge(const hubtail_partition *cells, const scan *found,
+static hubtail_verdict judge(const hubtail_partition *cells, const scan *found, size_t start,
                              hubtail_shifted_tail *result)
 {
     if (result->heaviness < HEAVY)
         return HUBTAIL_VERDICT_NOT_HEAVY;
-    try_rivals(cells, found, 0, 0.05, result);
+    try_rivals(cells, found, 0, TO_BE_PREFERRED, result);
     if (result->rival.family != HUBTAIL_POWER_LAW)
         return HUBTAIL_VERDICT_ALTERNATIVE;
     if (result->p < FITS)
         return HUBTAIL_VERDICT_REJECTED;
     for (size_t i = 0; i < found->size; i++)
-        try_rivals(cells, found, i, FITS, result);
+        try_rivals(cells, found, i, i == start ? TO_DOUBT_START : TO_DOUBT, result);
     return result->rival.family == HUBTAIL_POWER_LAW ? HUBTAIL_VERDICT_PLAUSIBLE
                                                      : HUBTAIL_VERDICT_UNDECIDED;
 }
@@ -156,7 +183,7 @@ static hubtail_shifted_tail analyse(const hubtail_partition *cells)
     hubtail_cell_tail tail;
     hubtail_cell_tail_make(cells, threshold_of(cells, &found, start), &tail);
     hubtail_shifted_estimate(&tail, &result);
-    result.verdict = judge(cells, &found, &result);
+    result.verdict = judge(cells, &found, start, &result);
     return result;
 }
 

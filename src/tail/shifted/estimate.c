@@ -20,8 +20,10 @@ typedef struct {
 static double excess_at(const profile *way, double angle)
 {
     double radius = hypot(way->best.a, way->best.b);
-    hubtail_cell_law_fit fit = hubtail_cell_law_best_multiple(
-        HUBTAIL_CELL_SHIFTED, way->tail, radius * cos(angle), radius * sin(angle), 1e-10);
+    /* A trace of b keeps the climb from passing through the origin to the opposite ray. */
+    double a = radius * cos(angle), b = radius * fmax(sin(angle), 1e-100);
+    hubtail_cell_law_fit fit =
+        hubtail_cell_law_best_multiple(HUBTAIL_CELL_SHIFTED, way->tail, a, b, ENOUGH);
     return sqrt(fmin(fmax(fit.deviance - way->best.deviance, 0), 1e300)) - HUBTAIL_Z_95;
 }
 

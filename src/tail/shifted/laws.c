@@ -23,7 +23,7 @@ void hubtail_cell_tail_make(const hubtail_partition *cells, size_t first, hubtai
         tail->n += tail->count[i];
     double log_span = hubtail_log_ratio(edge[size - 1], edge[0]);
     for (size_t i = 0; i <= size; i++) {
-        tail->y[i] = (edge[i] - edge[0]) / tail->span;
+        tail->y[i] = fmin((edge[i] - edge[0]) / tail->span, 1e100); /* its square is finite */
         tail->t[i] = hubtail_log_ratio(edge[i], edge[0]) / log_span;
     }
 }
@@ -68,7 +68,7 @@ static hazard hazard_at(hubtail_cell_law law, const hubtail_cell_tail *tail, siz
                         double b, double grown)
 {
     double t = tail->t[i], y = tail->y[i];
-    if (isinf(y))
+    if (isinf(t))
         return (hazard){a >= 0 ? INFINITY : NAN, 0, 0};
     if (law == HUBTAIL_CELL_TAPERED)
         return (hazard){a * t + b * y, t, y};

@@ -75,7 +75,7 @@ static double edge_at_limit(const hubtail_histogram *histogram, size_t i, double
     if (i > 0 && i < histogram->size && histogram->values[i - 1] > 0 &&
         histogram->counts[i - 1] >= LEAST_COUNT && histogram->counts[i] >= LEAST_COUNT)
         return midway_below(histogram->values, i);
-    double steps = limit / grid;
+    double steps = fmax(limit / grid, DBL_MIN);
     if (!(steps < 0x1p48))
         return limit;
     return side * (floor(side * steps + 4 * DBL_EPSILON * steps) + 0.5) * grid;

@@ -6,7 +6,7 @@
 #include "core/search.h"
 #include "core/strides.h"
 
-enum { MAX_DECIMALS = 6, NUM_LEVELS = 15 };
+enum { MAX_DECIMALS = 6, NUM_LEVELS = 15 }; /* the last level's step is too many units */
 
 /* From here on a double's last decimal says nothing of how it was rounded. */
 static const double TOO_MANY_UNITS = 0x1p48;
@@ -64,7 +64,7 @@ static bool find_grid(decimals *sample, bool integers)
 /* The multiples of `step` from `first` to `last`, against the values `gap` to either side. */
 typedef struct {
     int64_t step, gap, first, last;
-    double on, beside;
+    uint64_t on, beside;
 } level;
 
 static level level_of(const decimals *sample, int64_t step)
@@ -74,35 +74,43 @@ static level level_of(const decimals *sample, int64_t step)
     return (level){step, gap, first > 2 * step ? first : 2 * step, 2 * gap < step ? last : 0, 0, 0};
 }
 
-static inline void tally(level *at, int64_t units, int64_t rest, double count)
+static inline void tally(level *at, int64_t units, int64_t rest, uint64_t count)
 {
     bool above = rest == at->gap, below = rest == at->step - at->gap;
     int64_t multiple = units - rest + below * at->step;
-    count *= (multiple >= at->first) & (multiple <= at->last);
+    if (multiple < at->first || multiple > at->last)
+        return;
     at->on += count * (rest == 0);
     at->beside += count * (above | below);
+}
+
+/* Where each gap is a fifth of its step, only a value that ends in j zeros counts at level j. */
+static void tally_all(const decimals *sample, bool fifths, level *levels)
+{
+    level first = levels[0];
+    for (size_t i = 0; i < sample->size && !hubtail_stops_at(i); i++) {
+        int64_t units = units_at(sample, i), head = units;
+        tally(&first, units, units % 5, sample->counts[i]);
+        for (level *at = levels + 1; (!fifths || head % 10 == 0) && at->step < units; at++) {
+            tally(at, units, units % at->step, sample->counts[i]);
+            head /= 10;
+        }
+    }
+    levels[0] = first;
 }
 
 /* On a smooth law there are half as many values on the multiples as beside them. */
 static bool is_heaped(const decimals *sample)
 {
     level levels[NUM_LEVELS];
-    bool nested =
-        true; /* only multiples of 10 count past the first level, which spares divisions */
+    bool fifths = true;
     for (int64_t j = 0, step = 5; j < NUM_LEVELS; j++, step *= 10) {
         levels[j] = level_of(sample, step);
-        nested &= j == 0 || levels[j].last == 0 || levels[j].gap % 10 == 0;
+        fifths &= j == 0 || levels[j].last <= 0 || levels[j].gap == step / 5;
     }
-    for (size_t i = 0; i < sample->size && !hubtail_stops_at(i); i++) {
-        int64_t units = units_at(sample, i);
-        double count = (double)(int64_t)sample->counts[i];
-        tally(levels, units, units % 5, count);
-        if (!nested || units % 10 == 0)
-            for (int j = 1; j < NUM_LEVELS && levels[j].step < units; j++)
-                tally(levels + j, units, units % levels[j].step, count);
-    }
+    tally_all(sample, fifths, levels);
     for (int j = 0; j < NUM_LEVELS; j++) {
-        double on = levels[j].on, beside = levels[j].beside;
+        double on = (double)levels[j].on, beside = (double)levels[j].beside;
         if (on > 0.75 * beside && 2 * on - beside > 4 * sqrt(2 * (on + beside)))
             return true;
     }

@@ -122,9 +122,23 @@ static double first_bend(hubtail_cell_law law, const hubtail_cell_tail *tail)
     return fmax(2 * hubtail_log_ratio(last - tail->edge[i], tail->edge[i] - tail->threshold), 0);
 }
 
+/* Under an xmax every shift gives the same flat density at exponent 0, and there may be a peak on
+ * either side of that. So one climb starts from the exponential law, and one from the pure law. */
+static hubtail_cell_law_fit best_under_xmax(const hubtail_cell_tail *tail, double enough)
+{
+    double light = hubtail_cell_law_best_unbent(HUBTAIL_CELL_SHIFTED, tail, enough).a;
+    double pure = hubtail_cell_law_best_unbent(HUBTAIL_CELL_TAPERED, tail, enough).a;
+    double no_shift = hubtail_log_ratio(tail->edge[tail->size - 1], tail->threshold);
+    hubtail_cell_law_fit one = climb(HUBTAIL_CELL_SHIFTED, tail, light, 0, false, enough);
+    hubtail_cell_law_fit other = climb(HUBTAIL_CELL_SHIFTED, tail, pure, no_shift, false, enough);
+    return other.deviance < one.deviance ? other : one;
+}
+
 hubtail_cell_law_fit hubtail_cell_law_best(hubtail_cell_law law, const hubtail_cell_tail *tail,
                                            double enough)
 {
+    if (law == HUBTAIL_CELL_SHIFTED && isfinite(tail->edge[tail->size]))
+        return best_under_xmax(tail, enough);
     double a = thinning(tail);
     if (law == HUBTAIL_CELL_TAPERED || law == HUBTAIL_CELL_LOGNORMAL)
         return climb(law, tail, 0.75 * a, 0.25 * a, false, enough);
