@@ -1,5 +1,6 @@
 """Other families as the main model. NumPy draws each tail, from START up, above a flat body."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from calibrate.harness import Covers, Errs, Finds, Measure, Seen, Study
+from calibrate.harness import Cell, Covers, Errs, Finds, Measure, Seen, Stays, Study
 
 Values = NDArray[np.float64]
 
@@ -19,6 +20,18 @@ SIZES = (200, 2_000, 30_000)
 # Few, since each repeats the search. With these numbers an exact bootstrap rejects 2 times in 21,
 # and its interval covers 95%.
 REPLICATES, RESAMPLES = 20, 39
+
+
+@dataclass(frozen=True)
+class Uniform(Measure):
+    """p-values, whose KS distance from the uniform law on their grid must be within its 0.1% point."""
+
+    def judge(self, values: list[float], largest_size: bool) -> Cell:
+        counts = np.bincount(
+            np.rint(np.multiply(values, REPLICATES)).astype(int), None, REPLICATES + 1
+        )
+        distance = abs(np.cumsum(counts / len(values) - 1 / len(counts))).max()
+        return Cell(f"{distance:.3f}", bool(distance < 1.95 / math.sqrt(len(values))))
 
 
 def first_of(size: int, propose: Callable[[], Values]) -> Values:
@@ -79,46 +92,80 @@ class Law:
         return np.append(np.floor(body) if self.discrete else body, tail)
 
 
-def fit(law: Law, rng: Generator, size: int, **options: Any) -> Any:
-    values = law.draw(rng, size)
-    return hubtail.fit(
-        values, replicates=REPLICATES, compare=None, seed=rng, threads=1, **options
-    ).family
+def fit(rng: Generator, *data: Any, **options: Any) -> Any:
+    return hubtail.fit(*data, replicates=REPLICATES, seed=rng, threads=1, **options).family
 
 
-def true_trial(law: Law, options: dict[str, Any], rng: Generator, size: int) -> Seen:
-    family = fit(law, rng, size, family=law.tail.__name__, resamples=RESAMPLES, **options)
-    seen = {"rejected": family.goodness_of_fit.p < 0.1}
+def judge_true_fit(law: Law, rng: Generator, *data: Any, **options: Any) -> Seen:
+    family = fit(rng, *data, family=law.tail.__name__, resamples=RESAMPLES, **options)
+    p = family.goodness_of_fit.p
+    seen = {"rejected": p < 0.1, "p": p, "alternative": family.verdict.code == "alternative"}
     for name, truth in law.parameters.items():
         low, high = getattr(family.intervals, name)
         seen[name] = (low is None or low <= truth) and (high is None or truth <= high)
     return seen
 
 
+def true_trial(law: Law, options: dict[str, Any], rng: Generator, size: int) -> Seen:
+    return judge_true_fit(law, rng, law.draw(rng, size), **options)
+
+
+def measures_of(law: Law) -> list[Measure]:
+    at_limit = law.parameters.get("lam") == 0
+    return [
+        Errs("rejected", "rejected at 10%", level=0.1),
+        Uniform("p", "p's distance from uniform"),
+        *([] if at_limit else [Errs("alternative", "verdict is `alternative`")]),
+        *(Covers(name, f"{name}'s coverage") for name in law.parameters),
+    ]
+
+
 def true_study(law: Law, how: str, sets: int, **options: Any) -> Study:
-    measures: list[Measure] = [Errs("rejected", "rejected at 10%", level=0.1)]
-    measures += [Covers(name, f"{name}'s coverage") for name in law.parameters]
     trial = partial(true_trial, law, options)
     command = f"fit --family {law.tail.__name__}"
-    return Study(command, f"{law}, {how}", "values", SIZES, trial, measures, sets=sets)
+    quick = law is EXPONENTIAL and not options
+    return Study(
+        command, f"{law}, {how}", "values", SIZES, trial, measures_of(law), quick, sets=sets
+    )
+
+
+def huge_trial(law: Law, rng: Generator, size: int) -> Seen:
+    """A histogram of a discrete cutoff, in which any bias of the bootstrap's groups would show."""
+    k = np.arange(START, 40 / law.parameters["lam"])
+    mass = k ** -law.parameters["alpha"] * np.exp(-law.parameters["lam"] * k)
+    return judge_true_fit(law, rng, k, rng.multinomial(size, mass / mass.sum()), xmin=START)
+
+
+def huge_study(law: Law) -> Study:
+    sizes, trial = (10**6, 10**8, 10**10), partial(huge_trial, law)
+    truth = f"{law}, a histogram"
+    return Study("fit --family cutoff", truth, "values", sizes, trial, measures_of(law), sets=100)
 
 
 def wrong_trial(name: str, law: Law, rng: Generator, size: int) -> Seen:
-    fixed = fit(law, rng, size, family=name, resamples=0, xmin=START)
-    searched = fit(law, rng, size, family=name, resamples=0)
+    values = law.draw(rng, size)
+    fixed = fit(rng, values, family=name, resamples=0, xmin=START).verdict.code
+    searched = fit(rng, values, family=name, resamples=0)
+    plausible = searched.verdict.code == "plausible"
     return {
-        "fixed": fixed.verdict == "rejected",
-        "searched": searched.verdict not in ("plausible", "supported"),
+        "fixed": fixed == "rejected",
+        "supported": searched.verdict.code == "supported",
+        "plausible": plausible,
+        "unwarned": plausible and searched.n_tail >= size / 10,
     }
 
 
 def wrong_study(name: str, law: Law) -> Study:
     measures = (
         Finds("fixed", "rejected with xmin fixed", at_least=0.9),
-        Finds("searched", "neither `plausible` nor `supported` after a search (no bound)"),
+        Stays("supported", "`supported` after a search", under=0.05),
+        Finds("plausible", "`plausible` after a search (no bound)"),
+        Finds("unwarned", "the same, on a tenth of the values or more (no bound)"),
     )
     trial = partial(wrong_trial, name, law)
-    return Study(f"fit --family {name}", f"wrong: {law}", "values", SIZES, trial, measures, sets=50)
+    return Study(
+        f"fit --family {name}", f"wrong: {law}", "values", SIZES, trial, measures, sets=100
+    )
 
 
 LOGNORMAL = Law(lognormal, {"mu": 2, "sigma": 1.2})
@@ -134,6 +181,7 @@ STUDIES = [
     *(true_study(law, "xmin fixed", 200, xmin=START) for law in LAWS),
     true_study(LOGNORMAL, "xmin 2:8 and xmax 60", 100, xmin=(2, 8), xmax=60),
     true_study(Law(cutoff, {"alpha": 2.5, "lam": 0}), "at the limit", 100, xmin=START),
+    huge_study(DISCRETE[-1]),
     wrong_study("exponential", LOGNORMAL),
     wrong_study("lognormal", CUTOFF),
     wrong_study("weibull", CUTOFF),

@@ -46,7 +46,9 @@ def discrete_distance(family, values, xmax):
     support = range(int(family["xmin"]), xmax + 1)
     cdf = list(accumulate(mass(family, k) for k in support))
     assert cdf[-1] == approx(1, rel=1e-7)
-    return max(abs(bisect_right(tail, k) / len(tail) - f) for k, f in zip(support, cdf, strict=True))
+    return max(
+        abs(bisect_right(tail, k) / len(tail) - f) for k, f in zip(support, cdf, strict=True)
+    )
 
 
 def continuous_distance(family, values):
@@ -175,7 +177,13 @@ def test_rivals_are_their_own_fits_to_the_same_tail(hubtail):
     ("name", "n", "options", "code", "phrase"),
     [
         ("exponential", 3000, "", "supported", "cannot tell it from the Weibull and the power law"),
-        ("exponential", 3000, "--compare lognormal", "plausible", "the power law and the lognormal"),
+        (
+            "exponential",
+            3000,
+            "--compare lognormal",
+            "plausible",
+            "the power law and the lognormal",
+        ),
         ("exponential", 3000, "--replicates 0", "plausible", "was not tested"),
         ("weibull", 3000, "", "plausible", "cannot tell it from the exponential"),
         ("lognormal", 3000, "", "rejected", "worse than the exponential"),
