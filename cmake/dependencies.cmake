@@ -1,5 +1,5 @@
 # The statistics need only STATISTICS_LIBRARIES; src/io and src/report add the other two lists.
-set(STATISTICS_MODULES gsl sleef)
+set(STATISTICS_MODULES gsl)
 set(FILE_MODULES glib-2.0>=2.68 jansson zlib)
 
 find_package(PkgConfig)

@@ -1,5 +1,5 @@
 /* Elementary functions over arrays, in place, with the same bits on every instruction set. The
- * error is at most 1 ulp, and 3.5 for the logarithm. */
+ * error is under 1 ulp. */
 #ifndef HUBTAIL_CORE_VECTOR_MATH_H
 #define HUBTAIL_CORE_VECTOR_MATH_H
 

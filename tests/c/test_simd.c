@@ -79,11 +79,6 @@ static void every_variant_gives_the_portable_bits(void **state)
         assert_memory_equal(all[i].estimates, all[0].estimates, sizeof all->estimates);
     }
     assert_string_equal(all[0].name, "portable");
-
-    double (*const expected[FUNCTIONS])(double) = {exp, log, log1p};
-    for (size_t function = 0; function < FUNCTIONS; function++)
-        for (size_t i = 0; i < N; i++)
-            assert_close(all->output[function][i], expected[function](all->input[i]), 1e-15);
 }
 
 int main(void)

@@ -129,7 +129,7 @@ def test_pkg_config_static(prefix, libdir, tmp_path):
 
 
 def test_statistics_link_without_the_file_libraries(prefix, libdir, tmp_path):
-    flags = pkg_config(libdir, "--cflags", "--libs", "hubtail", "gsl", "sleef")
+    flags = pkg_config(libdir, "--cflags", "--libs", "hubtail", "gsl")
     headers = set(HEADERS) - HEADERS_WITH_FILES
     link_static(prefix, headers, [*flags, "-lm", "-pthread"], tmp_path / "a")
 

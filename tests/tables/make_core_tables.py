@@ -1,5 +1,6 @@
 """Writes the tables of src/core's special functions, from mpmath. Run it in this folder."""
 
+import math
 from itertools import product
 from pathlib import Path
 
@@ -55,7 +56,20 @@ def log_binomial(k, n, p):
     return mp.log(mp.binomial(n, k)) + k * mp.log(p) + (n - k) * mp.log1p(-mp.mpf(p))
 
 
+def elementary(name, function, points):
+    """Each value is a double, and what rounding took from it in units of its last place."""
+    exact = [function(mp.mpf(x)) for x in points]
+    rows = [(x, y, (y - float(y)) / math.ulp(float(y))) for x, y in zip(points, exact, strict=True)]
+    write(f"{name}.tsv", "x value rest", rows)
+
+
 def main():
+    near = [sign * 0.37**power for power in (1, 2, 3, 9, 20, 36, 38, 700) for sign in (1, -1)]
+    far = [5e-324, 1e-310, 2.3e-308, 1e-99, 0.7071, 0.7072, 1.4142, 1.4143, 2, 7, 1e16, 1.7e308]
+    elementary("exp", mp.exp, [*near, -745, -730.5, -708.3, -99, -0.3466, 0.3466, 1, 42, 709.78])
+    elementary("log", mp.log, [*far, *(1 + x for x in near[:12])])
+    elementary("log1p", mp.log1p, [*far, *near, -0.2929, -0.9, 1e-16 - 1])
+
     inf = float("inf")
     sums = [
         *product([1.001, 1.5, 2.72, 9.9, 35], [1, 2, 11, 13, 100, 1e9, 1e15], [inf]),
