@@ -1,7 +1,7 @@
 #ifndef HUBTAIL_ATTACH_PRODUCTS_H
 #define HUBTAIL_ATTACH_PRODUCTS_H
 
-#include "core/simd.h"
+#include "core/dot.h"
 #include "core/vector_math.h"
 
 /* Sixteen factors from 1e-17 to 1e10 can share one logarithm. */
@@ -17,17 +17,6 @@ HUBTAIL_INLINE double hubtail_log_of_product(const double factors[HUBTAIL_FACTOR
             product[lane] *= factors[i + lane];
     hubtail_log_array(product, HUBTAIL_LANES);
     return hubtail_sum_lanes(product);
-}
-
-/* The sum of a[i] b[i], or of a[i] if b is NULL, for n a multiple of the lanes. */
-HUBTAIL_INLINE double hubtail_dot(const double *a, const double *b, size_t n)
-{
-    double sum[HUBTAIL_LANES] = {0};
-    for (size_t i = 0; i < n; i += HUBTAIL_LANES)
-#pragma omp simd
-        for (size_t lane = 0; lane < HUBTAIL_LANES; lane++)
-            sum[lane] += a[i + lane] * (b ? b[i + lane] : 1);
-    return hubtail_sum_lanes(sum);
 }
 
 /* A whole block of the n values from `values` on: those themselves, or a padded copy. */

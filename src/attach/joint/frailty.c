@@ -4,6 +4,7 @@
 
 #include "attach/joint/ascent.h"
 #include "attach/steps.h"
+#include "core/dot.h"
 #include "core/memory.h"
 #include "core/simd.h"
 #include "core/special.h"

@@ -85,8 +85,6 @@ hubtail_status hubtail_fit_frailty(const hubtail_design *design, hubtail_precisi
  * hubtail_scratch_of(). */
 hubtail_weigh_fn hubtail_weigh;
 
-double hubtail_long_dot(const double *a, const double *b, size_t n);
-
 /* Counts one of the span's choices. */
 static inline void hubtail_count_choice(hubtail_design *design, uint32_t node)
 {

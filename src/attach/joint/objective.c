@@ -3,6 +3,7 @@
 #include "attach/joint/ascent.h"
 #include "attach/products.h"
 #include "attach/steps.h"
+#include "core/dot.h"
 #include "core/simd.h"
 #include "core/vector_math.h"
 
@@ -82,22 +83,6 @@ void hubtail_evaluate_ascent(hubtail_ascent *climb)
             terms->slopes[i] -
             hubtail_long_dot(terms->mean_slopes + i * climb->hidden, climb->nudged, climb->hidden);
     climb->value = hubtail_task_cancelled() ? NAN : value + terms->log_mass + tangents;
-}
-
-HUBTAIL_KERNEL(static, dot, (const double *a, const double *b, size_t n, double *sum),
-               (a, b, n, sum))
-{
-    size_t whole = n - n % HUBTAIL_LANES;
-    *sum = hubtail_dot(a, b, whole);
-    for (size_t i = whole; i < n; i++)
-        *sum += a[i] * b[i];
-}
-
-double hubtail_long_dot(const double *a, const double *b, size_t n)
-{
-    double sum;
-    dot(a, b, n, &sum);
-    return sum;
 }
 
 /* The counts' variance beyond Poisson's, with weights that keep the hubs from deciding. */

@@ -7,6 +7,7 @@
 #include <gsl/gsl_sf_gamma.h>
 #include <string.h>
 
+#include "core/simd.h"
 #include "core/solve.h"
 #include "core/special.h"
 #include "core/vector_math.h"
@@ -23,12 +24,6 @@ const char *hubtail_delay_law_name(hubtail_delay_law law)
     return (unsigned)law < HUBTAIL_NUM_DELAY_LAWS ? names[law] : NULL;
 }
 
-static void add_node(hubtail_delay_mesh *mesh, double x, double weight)
-{
-    mesh->x[mesh->nodes] = mesh->log_x[mesh->nodes] = x;
-    mesh->weight[mesh->nodes++] = weight;
-}
-
 void hubtail_delay_mesh_init(hubtail_delay_mesh *mesh, size_t knots)
 {
     static const double places[POINTS] = {0.0694318442029737, 0.3300094782075719,
@@ -37,18 +32,21 @@ void hubtail_delay_mesh_init(hubtail_delay_mesh *mesh, size_t knots)
                                            0.3260725774312731, 0.1739274225687269};
     mesh->knots = knots;
     mesh->panels = UNITS_FROM + knots;
-    mesh->nodes = 0;
+    mesh->nodes = POINTS * mesh->panels;
     double low = FINEST;
     for (size_t panel = 0; panel < mesh->panels; panel++) {
         double high = panel <= UNITS_FROM                  ? 2 * low
                       : panel <= UNITS_FROM + HUBTAIL_NEAR ? low + 1
                                                            : hubtail_knot(panel - UNITS_FROM) + 0.5;
-        for (size_t i = 0; i < POINTS; i++)
-            add_node(mesh, low + (high - low) * places[i], (high - low) * weights[i]);
+        for (size_t i = 0, node = panel; i < POINTS; i++, node += mesh->panels) {
+            mesh->x[node] = low + (high - low) * places[i];
+            mesh->weight[node] = (high - low) * weights[i];
+        }
         low = high;
     }
     for (size_t j = HUBTAIL_NEAR + 1; j < knots; j++)
-        add_node(mesh, hubtail_knot(j), 0);
+        mesh->x[mesh->nodes++] = hubtail_knot(j);
+    memcpy(mesh->log_x, mesh->x, mesh->nodes * sizeof *mesh->x);
     hubtail_log_array(mesh->log_x, mesh->nodes);
 }
 
@@ -68,20 +66,21 @@ static double gamma_logs(const hubtail_delay_mesh *mesh, double mean, double spr
     return gsl_sf_gamma_inc_P(shape, rate * FINEST);
 }
 
-static void bell(const double *x, size_t n, double centre, double width, double *logs)
+/* The log of a normal density, less `tilt` times x. */
+HUBTAIL_KERNEL(static, bell,
+               (const double *x, size_t n, double centre, double width, double tilt, double *logs),
+               (x, n, centre, width, tilt, logs))
 {
     double constant = -log(width * sqrt(2 * M_PI)), bend = -0.5 / (width * width);
     for (size_t i = 0; i < n; i++)
-        logs[i] = constant + bend * (x[i] - centre) * (x[i] - centre);
+        logs[i] = constant + bend * (x[i] - centre) * (x[i] - centre) - tilt * x[i];
 }
 
 static double lognormal_logs(const hubtail_delay_mesh *mesh, double mean, double spread,
                              double *logs)
 {
     double width = sqrt(log1p(spread * spread)), centre = log(mean) - width * width / 2;
-    bell(mesh->log_x, mesh->nodes, centre, width, logs);
-    for (size_t i = 0; i < mesh->nodes; i++)
-        logs[i] -= mesh->log_x[i];
+    bell(mesh->log_x, mesh->nodes, centre, width, 1, logs);
     return normal_below((log(FINEST) - centre) / width);
 }
 
@@ -100,11 +99,33 @@ static double weibull_logs(const hubtail_delay_mesh *mesh, double mean, double s
         exp(hubtail_solve_increasing(weibull_excess, &wanted, -5, 5, 0.6 * wanted + 0.2, 1e-11));
     double log_scale = log(mean) - hubtail_log_gamma(1 + u), shape = 1 / u, log_shape = -log(u);
     for (size_t i = 0; i < mesh->nodes; i++)
-        logs[i] = fmin(shape * (mesh->log_x[i] - log_scale), 100);
+        logs[i] = hubtail_min(shape * (mesh->log_x[i] - log_scale), 100);
     hubtail_exp_array(logs, mesh->nodes);
     for (size_t i = 0; i < mesh->nodes; i++)
         logs[i] = log_shape + shape * (mesh->log_x[i] - log_scale) - mesh->log_x[i] - logs[i];
     return -expm1(-exp(shape * (log(FINEST) - log_scale)));
+}
+
+/* From the log density, which it overwrites, each panel's chance and first moment. */
+HUBTAIL_KERNEL(static, sum_panels,
+               (const hubtail_delay_mesh *mesh, double *logs, double *chances, double *moments),
+               (mesh, logs, chances, moments))
+{
+    size_t panels = mesh->panels;
+    for (size_t i = 0; i < POINTS * panels; i++)
+        logs[i] = hubtail_max(logs[i], -690);
+    hubtail_exp_array(logs, POINTS * panels);
+#pragma omp simd
+    for (size_t panel = 0; panel < panels; panel++) {
+        double chance = 0, moment = 0;
+        for (size_t i = 0; i < POINTS; i++) {
+            double mass = mesh->weight[i * panels + panel] * logs[i * panels + panel];
+            chance += mass;
+            moment += mass * mesh->x[i * panels + panel];
+        }
+        chances[panel] = chance;
+        moments[panel] = moment;
+    }
 }
 
 /* From the log density, and the chances of less than 0 and than FINEST. Writes the chance of at
@@ -115,33 +136,33 @@ static void integrate(const hubtail_delay_mesh *mesh, double *logs, double below
     size_t points = POINTS * mesh->panels;
     if (mesh->nodes > points)
         memcpy(masses + HUBTAIL_NEAR + 1, logs + points, (mesh->nodes - points) * sizeof *logs);
-    for (size_t i = 0; i < mesh->nodes; i++)
-        logs[i] = logs[i] > -690 ? logs[i] : -690;
-    hubtail_exp_array(logs, points);
-    double whole = fmax(below - below_0, 0), upward = whole * FINEST / 2, carried = 0;
-    for (size_t panel = 0; panel < mesh->panels; panel++) {
-        size_t knot = panel > UNITS_FROM ? panel - UNITS_FROM : 0;
-        for (size_t i = POINTS * panel; i < POINTS * (panel + 1); i++) {
-            double mass = mesh->weight[i] * logs[i];
-            whole += mass;
-            upward += mass * (mesh->x[i] - (double)knot);
-        }
-        if (panel < UNITS_FROM)
-            continue;
-        below_0 += whole;
-        by[knot] = knot > HUBTAIL_NEAR ? below_0 : below_0 - upward;
-        if (knot <= HUBTAIL_NEAR)
-            masses[knot] = carried + whole - upward + LEAST_MASS;
-        carried = upward;
-        whole = upward = 0;
+    double chances[HUBTAIL_MAX_PANELS], moments[HUBTAIL_MAX_PANELS];
+    sum_panels(mesh, logs, chances, moments);
+    double first = fmax(below - below_0, 0), carried = 0;
+    chances[UNITS_FROM] += first;
+    moments[UNITS_FROM] += first * FINEST / 2;
+    for (size_t panel = 0; panel < UNITS_FROM; panel++) {
+        chances[UNITS_FROM] += chances[panel];
+        moments[UNITS_FROM] += moments[panel];
     }
+    size_t knot = 0;
+    for (; knot <= HUBTAIL_NEAR && knot < mesh->knots; knot++) {
+        double whole = chances[UNITS_FROM + knot];
+        double upward = moments[UNITS_FROM + knot] - whole * (double)knot;
+        below_0 += whole;
+        by[knot] = below_0 - upward;
+        masses[knot] = carried + whole - upward + LEAST_MASS;
+        carried = upward;
+    }
+    for (; knot < mesh->knots; knot++)
+        by[knot] = below_0 += chances[UNITS_FROM + knot];
 }
 
 static void integrate_normal(const hubtail_delay_mesh *mesh, double mean, double sd, double *by,
                              double *masses)
 {
     double logs[HUBTAIL_MAX_NODES_OF_MESH];
-    bell(mesh->x, mesh->nodes, mean, sd, logs);
+    bell(mesh->x, mesh->nodes, mean, sd, 0, logs);
     integrate(mesh, logs, normal_below(-mean / sd), normal_below((FINEST - mean) / sd), by, masses);
 }
 

@@ -11,9 +11,14 @@
 #define HUBTAIL_LEAST_SPREAD 0.05
 
 /* Panels halve HUBTAIL_FINE times towards 0, where a density may have a pole. */
-enum { HUBTAIL_FINE = 12, HUBTAIL_MAX_NODES_OF_MESH = 5 * (HUBTAIL_MAX_KNOTS + HUBTAIL_FINE) };
+enum {
+    HUBTAIL_FINE = 12,
+    HUBTAIL_MAX_PANELS = HUBTAIL_MAX_KNOTS + HUBTAIL_FINE,
+    HUBTAIL_MAX_NODES_OF_MESH = 5 * HUBTAIL_MAX_PANELS
+};
 
-/* Where a density is needed: four points of each panel, and then the far knots. */
+/* Where a density is needed: every panel's first point, and so on to the fourth; then the far
+ * knots. */
 typedef struct {
     size_t knots, panels, nodes;
     double x[HUBTAIL_MAX_NODES_OF_MESH], log_x[HUBTAIL_MAX_NODES_OF_MESH];

@@ -44,17 +44,23 @@ static hubtail_status check_options(const hubtail_cascades *cascades,
     return check_serial_interval(options->serial_interval, cascades, err);
 }
 
-/* With unknown onsets, each fit gives the law of the next draws. */
+/* With unknown onsets, each fit gives the law of the next draws. The first and the last choose the
+ * family of the delays, and those between keep to the first one's. */
 hubtail_status hubtail_outbreak_refit(hubtail_outbreak *outbreak, hubtail_timed_fit *known,
                                       hubtail_timed_fit *fit, hubtail_error *err)
 {
     bool drawn = fit->with_cases && (outbreak->cases.undated || outbreak->cases.adrift > 0);
-    for (int round = 0; round <= (drawn && !known ? EM_ROUNDS : 0); round++) {
+    int last = drawn && !known ? EM_ROUNDS : 0;
+    hubtail_delay_law asked = fit->asked.law;
+    for (int round = 0; round <= last; round++) {
         hubtail_status status =
             hubtail_unknown_onsets_tally(&outbreak->unknown, round ? fit : known, fit, err);
         if (status != HUBTAIL_OK || !hubtail_timed_has_delays(fit))
             return status;
+        if (round > 0 && round < last)
+            fit->asked.law = fit->likelihood.law;
         hubtail_timed_climb(fit);
+        fit->asked.law = asked;
     }
     return HUBTAIL_OK;
 }

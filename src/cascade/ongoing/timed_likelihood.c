@@ -2,20 +2,13 @@
 
 #include <string.h>
 
+#include "core/dot.h"
 #include "core/parallel.h"
 #include "core/vector_math.h"
 
 static const double POISSON_GAP = 0.01;
 /* Shares of the greatest F: the least that is taken, and the least that a given law is held to. */
 static const double LEAST_REACHED = 1e-5, TOO_SOON = 1e-3;
-
-static double dot(const double *a, const double *b, size_t n)
-{
-    double sum = 0;
-    for (size_t i = 0; i < n; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
 
 static size_t knots_in(const double *sums, size_t at_least)
 {
@@ -40,6 +33,7 @@ void hubtail_timed_prepare(hubtail_timed_likelihood *likelihood, double ticks)
         likelihood->all_cases += group->all_cases;
         likelihood->all_children += group->all_children;
     }
+    likelihood->has_selected = knots_in(likelihood->selected, 0) > 0;
     size_t knots = knots_in(likelihood->cases, hubtail_knots_for(ticks));
     knots = knots_in(likelihood->children, knots);
     for (size_t early = 0; early < 2 && likelihood->links; early++) {
@@ -126,14 +120,14 @@ void hubtail_timed_set_delays(hubtail_timed_likelihood *likelihood, const double
         log_reached[j] = likelihood->reached[j] =
             hubtail_max(early + (1 - early) * table->by[j], least);
     hubtail_log_array(log_reached, n);
-    likelihood->of_windows = dot(likelihood->children, log_reached, n);
-    likelihood->of_links = links ? dot(links->by_delay[0], table->log_mass, n) : 0;
+    likelihood->of_windows = hubtail_long_dot(likelihood->children, log_reached, n);
+    likelihood->of_links = links ? hubtail_long_dot(links->by_delay[0], table->log_mass, n) : 0;
     if (links && normal)
-        likelihood->of_links += dot(links->by_delay[1], table->log_early, n);
+        likelihood->of_links += hubtail_long_dot(links->by_delay[1], table->log_early, n);
     if (links && early > 0)
         likelihood->of_links += links->all[0] * log1p(-early) + links->all[1] * log(early);
     for (size_t i = 0; links && likelihood->truncated && i < (normal || early > 0 ? 2 : 1); i++)
-        likelihood->of_links -= dot(links->by_window[i], log_reached, n);
+        likelihood->of_links -= hubtail_long_dot(links->by_window[i], log_reached, n);
 }
 
 /* The log of a mass is that at a mean of 1, but for mean^x (1 + mean / k)^-(x + k). */
@@ -163,15 +157,16 @@ double hubtail_timed_loglik(double R, double k, void *context)
                            (likelihood->groups[1] ? sum_classes(likelihood->groups[1], k) : 0);
     }
     size_t n = likelihood->mesh.knots;
-    double rises[HUBTAIL_MAX_KNOTS], scale = isinf(k) ? 1 : k, share = R / scale, sum = 0;
-    for (size_t j = 0; j < n; j++)
-        rises[j] = share * likelihood->reached[j];
+    double logs[HUBTAIL_MAX_KNOTS], scale = isinf(k) ? R : k, share = R / k, sum = 0;
+    const double *rises = isinf(k) ? likelihood->reached : logs;
     if (!isinf(k)) {
-        hubtail_log1p_array(rises, n);
-        sum -= dot(likelihood->children, rises, n);
+        for (size_t j = 0; j < n; j++)
+            logs[j] = share * likelihood->reached[j];
+        hubtail_log1p_array(logs, n);
+        sum -= hubtail_long_dot(likelihood->children, logs, n);
     }
-    sum -= scale * dot(likelihood->cases, rises, n);
-    for (size_t j = 0; j < n; j++)
+    sum -= scale * hubtail_long_dot(likelihood->cases, rises, n);
+    for (size_t j = 0; j < n && likelihood->has_selected; j++)
         if (likelihood->selected[j] != 0)
             sum -= likelihood->selected[j] * log(-expm1(-scale * rises[j]));
     return sum + likelihood->all_children * log(R) + likelihood->of_k + likelihood->of_windows +

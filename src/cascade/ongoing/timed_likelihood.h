@@ -29,6 +29,7 @@ typedef struct {
     /* Set by hubtail_timed_prepare(). */
     double cases[HUBTAIL_MAX_KNOTS], children[HUBTAIL_MAX_KNOTS], selected[HUBTAIL_MAX_KNOTS];
     double all_cases, all_children;
+    bool has_selected;
     hubtail_delay_mesh mesh;
 
     /* Kept from call to call: what follows from the law of the delays, and from k. */
