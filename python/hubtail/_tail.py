@@ -60,7 +60,8 @@ def fit(
     intervals, and `compare=None` the alternatives. With `kind="bins"`, `data` is a file or frame of
     intervals, or the edges of bins that hold `counts`. With `bipartite=True`, sources and targets
     are two kinds of node, and `side` takes the degrees of one: "source", "target" or its column.
-    `family` fits that law as the main model, with an xmin, intervals and a p-value of its own.
+    `family` fits that law as the main model, with an xmin, intervals, a p-value and a verdict of
+    its own, all under `result.family`. It takes no bins, and "yule" takes only integers.
     By default there are 2,500 replicates and 1,000 resamples, and 400 and 200 for a family.
     """
     call = Call(threads, progress)

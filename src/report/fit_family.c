@@ -139,10 +139,19 @@ static void say_verdict(GString *text, json_t *family, const hubtail_family_fit 
         say_rivals(text, result);
 }
 
-static bool xmin_is_fixed(const json_t *tree)
+static void say_caveat(GString *text, const json_t *tree, const hubtail_family_fit *result)
 {
-    const json_t *allowed = hubtail_get(tree, "options.xmin");
-    return json_equal(json_array_get(allowed, 0), json_array_get(allowed, 1));
+    const hubtail_power_law *tail = &result->power_law;
+    if (result->verdict == HUBTAIL_VERDICT_REJECTED) {
+        if (!tail->discrete && tail->n_tail > 2 * tail->size)
+            hubtail_say(text, tree,
+                        "Most of the tail's values are tied, which counts against any continuous "
+                        "law: if they are rounded, scale them to whole numbers.");
+    } else if (result->retreated && !hubtail_xmin_is_fixed(tree)) {
+        hubtail_say(text, tree,
+                    "The search kept under a tenth of the values, and a wrong family often fits "
+                    "so small a part. To test it on more, fix a lower xmin.");
+    }
 }
 
 void hubtail_describe_family(hubtail_report *report, const hubtail_family_fit *result)
@@ -151,12 +160,8 @@ void hubtail_describe_family(hubtail_report *report, const hubtail_family_fit *r
     describe_fit(family, result);
     g_autoptr(GString) text = g_string_new(NULL);
     say_verdict(text, family, result);
+    say_caveat(text, report->tree, result);
     hubtail_put_string(family, "verdict.text", text->str);
-    if (result->retreated && !xmin_is_fixed(report->tree))
-        hubtail_warn(report, report->tree,
-                     "The family's search kept only the largest {family.n_tail} of {input.n} "
-                     "values, and a wrong family often fits so small a part. To test it on more, "
-                     "give a lower --xmin.");
     hubtail_warn_if(report, "family.goodness_of_fit.failed",
                     "The family's p-value leaves out {family.goodness_of_fit.failed|replicate} "
                     "that could not be fitted.");
@@ -222,7 +227,7 @@ void hubtail_print_family(hubtail_page *page, const json_t *tree)
     json_auto_t *family = json_copy(hubtail_get(tree, "family"));
     json_object_set(family, "seed", hubtail_get(tree, "seed"));
     hubtail_print_heading(page, family, "Main model: {name}");
-    print_estimates(page, family, xmin_is_fixed(tree));
+    print_estimates(page, family, hubtail_xmin_is_fixed(tree));
     hubtail_print_gap(page);
     hubtail_print_paragraph(page, family, "KS distance {ks:3}");
     hubtail_print_paragraph(page, family,
@@ -238,7 +243,7 @@ void hubtail_say_family_method(GString *text, const json_t *tree)
     hubtail_say(text, family,
                 "As the main model, we fitted the {name} family by maximum likelihood to the "
                 "values from {xmin:7} up.");
-    if (!xmin_is_fixed(tree))
+    if (!hubtail_xmin_is_fixed(tree))
         hubtail_say(text, family,
                     "That start gave the least Kolmogorov–Smirnov distance of at most " G_STRINGIFY(
                         HUBTAIL_FAMILY_CANDIDATES) " candidates.");

@@ -103,6 +103,20 @@ def test_a_search_of_many_values_tries_tails_in_equal_ratios(hubtail, name):
     assert hubtail.json(*arguments)["family"] == best
 
 
+def test_a_continuous_cutoff_has_the_distance_and_constant_of_a_quadrature(hubtail):
+    values = np.sort(np.random.default_rng(10).gamma(0.4, 50, 3000))
+    options = ("--family", "cutoff", "--xmin", "0.5:5", "--xmax", 150, *ONLY_FIT)
+    family = hubtail.json("fit", save(hubtail, values), *options)["family"]
+    alpha, lam = family["parameters"].values()
+    x = np.geomspace(family["xmin"], 150, 100_000)
+    density = family["normaliser"] * x**-alpha * np.exp(-lam * x)
+    cdf = np.append(0, np.cumsum(np.diff(x) * (density[1:] + density[:-1]) / 2))
+    tail = values[(values >= family["xmin"]) & (values <= 150)]
+    gaps = np.interp(tail, x, cdf) - (np.arange(len(tail)) + 0.5) / len(tail)
+    assert 0.5 <= family["xmin"] <= 5 and cdf[-1] == approx(1, rel=1e-8)
+    assert family["ks"] == approx(abs(gaps).max() + 0.5 / len(tail), rel=1e-6)
+
+
 def test_the_p_value_is_that_of_lilliefors_test(hubtail):
     """An exponential's distance has one law whatever its rate, so NumPy can draw that."""
     rng = np.random.default_rng(3)
@@ -157,7 +171,16 @@ def test_a_search_does_not_retreat_to_the_last_few_values(hubtail):
     result = hubtail.json("fit", path, *options)
     assert result["family"]["n_tail"] >= 100
     assert result["family"]["verdict"]["code"] == "short_tail"
-    assert any("kept only the largest" in warning for warning in result["warnings"])
+    assert "kept under a tenth" in result["family"]["verdict"]["text"]
+
+
+def test_rounded_values_get_advice_that_works(hubtail):
+    tenths = np.round(np.random.default_rng(9).lognormal(3, 1, 5000))
+    options = ("--family", "lognormal", "--replicates", 40, "--resamples", 0)
+    verdict = hubtail.json("fit", save(hubtail, tenths / 10), *options)["family"]["verdict"]
+    assert verdict["code"] == "rejected" and "scale them to whole numbers" in verdict["text"]
+    family = hubtail.json("fit", save(hubtail, tenths), *options)["family"]
+    assert family["verdict"]["code"] == "supported"
 
 
 def test_rivals_are_their_own_fits_to_the_same_tail(hubtail):
