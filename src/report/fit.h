@@ -27,6 +27,9 @@ void hubtail_describe_test(json_t *tree, const hubtail_goodness_of_fit *test);
 /* The line that gives such a test's p, to fill from a tree that has goodness_of_fit and seed. */
 const char *hubtail_p_value_pattern(const json_t *test);
 
+/* Whether another seed could put p on the other side of the threshold. */
+bool hubtail_is_borderline(const hubtail_goodness_of_fit *test);
+
 void hubtail_warn_of_fit(hubtail_report *report, const hubtail_fit_options *options,
                          const hubtail_fit_result *result);
 

@@ -111,9 +111,11 @@ static const char *test_in_words(double p)
 static void say_rivals(GString *text, const hubtail_family_fit *result)
 {
     json_auto_t *lists = json_object();
-    for (hubtail_family family = 0; family < HUBTAIL_NUM_FAMILIES; family++)
-        if (result->rivals[family].standing != HUBTAIL_STANDING_NOT_TESTED &&
-            !(family == HUBTAIL_POWER_LAW && result->fit.at_power_law_limit))
+    if (!result->fit.at_power_law_limit)
+        hubtail_put(lists, hubtail_standing_name(result->rivals[HUBTAIL_POWER_LAW].standing),
+                    json_pack("[s]", "the pure power law"));
+    for (hubtail_family family = HUBTAIL_POWER_LAW + 1; family < HUBTAIL_NUM_FAMILIES; family++)
+        if (result->rivals[family].standing != HUBTAIL_STANDING_NOT_TESTED)
             hubtail_list_family(lists, hubtail_standing_name(result->rivals[family].standing),
                                 family);
     hubtail_say_if(text, lists, "better", "It fits that tail worse than {better}.");
@@ -144,9 +146,10 @@ static void say_caveat(GString *text, const json_t *tree, const hubtail_family_f
     const hubtail_power_law *tail = &result->power_law;
     if (result->verdict == HUBTAIL_VERDICT_REJECTED) {
         if (!tail->discrete && tail->n_tail > 2 * tail->size)
-            hubtail_say(text, tree,
-                        "Most of the tail's values are tied, which counts against any continuous "
-                        "law: if they are rounded, scale them to whole numbers.");
+            hubtail_say(
+                text, tree,
+                "Most of the tail's values are tied, which counts against any continuous "
+                "law. If they have a fixed number of decimals, scale them to whole numbers.");
     } else if (result->retreated && !hubtail_xmin_is_fixed(tree)) {
         hubtail_say(text, tree,
                     "The search kept under a tenth of the values, and a wrong family often fits "
@@ -162,12 +165,17 @@ void hubtail_describe_family(hubtail_report *report, const hubtail_family_fit *r
     say_verdict(text, family, result);
     say_caveat(text, report->tree, result);
     hubtail_put_string(family, "verdict.text", text->str);
+    if (hubtail_is_borderline(&result->goodness_of_fit) &&
+        result->verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
+        hubtail_warn(report, NULL,
+                     "the family's p is within Monte Carlo error of " SIGNIFICANCE_TEXT
+                     ", so another seed could change its verdict: raise --replicates");
     hubtail_warn_if(report, "family.goodness_of_fit.failed",
-                    "The family's p-value leaves out {family.goodness_of_fit.failed|replicate} "
-                    "that could not be fitted.");
+                    "the family's p-value leaves out {family.goodness_of_fit.failed|replicate} "
+                    "that could not be fitted");
     hubtail_warn_if(report, "family.intervals.failed",
-                    "The family's intervals leave out {family.intervals.failed|resample} that "
-                    "could not be fitted.");
+                    "the family's intervals leave out {family.intervals.failed|resample} that "
+                    "could not be fitted");
 }
 
 static void add_estimate(GString *table, const json_t *family, const char *estimate,
@@ -216,8 +224,9 @@ static void print_rivals(hubtail_page *page, const json_t *family)
     hubtail_print_gap(page);
     hubtail_print_paragraph(page, hubtail_get(family, "rivals.power_law"),
                             "A negative log-likelihood ratio favours the rival. It counts if its "
-                            "size is over " LEAD_TEXT ". The power law has exponent {exponent} "
-                            "here, and its ratio has {p:p}.");
+                            "size is over " LEAD_TEXT
+                            ". The power law is a pure one, with exponent {exponent}, "
+                            "and its ratio has {p:p}.");
 }
 
 void hubtail_print_family(hubtail_page *page, const json_t *tree)

@@ -20,17 +20,21 @@ static void warn_of_data(hubtail_report *report, const hubtail_fit_result *resul
         hubtail_warn(report, NULL, "the span, the largest value over xmin, is too large to hold");
 }
 
+bool hubtail_is_borderline(const hubtail_goodness_of_fit *test)
+{
+    /* Two standard errors of the estimate, were p exactly at the threshold. */
+    double margin =
+        2 * sqrt(HUBTAIL_SIGNIFICANCE * (1 - HUBTAIL_SIGNIFICANCE) / (double)test->replicates);
+    return fabs(test->p - HUBTAIL_SIGNIFICANCE) < margin && !test->by_bound;
+}
+
 static void warn_of_bootstraps(hubtail_report *report, const hubtail_fit_result *result)
 {
     const hubtail_goodness_of_fit *test = &result->goodness_of_fit;
     hubtail_warn_if(report, "goodness_of_fit.failed",
                     "{goodness_of_fit.failed|replicate} could not be fitted, which leaves "
                     "{goodness_of_fit.replicates} for the p-value");
-    /* Two standard errors of the estimate, were p exactly at the threshold. */
-    double margin =
-        2 * sqrt(HUBTAIL_SIGNIFICANCE * (1 - HUBTAIL_SIGNIFICANCE) / (double)test->replicates);
-    if (fabs(test->p - HUBTAIL_SIGNIFICANCE) < margin && !test->by_bound &&
-        result->power_law_verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
+    if (hubtail_is_borderline(test) && result->power_law_verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
         hubtail_warn(report, NULL,
                      "the classic p is within Monte Carlo error of " SIGNIFICANCE_TEXT
                      ", so another seed could change the classic verdict: raise --replicates");

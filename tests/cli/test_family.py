@@ -134,6 +134,15 @@ def test_the_p_value_is_that_of_lilliefors_test(hubtail):
     assert test["p"] == approx(p, abs=0.05)
 
 
+def test_a_borderline_p_value_draws_a_warning(hubtail):
+    path = save(hubtail, np.random.default_rng(11).lognormal(0, 1, 500))
+    for replicates, warned in [(20, True), (400, False)]:
+        options = ("--family", "exponential", "--xmin", 0.1, "--replicates", replicates)
+        result = hubtail.json("fit", path, *options, "--resamples", 0)
+        assert result["family"]["goodness_of_fit"]["p"] == 0
+        assert any("family's p is within" in warning for warning in result["warnings"]) == warned
+
+
 def test_intervals_hold_the_profile_intervals(hubtail):
     """So far above xmin the law is a whole lognormal, whose profile for mu has a closed form."""
     logs = np.random.default_rng(4).normal(8, 0.5, 300)
@@ -205,7 +214,7 @@ def test_rivals_are_their_own_fits_to_the_same_tail(hubtail):
             3000,
             "--compare lognormal",
             "plausible",
-            "the power law and the lognormal",
+            "pure power law and the lognormal",
         ),
         ("exponential", 3000, "--replicates 0", "plausible", "was not tested"),
         ("weibull", 3000, "", "plausible", "cannot tell it from the exponential"),
