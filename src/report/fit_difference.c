@@ -8,9 +8,18 @@
 #include "tail/shifted/rounding.h"
 
 #define ITS_TAIL "{power_law.n_tail|value} from {power_law.xmin:7t} up"
-#define THE_SLOPE                                                                                  \
-    "while the shifted law's slope is {slope:3} at {slope_at:5t}, and reaches its exponent "       \
-    "only far beyond."
+
+static const char BEND[] = "it allows only one slope, while the shifted law's is {slope:3} at "
+                           "{slope_at:5t} and nears its exponent only at larger values.";
+static const char CAP[] =
+    "it takes the values at the cap of {power_law.largest:7t} as exact, while the "
+    "shifted fit only counts them as large.";
+static const char HEAPS[] =
+    "it takes the heaps at round numbers as exact, while the shifted fit counts each "
+    "with its neighbours.";
+static const char BODY[] =
+    "its tail starts at {power_law.xmin:7t}, and even the shifted law fits only above "
+    "{tail.start:5t}.";
 
 static const double BENT = 0.05;    /* the least change of slope that counts, as a share */
 static const double LONGER = 1.25;  /* how many times as many values make a tail another one */
@@ -63,20 +72,13 @@ static bool is_bent(const analyses *both)
     return fabs(both->slope / both->result->tail.exponent - 1) > BENT;
 }
 
-/* A feature of the data that the classic fit takes at face value, or NULL. */
-static const char *flaw_of(const analyses *both)
+/* The law expects as many values past a cap as lie on it, so their share is a KS distance. */
+static bool is_capped(const analyses *both)
 {
-    const hubtail_fit_result *result = both->result;
-    if (result->tail.top_coded)
-        return "it takes the values at the cap of {power_law.largest:7t} as exact, while the "
-               "shifted fit only counts them as large.";
-    if (result->tail.heaped)
-        return "it takes the heaps at round numbers as exact, while the shifted fit counts each "
-               "with its neighbours.";
-    if (result->power_law.xmin < result->tail.start)
-        return "its tail starts at {power_law.xmin:7t}, and even the shifted law fits only above "
-               "{tail.start:5t}.";
-    return NULL;
+    const hubtail_histogram *histogram = both->sample->histogram;
+    const hubtail_power_law *law = &both->result->power_law;
+    return both->result->tail.top_coded &&
+           (double)histogram->counts[histogram->size - 1] > law->ks / 4 * (double)law->n_tail;
 }
 
 /* Why the classic analysis turns down a tail that the shifted law fits. */
@@ -84,8 +86,12 @@ static const char *reason_to_refuse(const analyses *both)
 {
     const hubtail_fit_result *result = both->result;
     bool rejected = result->power_law_verdict == HUBTAIL_VERDICT_REJECTED;
-    if (flaw_of(both))
-        return flaw_of(both);
+    if (is_capped(both))
+        return CAP;
+    if (result->tail.heaped)
+        return HEAPS;
+    if (result->power_law.xmin < result->tail.start)
+        return BODY;
     if (rejected && is_coarse(both))
         return "it takes rounded values as exact, and their ties add to its KS distance, while the "
                "shifted fit only counts values in ranges.";
@@ -93,7 +99,7 @@ static const char *reason_to_refuse(const analyses *both)
         return "it takes no value to lie beyond the last bin, while the shifted fit leaves the top "
                "open.";
     if (is_bent(both))
-        return "it allows only one slope, " THE_SLOPE;
+        return BEND;
     if (!rejected)
         return "it needs only p < " SIGNIFICANCE_TEXT " to prefer a rival, and allows the power "
                "law no shift.";
@@ -125,7 +131,7 @@ static const char *reason_to_accept(const analyses *both)
         return "it asks only for enough values, however few of them differ.";
     case HUBTAIL_VERDICT_NOT_HEAVY:
         if (is_longer(both, result->tail.start))
-            return "it judges only those values, and the verdict judges all above {tail.start:5t}.";
+            return "it judges only those values, and the verdict judges a longer range.";
         return result->standing[HUBTAIL_EXPONENTIAL] == HUBTAIL_STANDING_WORSE
                    ? "it needs less evidence against an exponential, and takes the largest values "
                      "at their full size, where the verdict only counts them."
@@ -168,7 +174,7 @@ static const char *conclusion_of(hubtail_verdict classic)
     case HUBTAIL_VERDICT_REJECTED:
         return "rejects a pure power law for the " ITS_TAIL ".";
     case HUBTAIL_VERDICT_ALTERNATIVE:
-        return "prefers another law to a pure power law for the " ITS_TAIL ".";
+        return "prefers {better} to a pure power law for the " ITS_TAIL ".";
     default:
         return "accepts a pure power law, with exponent {power_law.exponent:3}, for the " ITS_TAIL
                ".";
@@ -180,12 +186,14 @@ static const char *reason_for_exponent(const analyses *both)
 {
     const hubtail_power_law *law = &both->result->power_law;
     const hubtail_shifted_tail *tail = &both->result->tail;
-    if (flaw_of(both))
-        return flaw_of(both);
+    if (is_capped(both) && law->exponent > tail->exponent)
+        return CAP;
+    if (law->xmin < tail->start)
+        return tail->heaped ? HEAPS : BODY;
     double middle = law->xmin * exp(1 / (law->exponent - 1));
     double bend = hubtail_shifted_slope(tail, middle) - tail->exponent;
     if (is_bent(both) && bend / (law->exponent - tail->exponent) > 0.5)
-        return "it is one slope for a tail that bends, " THE_SLOPE;
+        return BEND;
     double ratio = (double)law->n_tail / tail->n_tail;
     return fmax(ratio, 1 / ratio) > LONGER
                ? "it allows no shift, and rests on {power_law.n_tail|value} instead of "
@@ -202,14 +210,14 @@ static void say_exponents(GString *text, const json_t *values, const analyses *b
         (exponent >= interval.low && exponent <= interval.high))
         return;
     const char *reason = reason_for_exponent(both);
-    bool said = reason_of(both) &&
-                (reason == reason_of(both) || (g_str_has_suffix(reason, THE_SLOPE) &&
-                                               g_str_has_suffix(reason_of(both), THE_SLOPE)));
+    if (reason == reason_of(both)) {
+        hubtail_say(text, values,
+                    "That also puts its exponent, {power_law.exponent:3}, outside the interval.");
+        return;
+    }
     hubtail_say(text, values,
-                said ? "That also puts its exponent, {power_law.exponent:3}, outside the interval."
-                     : "Its exponent, {power_law.exponent:3}, is outside the interval because");
-    if (!said)
-        hubtail_say(text, values, reason);
+                "It puts the exponent at {power_law.exponent:3}, outside the interval, because");
+    hubtail_say(text, values, reason);
 }
 
 void hubtail_say_difference(GString *text, json_t *tree, const hubtail_sample_input *sample,
@@ -221,6 +229,9 @@ void hubtail_say_difference(GString *text, json_t *tree, const hubtail_sample_in
     hubtail_put_number(values, "slope", both.slope);
     hubtail_put_number(values, "slope_at", shared);
     hubtail_list_family(values, "winner", result->tail.rival.family);
+    for (hubtail_family family = 0; family < HUBTAIL_NUM_FAMILIES; family++)
+        if (result->standing[family] == HUBTAIL_STANDING_BETTER)
+            hubtail_list_family(values, "better", family);
     hubtail_say(text, values, "The classic analysis");
     hubtail_say(text, values, conclusion_of(result->power_law_verdict));
     const char *reason = reason_of(&both);
@@ -229,9 +240,9 @@ void hubtail_say_difference(GString *text, json_t *tree, const hubtail_sample_in
         hubtail_say(text, values, reason);
     }
     say_exponents(text, values, &both);
-    if (accepts(result->tail.verdict) && !result->tail.top_coded &&
+    if (accepts(result->tail.verdict) && reason != CAP &&
         result->standing[HUBTAIL_CUTOFF] == HUBTAIL_STANDING_BETTER)
         hubtail_say(text, values,
-                    "Its test for a cutoff has {alternatives.cutoff.p:p}; a shift can mimic a mild "
-                    "cutoff, so one is not ruled out.");
+                    "Its test favours a cutoff ({alternatives.cutoff.p:p}), and the verdict can "
+                    "miss a mild one.");
 }
