@@ -5,7 +5,7 @@ import multiprocessing
 import warnings
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -113,6 +113,7 @@ class Study:
     quick: bool = False  # the test suite runs it too, on 200 data sets of the medium size
     unbounded: tuple[str, ...] = ()  # versions that are only described
     sets: int = FULL_SETS  # fewer, where each is costly
+    most_sets: Mapping[int | str, int] = field(default_factory=dict)  # fewer still, by size
 
 
 def run_trial(study: Study, size: int | str, index: int) -> Seen:
@@ -139,6 +140,7 @@ def judged(measure: Measure, seen: list[Seen], largest_size: bool) -> Cell:
 def run(study: Study, size: int | str, sets: int, processes: int | None = None) -> list[Cell]:
     """A cell for each measure, the same for any number of processes. The default is one a core."""
     trial = partial(run_trial, study, size)
+    sets = min(sets, study.most_sets.get(size, sets))
     if processes == 1:
         seen = [trial(index) for index in range(sets)]
     else:

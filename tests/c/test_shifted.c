@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>
 #include <hubtail/hubtail.h>
@@ -189,12 +190,12 @@ static void matches_the_reference(void **state)
 {
     (void)state;
     const char *shared = getenv("HUBTAIL_TEST_DATA");
-    if (!shared)
-        skip();
+    shared = shared ? shared : TEST_SOURCE_DIR "/../../shared";
     char line[4096];
     snprintf(line, sizeof line, "%s/reference/shifted.tsv", shared);
     FILE *table = fopen(line, "r");
-    assert_non_null(table);
+    if (!table)
+        skip();
     size_t rows = 0;
     while (fgets(line, sizeof line, table))
         if (rows++ > 0)
@@ -231,6 +232,43 @@ static void exponents_near_one_are_found(void **state)
     assert_int_equal(tail.verdict, HUBTAIL_VERDICT_PLAUSIBLE);
     assert_close(tail.xi, 140, 0.01);
     assert_true(tail.interval.low < 1 + 1 / 140. && 1 + 1 / 140. < tail.interval.high);
+}
+
+/* Values at the ends of the doubles, or a rounding error apart, with counts of up to 1e15. */
+static double extreme_value(unsigned kind, double u)
+{
+    const double values[] = {pow(10, 600 * u - 300), (u < 0.5 ? 1e-300 : 1e300) * (1 + u),
+                             1 + floor(2000 * u) * 0x1p-52, DBL_TRUE_MIN * floor(3 / u),
+                             fmin(floor(pow(u, -40)), 1e308)};
+    return values[kind % COUNT(values)];
+}
+
+static void extreme_input_gives_an_ordered_answer(void **state)
+{
+    (void)state;
+    hubtail_rng rng;
+    hubtail_rng_init(&rng, 1, HUBTAIL_STREAM_TEST, 0);
+    size_t answers = 0;
+    for (unsigned k = 0; k < 300; k++) {
+        double values[N];
+        uint64_t counts[N];
+        size_t n = 2 + (size_t)pow(N - 2, hubtail_rng_uniform(&rng));
+        for (size_t i = 0; i < n; i++) {
+            values[i] = extreme_value(k, hubtail_rng_uniform(&rng));
+            counts[i] = 1 + (k % 2 ? (uint64_t)(1e15 * pow((double)i + 1, -2.5)) : 0);
+        }
+        gsl_sort(values, 1, n);
+        double xmin = k % 3 ? 0 : values[n / 4], xmax = k % 7 < 2 ? values[n - 1] : INFINITY;
+        hubtail_shifted_tail tail =
+            fit_counts(values, counts, n, limits(xmin < xmax ? xmin : 0, INFINITY, xmax));
+        if (tail.verdict == HUBTAIL_VERDICT_TOO_LITTLE_DATA)
+            continue;
+        answers++;
+        assert_true(tail.interval.low <= tail.exponent && tail.exponent <= tail.interval.high);
+        assert_true(0 < tail.start && tail.start <= tail.threshold && tail.threshold < tail.end);
+        assert_true(isfinite(tail.loglik + tail.heaviness + tail.p) && !isnan(tail.shift));
+    }
+    assert_true(answers > 100);
 }
 
 static double uniform(double u)
@@ -485,6 +523,7 @@ int main(void)
         cmocka_unit_test(matches_the_reference),
         cmocka_unit_test(the_unit_does_not_matter),
         cmocka_unit_test(exponents_near_one_are_found),
+        cmocka_unit_test(extreme_input_gives_an_ordered_answer),
         cmocka_unit_test(a_bounded_tail_has_no_exponent),
         cmocka_unit_test(the_largest_counts_give_the_law_back),
         cmocka_unit_test(bins_of_one_integer_are_values),
