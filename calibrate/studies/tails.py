@@ -43,7 +43,7 @@ def in_degrees(rng: Generator, n: int, m: int, copying: float) -> np.ndarray:
 
 
 def barabasi_albert(rng: Generator, n: int, m: int = 1) -> np.ndarray:
-    return m + in_degrees(rng, n, m, 0.5)
+    return np.asarray(m + in_degrees(rng, n, m, 0.5))
 
 
 def yule(rng: Generator, n: int) -> np.ndarray:
@@ -63,7 +63,7 @@ def rounded(values: np.ndarray, unit: float | np.ndarray) -> np.ndarray:
 
 def two_digits(rng: Generator, n: int) -> np.ndarray:
     tenths = 10 * pareto(rng, n)
-    return rounded(tenths, 10 ** np.floor(np.log10(tenths) - 1)) / 10
+    return np.asarray(rounded(tenths, 10 ** np.floor(np.log10(tenths) - 1)) / 10)
 
 
 def heaped(rng: Generator, n: int, shares: dict[int, float]) -> np.ndarray:
@@ -141,10 +141,12 @@ LAWS = {
     "Lomax in doubling bins": Law(lambda rng, n: rng.pareto(1.5, n), 2.5, bins=DOUBLING),
     "Yule in 8 bins, the last open": Law(yule, 3, bins=CENSUS),
     "Pareto, `--xmin 2`": Law(pareto, 2.5, xmin=2),
+    "Zipf 2.5, `--xmin 1`": Law(lambda rng, n: rng.zipf(2.5, n), 2.5, xmin=1),
+    "Yule, `--xmin 1`": Law(yule, 3, xmin=1),
     "Yule, `--xmin 2:20`": Law(yule, 3, xmin=(2, 20)),
     "Zipf 2, `--xmax 100`": Law(lambda rng, n: rng.zipf(2, n), 2, xmax=100),
     "Power 0.5, `--xmax 1000`": Law(lambda rng, n: rng.uniform(1, 32, n) ** 2, 0.5, xmax=1000),
-    "Zipf 2.5, `--xmin 1` (no bound)": Law(lambda rng, n: rng.zipf(2.5, n), 2.5, None, xmin=1),
+    "Frechet 3, `--xmin 1` (no bound)": Law(lambda rng, n: 1 / rng.weibull(2, n), 3, None, xmin=1),
     "Power 2.5 times log x (no bound)": Law(
         lambda rng, n: pareto(rng, n) * pareto(rng, n), 2.5, None
     ),

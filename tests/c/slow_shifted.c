@@ -7,6 +7,7 @@ enum { MOST = 64 };
 
 typedef struct {
     size_t size;
+    bool integers;
     double edge[MOST], above[MOST]; /* from the bottom, and one more for the top */
 } cells;
 
@@ -26,7 +27,7 @@ static cells cells_of(const double *values, size_t n, double top)
     edges[size] = fmax(values[0] - (values[second] - values[0]) / 2, values[0] / 2);
     above[size] = (double)n;
     size += size == 0 || above[size] - above[size - 1] >= 3;
-    cells made = {.size = size};
+    cells made = {.size = size, .integers = values[0] == 1};
     for (size_t i = 0; i < size; i++)
         made.edge[i] = edges[size - 1 - i], made.above[i] = above[size - 1 - i];
     made.edge[size] = top;
@@ -163,6 +164,9 @@ static size_t threshold_of(const cells *all, size_t start, size_t pure_start, bo
     for (size_t i = start; i + 4 <= all->size; i++)
         if (fabs(log(all->above[i] / aim)) < fabs(log(all->above[best] / aim)))
             best = i;
+    while (all->integers && best + 4 < all->size &&
+           sqrt(all->above[best]) > 15 * pow(all->edge[best] + 1, 2))
+        best++;
     return best;
 }
 

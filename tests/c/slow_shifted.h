@@ -5,8 +5,8 @@
 
 #include <hubtail/shifted.h>
 
-/* For increasing positive values with no heaps, and an exponent above 1. The last cell ends at
- * `top`. It leaves out the flags, `end`, `log_normaliser` and the rival's p. */
+/* For increasing positive reals, or integers from 1 with no heaps, and an exponent above 1. The
+ * last cell ends at `top`. It leaves out the flags, `end`, `log_normaliser` and the rival's p. */
 hubtail_shifted_tail slow_shifted_fit(const double *values, size_t n, double top);
 
 #endif

@@ -380,7 +380,7 @@ static void limits_become_edges(void **state)
     } cases[] = {{reals, 2, 50, 2, 50},
                  {integers, 3, 500, 2.5, 500.5},
                  {integers, 2.2, 20.9, 2.5, 20.5},
-                 {integers, 1e-320, INFINITY, 0.5, INFINITY},
+                 {integers, 1e-320, 4, 0.5, 4.5},
                  {tens, 30, 5000, 25, 5005}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         double xmin = cases[i].xmin, xmax = cases[i].xmax, inside = 0;
@@ -396,6 +396,21 @@ static void limits_become_edges(void **state)
     assert_true(fit(reals, N).threshold > 1.2);
     hubtail_shifted_tail tail = fit_counts(reals, NULL, N, limits(0.7, 1.2, INFINITY));
     assert_true(0.7 <= tail.start && tail.start <= tail.threshold && tail.threshold <= 1.2);
+}
+
+/* From 1 itself, the exact counts of Zipf's law give an interval far from the truth. */
+static void the_least_integers_do_not_bias_a_large_sample(void **state)
+{
+    (void)state;
+    double values[N];
+    uint64_t counts[N];
+    for (size_t i = 0; i < N; i++) {
+        values[i] = (double)i + 1;
+        counts[i] = (uint64_t)round(1e5 * pow(values[i], -2.5));
+    }
+    hubtail_shifted_tail tail = fit_counts(values, counts, N, limits(1, 1, 40));
+    assert_true(tail.start == 0.5 && tail.threshold == 2.5);
+    assert_near(tail.exponent, 2.5, (tail.interval.high - tail.interval.low) / 8);
 }
 
 static void too_little_is_said_so(void **state)
@@ -529,6 +544,7 @@ int main(void)
         cmocka_unit_test(bins_of_one_integer_are_values),
         cmocka_unit_test(an_edge_among_empty_bins_is_midway),
         cmocka_unit_test(limits_become_edges),
+        cmocka_unit_test(the_least_integers_do_not_bias_a_large_sample),
         cmocka_unit_test(too_little_is_said_so),
         cmocka_unit_test(grids_and_heaps_are_seen),
         cmocka_unit_test(edges_avoid_heaps),

@@ -107,11 +107,22 @@ static double aimed_size(const hubtail_partition *cells, const scan *found, size
     return fmax(100, fmin(fmax(pure / 2, least), most));
 }
 
+/* Zipf's law, Yule's and a rounded Pareto law differ near 0 by the square of the grid over the
+ * value. From this bound on that moves the exponent by half a standard error, unseen by the test.
+ */
+static bool is_coarse(const hubtail_partition *cells, const scan *found, size_t i)
+{
+    double step = cells->grid / (cells->edge[i] + cells->grid);
+    return step * step * sqrt(found->above[i]) > 15;
+}
+
 static size_t threshold_of(const hubtail_partition *cells, const scan *found, size_t start)
 {
     double aim = aimed_size(cells, found, start);
     size_t i = start;
     while (may_be_threshold(cells, i + 1) && found->above[i] * found->above[i + 1] > aim * aim)
+        i++;
+    while (i + LEAST_CELLS < cells->size && is_coarse(cells, found, i)) /* even past an xmin */
         i++;
     return i;
 }

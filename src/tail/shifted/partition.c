@@ -141,6 +141,7 @@ void hubtail_partition_values(const hubtail_histogram *histogram,
     if (end < first + 2)
         return;
     hubtail_rounding rounding = hubtail_rounding_find(histogram);
+    cells->grid = rounding.grid;
     cells->heaped = rounding.heaped;
     cells->top_coded = end == histogram->size && is_top_coded(histogram);
 
@@ -185,7 +186,7 @@ void hubtail_partition_bins(const hubtail_bins *bins, const hubtail_power_law_op
     size_t end = hubtail_count_up_to(bins->edges + 1, bins->size, top), first = lowest;
     while (first < end && !bins->counts[first])
         first++;
-    *cells = (hubtail_partition){.highest_start = high};
+    *cells = (hubtail_partition){.highest_start = high, .grid = bins->discrete};
     if (first >= end)
         return;
     descent way = {0};

@@ -14,6 +14,7 @@ typedef struct {
     double count[HUBTAIL_MAX_CELLS];    /* each is at least 3; one may end in a half */
     double n;                           /* positive values in the range, in a cell or not */
     double highest_start;               /* the end of the range of xmin, as an edge */
+    double grid;                        /* the step of which all values are multiples, or 0 */
     bool heaped, top_coded;
 } hubtail_partition;
 
