@@ -16,6 +16,12 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# Paths are hashed relative to the sources, so that the copies that pip builds share the cache.
+find_program(HUBTAIL_CCACHE ccache DOC "The compiler cache, or OFF")
+if(HUBTAIL_CCACHE AND NOT CMAKE_C_COMPILER_LAUNCHER)
+    set(CMAKE_C_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${HUBTAIL_CCACHE})
+endif()
+
 # No fused multiply-adds, so that every instruction set gives the same bits. The two -fno flags
 # change no value; they let loops with sqrt() and comparisons vectorise. OpenMP serves only for
 # its vector directives, and no runtime is linked.

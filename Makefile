@@ -2,16 +2,17 @@
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 VENV = .venv/bin
-# The shell looks for it, since make would look before scripts/setup has installed it.
-CLANG_TIDY ?= $$(command -v clang-tidy-14 || echo clang-tidy)
+SINCE ?= main
 PYTHON = -DHUBTAIL_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/python"
 CHECKED = -DHUBTAIL_TESTS=ON -DHUBTAIL_WERROR=ON $(PYTHON)
-SANITIZED = -DHUBTAIL_TESTS=ON -DHUBTAIL_SANITIZE=address,undefined,float-cast-overflow \
-            -DCMAKE_BUILD_TYPE=RelWithDebInfo
+# A sanitizer's report needs only line numbers, and tracking variables slows the compiler.
+TRACED = -DHUBTAIL_TESTS=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo \
+         -DCMAKE_C_FLAGS_RELWITHDEBINFO="-O2 -g1 -DNDEBUG"
+SANITIZED = $(TRACED) -DHUBTAIL_SANITIZE=address,undefined,float-cast-overflow
 FUZZED = -DHUBTAIL_TESTS=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo \
          -DHUBTAIL_SANITIZE=fuzzer-no-link,address,undefined,float-cast-overflow
 SECONDS_EACH ?= 600
-THREADS = -DHUBTAIL_TESTS=ON -DHUBTAIL_SANITIZE=thread -DCMAKE_BUILD_TYPE=RelWithDebInfo
+THREADS = $(TRACED) -DHUBTAIL_SANITIZE=thread
 C_FILES = $(shell find include src modules cli tests bench examples -name '*.[ch]')
 MAKEFLAGS += --no-print-directory
 
@@ -40,16 +41,14 @@ test-threads:
 	@scripts/setup build test
 	@$(call build,build/threads,$(THREADS)) --target hubtail test_parallel test_distribution
 	cd build/threads && ctest --output-on-failure -R '^test_(parallel|distribution)$$'
-	HUBTAIL_BUILD="$(CURDIR)/build/threads" $(VENV)/pytest -q tests/cli/try_threads.py
+	HUBTAIL_BUILD="$(CURDIR)/build/threads" $(VENV)/pytest -q -n $(JOBS) tests/cli/try_threads.py
 
 lint:
 	@scripts/setup build test lint
 	@echo clang-format
 	@$(VENV)/clang-format --dry-run --Werror $(C_FILES)
 	@$(call configure,build/checked,$(CHECKED))
-	@echo clang-tidy
-	@echo $(filter %.c,$(C_FILES)) | \
-	    xargs -n 4 -P $(JOBS) $(CLANG_TIDY) --quiet -p build/checked
+	@scripts/tidy build/checked $(SINCE)
 	$(VENV)/ruff check
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
@@ -89,13 +88,16 @@ wheel:
 
 deb:
 	@scripts/setup build deb
-	@$(call build,build/deb,-DCMAKE_INSTALL_PREFIX=/usr)
+	@$(call build,build/deb,-DCMAKE_INSTALL_PREFIX=/usr $(CMAKE_ARGS))
 	cd build/deb && cpack
 	mkdir -p build/dist && rm -f build/dist/*.deb && mv build/deb/*.deb build/dist
 
+# With the compiler and flags of build/checked, each package finds its objects in the compiler's cache.
+test-install: export CC := $(CC)
+test-install: export CMAKE_ARGS = -DHUBTAIL_WERROR=ON
 test-install: wheel deb
 	@scripts/setup test
-	$(VENV)/pytest -v tests/install/try_packages.py
+	$(VENV)/pytest -v -n $(JOBS) tests/install/try_packages.py
 
 clean:
 	rm -rf build

@@ -11,6 +11,7 @@ import pytest
 from browser import Browser
 from conftest import Command
 
+pytestmark = pytest.mark.xdist_group("browser")
 CALLS = [
     "fit edges.csv --replicates 20 --resamples 20 --tail-index --growth-model",
     "degrees edges.csv --log-bins 10",
@@ -63,12 +64,17 @@ def report(hubtail, *arguments, **keywords):
 
 
 @pytest.fixture(scope="module")
-def hubtail(tmp_path_factory):
-    command = Command(tmp_path_factory.mktemp("pages"))
+def inputs(tmp_path_factory):
+    command = Command(tmp_path_factory.mktemp("inputs"))
     command.run("grow", "--nodes", 500, "--edges-per-node", 2, "--seed", 1, "-o", "edges.csv")
     trees = "--offspring poisson:0.8 --size 2:60 --trees 30 --seed 1 --write-trees trees.csv"
     command.run("cascade", "simulate", *trees.split())
-    return command
+    return command.folder
+
+
+@pytest.fixture
+def hubtail(inputs, tmp_path):
+    return Command(shutil.copytree(inputs, tmp_path, dirs_exist_ok=True))
 
 
 @pytest.fixture(scope="module")

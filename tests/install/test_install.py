@@ -10,6 +10,7 @@ import pytest
 from conftest import BUILD, ROOT, SANITIZED
 from installed import check_command, check_deb, run
 
+pytestmark = pytest.mark.xdist_group("install")
 CC = shlex.split(os.environ.get("CC", "cc"))
 CXX = shlex.split(os.environ.get("CXX", "c++"))
 EXAMPLE = ROOT / "examples" / "verdict.c"

@@ -14,7 +14,10 @@ import psutil
 import pytest
 from hubtail import _reduce, _runs
 
-pytestmark = pytest.mark.filterwarnings("ignore::hubtail.HubtailWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::hubtail.HubtailWarning"),
+    pytest.mark.xdist_group("dask"),
+]
 MODEL = {"edges_per_node": 3, "multi": True, "seed": 7}
 
 
