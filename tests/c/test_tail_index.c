@@ -73,7 +73,7 @@ static void hill_errors_match_a_slow_twin(void **state)
     hubtail_histogram *histogram = burr_quantiles();
     hubtail_order order;
     assert_ok(hubtail_order_init(&order, histogram, 7, NULL, NULL));
-    assert_ok(hubtail_error_curves(&order, 7, NULL, curves, NULL));
+    assert_ok(hubtail_error_curves(&order, N, 7, NULL, curves, NULL));
     assert_int_equal(curves[0].size, 2896);
     assert_int_equal(curves[1].size, 2047);
     double errors[HUBTAIL_MAX_CANDIDATES] = {0};
@@ -82,6 +82,36 @@ static void hill_errors_match_a_slow_twin(void **state)
             add_slow_errors(&order, item, &curves[0], errors);
     for (size_t i = 0; i < curves[0].num_candidates; i++)
         assert_close(curves[0].error[i][HUBTAIL_ESTIMATOR_HILL], errors[i], 1e-9);
+    hubtail_order_free(&order);
+    hubtail_histogram_free(histogram);
+}
+
+static void groups_give_the_errors_of_single_picks(void **state)
+{
+    (void)state;
+    enum { MANY = 16 * HUBTAIL_BLOCK_CELLS, SEEDS = 4 };
+    static double values[MANY];
+    static hubtail_error_curve curves[2][2];
+    static double errors[2][HUBTAIL_MAX_CANDIDATES][HUBTAIL_NUM_ESTIMATORS];
+    hubtail_rng rng;
+    hubtail_rng_init(&rng, 1, HUBTAIL_STREAM_TEST, 0);
+    for (size_t i = 0; i < MANY; i++)
+        values[i] = 0.1 + pow(hubtail_rng_uniform(&rng), -0.5);
+    hubtail_histogram *histogram = histogram_of(values, NULL, MANY);
+    hubtail_order order;
+    assert_ok(hubtail_order_init(&order, histogram, 7, NULL, NULL));
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        for (size_t way = 0; way < 2; way++) {
+            size_t singles = way ? MANY : HUBTAIL_BLOCK_CELLS;
+            assert_ok(hubtail_error_curves(&order, singles, seed, NULL, curves[way], NULL));
+            for (size_t i = 0; i < curves[way]->num_candidates; i++)
+                for (size_t j = 0; j < HUBTAIL_NUM_ESTIMATORS; j++)
+                    errors[way][i][j] += curves[way]->error[i][j];
+        }
+    /* The ratio of two sums of 2,000 squares has a standard error of at most 4.5%. */
+    for (size_t i = 0; i < curves[0]->num_candidates; i++)
+        for (size_t j = 0; j < HUBTAIL_NUM_ESTIMATORS; j++)
+            assert_close(errors[0][i][j], errors[1][i][j], 0.16);
     hubtail_order_free(&order);
     hubtail_histogram_free(histogram);
 }
@@ -178,7 +208,8 @@ static void the_largest_sample_has_room_and_can_be_cancelled(void **state)
     const hubtail_run run = {1, stop_at_once, NULL};
     /* The first poll comes before any resample has read past these arrays. */
     const hubtail_order largest = {HUBTAIL_TAIL_INDEX_LIMIT, 0, zeros, zeros};
-    assert_int_equal(hubtail_error_curves(&largest, 0, &run, curves, NULL), HUBTAIL_ECANCELLED);
+    assert_int_equal(hubtail_error_curves(&largest, HUBTAIL_SINGLE_PICKS, 0, &run, curves, NULL),
+                     HUBTAIL_ECANCELLED);
     assert_in_range(curves[0].num_candidates, 250, HUBTAIL_MAX_CANDIDATES);
 }
 
@@ -210,6 +241,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fixed_thresholds_agree_with_tailestim),
         cmocka_unit_test(hill_errors_match_a_slow_twin),
+        cmocka_unit_test(groups_give_the_errors_of_single_picks),
         cmocka_unit_test(resamples_are_multinomial_and_ordered),
         cmocka_unit_test(noise_is_uniform_and_ordered),
         cmocka_unit_test(the_two_minima_are_sought_together),

@@ -50,13 +50,10 @@ HUBTAIL_KERNEL(static, sum_stretch,
         totals[j] = rest[j][0];
 }
 
-void hubtail_top_sums_add(hubtail_top_sums *sums, const double *logs, size_t count,
-                          const double *rank_powers)
+static void absorb(hubtail_top_sums *sums, double drop, const double added[NUM_SUMS], size_t count)
 {
-    double k = (double)sums->k, added[NUM_SUMS];
-    sum_stretch(logs, count, k + 1, rank_powers + sums->k, added);
     /* Each earlier excess grows as the threshold drops. No term is negative, so none cancel. */
-    double drop = logs[0] - logs[count], *excess = sums->excess;
+    double k = (double)sums->k, *excess = sums->excess;
     excess[2] += drop * (3 * excess[1] + drop * (3 * excess[0] + drop * k)) + added[EXCESS + 2];
     excess[1] += drop * (2 * excess[0] + drop * k) + added[EXCESS + 1];
     excess[0] += drop * k + added[EXCESS];
@@ -65,6 +62,35 @@ void hubtail_top_sums_add(hubtail_top_sums *sums, const double *logs, size_t cou
         sums->fractional[j] += added[FRACTIONAL + j];
     }
     sums->k += count;
+}
+
+void hubtail_top_sums_add(hubtail_top_sums *sums, const double *logs, size_t count,
+                          const double *rank_powers)
+{
+    double added[NUM_SUMS];
+    sum_stretch(logs, count, (double)sums->k + 1, rank_powers + sums->k, added);
+    absorb(sums, logs[0] - logs[count], added, count);
+}
+
+/* The sum of i^p d(i) is the integral of rank^p over the drop, here expanded about the mean rank.
+ */
+void hubtail_top_sums_add_block(hubtail_top_sums *sums, const hubtail_log_block *block,
+                                size_t count)
+{
+    double n = (double)count, drop = block->drop, added[NUM_SUMS];
+    for (size_t j = 0; j < 3; j++)
+        added[EXCESS + j] = n * block->excess[j];
+    double rank = (double)sums->k + (drop > 0 ? added[EXCESS] / drop : 0);
+    double bend = n * n / (24 * rank * rank);
+    double odd = drop * rank, fractional = drop * pow(rank, HUBTAIL_RANK_POWER);
+    for (int j = 0; j < 4; j++) {
+        double p = 1 + 2 * j, q = HUBTAIL_RANK_POWER + 2 * j;
+        added[ODD + j] = odd * (1 + p * (p - 1) * bend);
+        added[FRACTIONAL + j] = fractional * (1 + q * (q - 1) * bend);
+        odd *= rank * rank;
+        fractional *= rank * rank;
+    }
+    absorb(sums, drop, added, count);
 }
 
 /* 1 / (1 - ratio), for a ratio of moments that is 1 but for rounding if the excesses are equal. */

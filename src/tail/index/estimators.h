@@ -16,6 +16,17 @@ typedef struct {
 void hubtail_top_sums_add(hubtail_top_sums *sums, const double *logs, size_t count,
                           const double *rank_powers);
 
+/* Logarithms from that of rank k + 1 down to one `drop` lower, which is the next threshold. */
+typedef struct {
+    double drop;
+    double excess[3]; /* the means of the powers 1 to 3 of their excesses over it */
+} hubtail_log_block;
+
+/* Takes in `count` draws from the block, which are few beside k. It leaves out their scatter about
+ * the block's means, so the sums' variances are off by a share of order (count / k)^2. */
+void hubtail_top_sums_add_block(hubtail_top_sums *sums, const hubtail_log_block *block,
+                                size_t count);
+
 /* NaN where undefined. */
 double hubtail_xi_of(const hubtail_top_sums *sums, hubtail_estimator estimator);
 

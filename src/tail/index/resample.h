@@ -10,6 +10,7 @@ enum {
     /* A block expects at most one draw a cell, so its chance of more is under 1e-300. */
     HUBTAIL_BLOCK_DRAWS = 2 * HUBTAIL_BLOCK_CELLS,
     HUBTAIL_BLOCK_SLACK = 4,
+    HUBTAIL_SINGLE_PICKS = 64 * HUBTAIL_BLOCK_CELLS,
     HUBTAIL_MAX_CANDIDATES = 320 /* enough for HUBTAIL_TAIL_INDEX_LIMIT */
 };
 
@@ -31,8 +32,10 @@ typedef struct {
     double error[HUBTAIL_MAX_CANDIDATES][HUBTAIL_NUM_ESTIMATORS];
 } hubtail_error_curve;
 
-/* Fills in both curves, for resamples of n / sqrt(2) and of n / 2 values. */
-hubtail_status hubtail_error_curves(const hubtail_order *order, uint64_t seed,
+/* Fills in both curves, for resamples of n / sqrt(2) and of n / 2 values. Only the `singles`
+ * largest values, a multiple of HUBTAIL_BLOCK_CELLS, are picked one by one. The rest are in groups,
+ * each of which gets just a count. */
+hubtail_status hubtail_error_curves(const hubtail_order *order, size_t singles, uint64_t seed,
                                     const hubtail_run *run, hubtail_error_curve curves[2],
                                     hubtail_error *err);
 

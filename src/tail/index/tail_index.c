@@ -32,7 +32,8 @@ static hubtail_status estimate_all(const hubtail_order *order, uint64_t seed,
     hubtail_error_curve *curves = hubtail_allocate(2, sizeof *curves);
     if (!curves)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the double bootstrap");
-    hubtail_status status = hubtail_error_curves(order, seed, run, curves, err);
+    hubtail_status status =
+        hubtail_error_curves(order, HUBTAIL_SINGLE_PICKS, seed, run, curves, err);
     hubtail_tail_estimate pilot, estimate;
     uint64_t k = (uint64_t)sqrt((double)order->n);
     estimate_at(order, HUBTAIL_ESTIMATOR_MOMENTS, &k, 1, &pilot);
