@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from bench import inputs
-from bench.harness import Bench, Job, Row, cached_input, hubtail
+from bench.harness import Bench, Job, Row, Target, cached_input, hubtail
 
 VALUES = 10**7
 
@@ -30,7 +30,8 @@ def whole_fit(bench: Bench) -> Iterator[Row]:
         exponent = json.loads(ours.output)["power_law"]["exponent"]
         fault = "" if abs(exponent - inputs.EXPONENT) < 0.02 else f"the exponent is {exponent:g}"
         note = f"{VALUES:,} values, with the p-value, intervals and alternatives"
-        yield Row(f"{bins:,} bins", ours, note=note, fault=fault)
+        targets = (Target("under 0.5 s", ours.seconds < 0.5),)
+        yield Row(f"{bins:,} bins", ours, targets=targets, note=note, fault=fault)
 
 
 JOBS: dict[str, Job] = {"fit": whole_fit}

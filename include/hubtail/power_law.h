@@ -64,7 +64,8 @@ typedef struct {
 } hubtail_goodness_of_fit;
 
 /* The semi-parametric bootstrap: how often data drawn from `fit` (the rest resampled) fit as badly
- * as the histogram did. `fit` must come from the same histogram and options. */
+ * as the histogram did. `fit` must come from the same histogram and options. Both bootstraps draw a
+ * large sample in blocks of values, at a cost that grows as log n (docs/bootstrap.md). */
 hubtail_status hubtail_power_law_test(const hubtail_histogram *histogram,
                                       const hubtail_power_law_options *options,
                                       const hubtail_power_law *fit, uint64_t replicates,

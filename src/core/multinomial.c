@@ -172,6 +172,23 @@ static uint64_t add_round(const hubtail_multinomial *law, hubtail_rng *rng, uint
     return total;
 }
 
+/* Finding the cells before counting in them keeps each look-up from waiting on the last count. */
+HUBTAIL_KERNEL(static, add_singly,
+               (const hubtail_multinomial *law, hubtail_rng *rng, uint64_t left, uint64_t *counts),
+               (law, rng, left, counts))
+{
+    const uint64_t *alias = law->cell_alias;
+    uint64_t words[WORDS_AT_ONCE], picks[WORDS_AT_ONCE];
+    for (size_t cells = law->cells, size; left > 0; left -= size) {
+        size = left < WORDS_AT_ONCE ? left : WORDS_AT_ONCE;
+        hubtail_rng_fill(rng, words, size);
+        for (size_t i = 0; i < size; i++)
+            picks[i] = hubtail_alias_draw(alias, cells, words[i]);
+        for (size_t i = 0; i < size; i++)
+            counts[picks[i]]++;
+    }
+}
+
 void hubtail_multinomial_draw(const hubtail_multinomial *law, hubtail_rng *rng, uint64_t *counts)
 {
     uint64_t placed;
@@ -182,7 +199,5 @@ void hubtail_multinomial_draw(const hubtail_multinomial *law, hubtail_rng *rng, 
     uint64_t left = law->trials - placed;
     while (left > SINGLES_A_CELL * law->cells)
         left -= add_round(law, rng, left, counts);
-    const uint64_t *alias = law->cell_alias;
-    for (size_t cells = law->cells; left > 0; left--)
-        counts[hubtail_alias_draw(alias, cells, hubtail_rng_word(rng))]++;
+    add_singly(law, rng, left, counts);
 }

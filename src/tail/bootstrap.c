@@ -17,10 +17,7 @@ typedef struct {
 } worker_state;
 
 typedef struct {
-    const hubtail_histogram *histogram;
-    hubtail_procedure procedure;
-    hubtail_slice slice;
-    const hubtail_power_law *fit; /* for the test; NULL for the intervals */
+    hubtail_recipe recipe; /* from the law for the test, and not for the intervals */
     uint64_t first, samples, seed;
     hubtail_estimates estimates; /* for the intervals */
     uint64_t fitted, as_far;
@@ -31,11 +28,14 @@ typedef struct {
     worker_state *workers;
 } bootstrap;
 
-static void record_estimates(const bootstrap *job, const hubtail_steps *steps, uint64_t index)
+static void record_estimates(const bootstrap *job, const hubtail_procedure *procedure,
+                             const hubtail_steps *steps, uint64_t index)
 {
-    hubtail_best_tail best = hubtail_scan_best(&job->procedure, steps);
-    hubtail_estimates_set(&job->estimates, index, best.candidate.model.exponent, best.xmin,
-                          steps->at_least[best.candidate.first]);
+    hubtail_best_tail best = hubtail_scan_best(procedure, steps);
+    /* A block's margin is no whole number, and may reach past the least value. */
+    double n_tail =
+        fmin(round(steps->at_least[best.candidate.first]), (double)job->recipe.histogram->total);
+    hubtail_estimates_set(&job->estimates, index, best.candidate.model.exponent, best.xmin, n_tail);
 }
 
 /* A replicate's least draw of the law stands for the fitted xmin, so it is tried even where it
@@ -43,10 +43,11 @@ static void record_estimates(const bootstrap *job, const hubtail_steps *steps, u
  * tails. */
 static hubtail_procedure procedure_for(const bootstrap *job, const hubtail_steps *steps)
 {
-    hubtail_procedure procedure = job->procedure;
-    if (!job->fit || procedure.fixed || isinf(procedure.high))
+    hubtail_procedure procedure = job->recipe.procedure;
+    procedure.likely = job->recipe.fit->xmin;
+    if (!job->recipe.from_law || procedure.fixed || isinf(procedure.high))
         return procedure;
-    size_t least = hubtail_count_below(steps->value, steps->size, job->fit->xmin);
+    size_t least = hubtail_count_below(steps->value, steps->size, job->recipe.fit->xmin);
     if (least < steps->size)
         procedure.high = fmax(procedure.high, steps->value[least]);
     return procedure;
@@ -62,7 +63,7 @@ static hubtail_status run_samples(void *context, unsigned worker, uint64_t task,
          index++) {
         hubtail_rng rng;
         hubtail_rng_init(&rng, job->seed,
-                         job->fit ? HUBTAIL_STREAM_REPLICATE : HUBTAIL_STREAM_RESAMPLE,
+                         job->recipe.from_law ? HUBTAIL_STREAM_REPLICATE : HUBTAIL_STREAM_RESAMPLE,
                          job->first + index);
         hubtail_status status = hubtail_synthetic_draw(job->source, &rng, &state->sample, err);
         if (status != HUBTAIL_OK)
@@ -71,10 +72,10 @@ static hubtail_status run_samples(void *context, unsigned worker, uint64_t task,
         if (!hubtail_scan_possible(&procedure, steps))
             continue;
         state->fitted++;
-        if (job->fit)
-            state->as_far += !hubtail_scan_beats(&procedure, steps, job->fit->ks);
+        if (job->recipe.from_law)
+            state->as_far += !hubtail_scan_beats(&procedure, steps, job->recipe.fit->ks);
         else
-            record_estimates(job, steps, index);
+            record_estimates(job, &procedure, steps, index);
     }
     return HUBTAIL_OK;
 }
@@ -83,13 +84,12 @@ static hubtail_status make_source(void *context, unsigned worker, uint64_t item,
 {
     (void)worker, (void)item;
     bootstrap *job = context;
-    return hubtail_synthetic_new(job->histogram, &job->procedure, job->slice, job->fit,
-                                 job->num_workers, &job->source, err);
+    return hubtail_synthetic_new(&job->recipe, job->num_workers, &job->source, err);
 }
 
 static hubtail_status run_bootstrap(const hubtail_run *run, bootstrap *job, hubtail_error *err)
 {
-    const char *stage = job->fit ? "p-value" : "intervals";
+    const char *stage = job->recipe.from_law ? "p-value" : "intervals";
     unsigned workers = job->num_workers = hubtail_num_workers(run, job->samples);
     job->workers = calloc(workers, sizeof *job->workers);
     if (!job->workers)
@@ -115,11 +115,12 @@ static hubtail_status prepare(const hubtail_histogram *histogram,
                               hubtail_error *err)
 {
     hubtail_status status =
-        hubtail_check_samples(job->samples, job->fit ? "replicates" : "resamples", err);
+        hubtail_check_samples(job->samples, job->recipe.from_law ? "replicates" : "resamples", err);
     if (status != HUBTAIL_OK)
         return status;
-    job->histogram = histogram;
-    return hubtail_procedure_make(histogram, options, &job->procedure, &job->slice, err);
+    job->recipe.histogram = histogram;
+    return hubtail_procedure_make(histogram, options, &job->recipe.procedure, &job->recipe.slice,
+                                  err);
 }
 
 /* A replicate's distance is at most that of the tail from its least draw of the law. Those m draws
@@ -147,15 +148,15 @@ static hubtail_status run_test(const hubtail_histogram *histogram,
                                const hubtail_bootstrap_part *drawn, const hubtail_run *run,
                                bootstrap *job, hubtail_goodness_of_fit *test, hubtail_error *err)
 {
-    const hubtail_power_law *fit = job->fit;
+    const hubtail_power_law *fit = job->recipe.fit;
     hubtail_status status = prepare(histogram, options, job, err);
     if (status != HUBTAIL_OK)
         return status;
-    hubtail_slice slice = job->slice;
+    hubtail_slice slice = job->recipe.slice;
     if (fit->first < slice.first || fit->first + fit->size != slice.first + slice.size ||
-        fit->discrete != job->procedure.discrete)
+        fit->discrete != job->recipe.procedure.discrete)
         return hubtail_fail(err, HUBTAIL_EINVAL, "the fit is not of this histogram and options");
-    if (surely_rejected(&job->procedure, fit))
+    if (surely_rejected(&job->recipe.procedure, fit))
         *test = (hubtail_goodness_of_fit){.replicates = job->samples, .by_bound = true};
     else if (drawn)
         *test = hubtail_p_value(job->samples, drawn->fitted, drawn->as_far);
@@ -170,7 +171,7 @@ hubtail_status hubtail_power_law_test(const hubtail_histogram *histogram,
                                       uint64_t seed, const hubtail_run *run,
                                       hubtail_goodness_of_fit *test, hubtail_error *err)
 {
-    bootstrap job = {.fit = fit, .samples = replicates, .seed = seed};
+    bootstrap job = {.recipe = {.fit = fit, .from_law = true}, .samples = replicates, .seed = seed};
     return run_test(histogram, options, NULL, run, &job, test, err);
 }
 
@@ -179,7 +180,9 @@ hubtail_status hubtail_test_values(const hubtail_histogram *histogram,
                                    const hubtail_run *run, hubtail_goodness_of_fit *test,
                                    hubtail_error *err)
 {
-    bootstrap job = {.fit = fit, .samples = options->replicates, .seed = options->seed};
+    bootstrap job = {.recipe = {.fit = fit, .from_law = true},
+                     .samples = options->replicates,
+                     .seed = options->seed};
     return run_test(histogram, &options->power_law, options->drawn, run, &job, test, err);
 }
 
@@ -203,10 +206,11 @@ static hubtail_status run_resamples(const hubtail_histogram *histogram,
 }
 
 hubtail_status hubtail_resample_values(const hubtail_histogram *histogram,
-                                       const hubtail_fit_options *options, const hubtail_run *run,
+                                       const hubtail_fit_options *options,
+                                       const hubtail_power_law *fit, const hubtail_run *run,
                                        hubtail_power_law_intervals *intervals, hubtail_error *err)
 {
-    bootstrap job = {.samples = options->resamples, .seed = options->seed};
+    bootstrap job = {.recipe.fit = fit, .samples = options->resamples, .seed = options->seed};
     hubtail_status status =
         run_resamples(histogram, &options->power_law, options->drawn, run, &job, err);
     if (status == HUBTAIL_OK)
@@ -223,9 +227,14 @@ hubtail_status hubtail_bootstrap_draw(const hubtail_histogram *histogram,
     const hubtail_power_law_options *procedure = &options->power_law;
     hubtail_power_law fit;
     hubtail_goodness_of_fit unused;
-    bootstrap test = {
-        .fit = &fit, .first = first_replicate, .samples = part->replicates, .seed = options->seed};
-    bootstrap job = {.first = first_resample, .samples = part->resamples, .seed = options->seed};
+    bootstrap test = {.recipe = {.fit = &fit, .from_law = true},
+                      .first = first_replicate,
+                      .samples = part->replicates,
+                      .seed = options->seed};
+    bootstrap job = {.recipe.fit = &fit,
+                     .first = first_resample,
+                     .samples = part->resamples,
+                     .seed = options->seed};
     hubtail_status status = hubtail_power_law_fit(histogram, procedure, run, &fit, err);
     if (status == HUBTAIL_OK && test.samples > 0)
         status = run_test(histogram, procedure, NULL, run, &test, &unused, err);
@@ -252,5 +261,9 @@ hubtail_status hubtail_power_law_resample(const hubtail_histogram *histogram,
     hubtail_power_law_options_init(&whole.power_law);
     if (options)
         whole.power_law = *options;
-    return hubtail_resample_values(histogram, &whole, run, intervals, err);
+    hubtail_power_law fit;
+    hubtail_status status = hubtail_power_law_fit(histogram, options, run, &fit, err);
+    return status == HUBTAIL_OK
+               ? hubtail_resample_values(histogram, &whole, &fit, run, intervals, err)
+               : status;
 }

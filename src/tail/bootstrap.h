@@ -12,7 +12,8 @@ hubtail_status hubtail_test_values(const hubtail_histogram *histogram,
 
 /* hubtail_power_law_resample(), as the analysis' options ask for it. */
 hubtail_status hubtail_resample_values(const hubtail_histogram *histogram,
-                                       const hubtail_fit_options *options, const hubtail_run *run,
+                                       const hubtail_fit_options *options,
+                                       const hubtail_power_law *fit, const hubtail_run *run,
                                        hubtail_power_law_intervals *intervals, hubtail_error *err);
 
 #endif

@@ -8,7 +8,7 @@
 #include "core/special.h"
 #include "core/vector_math.h"
 
-enum { PROBES = 2 * HUBTAIL_LANES };
+enum { PROBES = 2 * HUBTAIL_LANES, STRETCH = 4 * PROBES };
 
 hubtail_candidate hubtail_candidate_fit(const hubtail_procedure *procedure,
                                         const hubtail_steps *steps, size_t first, double xmin,
@@ -136,7 +136,7 @@ HUBTAIL_KERNEL(static, probe,
         x[i] = steps.value[step];
         decay[i] = steps.log[step];
         at->data_from[i] = steps.at_least[step];
-        at->data_past[i] = steps.at_least[step + 1];
+        at->data_past[i] = steps.past[step];
     }
     double rank = procedure->rank, share = candidate->share;
     for (size_t i = 0; i < PROBES; i++) {
@@ -151,7 +151,67 @@ HUBTAIL_KERNEL(static, probe,
         evaluate_law(false, candidate, decay, x, at);
     if (candidate->scalar_below > 0)
         evaluate_exactly(&candidate->model, x, candidate->scalar_below, at);
+    if (procedure->binned)
+        memcpy(at->law_past, at->law_from, sizeof at->law_past);
     compare(search->level, at);
+}
+
+HUBTAIL_INLINE uint64_t gaps_above_level(bool discrete, bool binned, const gap_search *search,
+                                         size_t low, size_t n, const double *decay)
+{
+    const hubtail_steps steps = *search->steps;
+    const hubtail_candidate fit = *search->candidate;
+    double rank = search->procedure->rank, level = search->level;
+    uint64_t above = 0;
+    for (uint64_t i = 0; i < n; i++) {
+        hubtail_step_tail law =
+            hubtail_law_at_step(discrete, fit.rate, fit.scale, fit.beyond, decay[i],
+                                discrete ? 1 / steps.value[low + i] : 0);
+        law.past = binned ? law.from : law.past;
+        hubtail_step_tail data = {steps.at_least[low + i] * fit.share,
+                                  (steps.past[low + i] + rank) * fit.share};
+        above |= (uint64_t)(hubtail_gap(law, data) > level) << i;
+    }
+    return above;
+}
+
+/* Sets a bit for each of n steps in a row, at most a stretch, that may have a gap above the level.
+ */
+HUBTAIL_KERNEL(static, sift, (const gap_search *search, size_t low, size_t n, uint64_t *suspects),
+               (search, low, n, suspects))
+{
+    const hubtail_steps *steps = search->steps;
+    const hubtail_candidate *candidate = search->candidate;
+    double decay[STRETCH];
+    for (size_t i = 0; i < n; i++)
+        decay[i] = -candidate->rate * (steps->log[low + i] - candidate->log);
+    hubtail_exp_array(decay, n);
+    *suspects = !search->procedure->discrete ? gaps_above_level(false, false, search, low, n, decay)
+                : search->procedure->binned  ? gaps_above_level(true, true, search, low, n, decay)
+                                             : gaps_above_level(true, false, search, low, n, decay);
+    for (size_t i = 0;
+         candidate->scalar_below > 0 && i < n && steps->value[low + i] < candidate->scalar_below;
+         i++)
+        *suspects |= UINT64_C(1) << i;
+}
+
+static bool search_block(gap_search *search, size_t low, size_t high);
+
+static bool search_every_step(gap_search *search, size_t low, size_t end)
+{
+    for (size_t n; low < end; low += n) {
+        n = end - low < STRETCH ? end - low : STRETCH;
+        uint64_t suspects;
+        sift(search, low, n, &suspects);
+        while (suspects) {
+            size_t first = (size_t)__builtin_ctzll(suspects),
+                   past = first + PROBES < n ? first + PROBES : n;
+            if (search_block(search, low + first, low + past - 1))
+                return true;
+            suspects = past < n ? suspects >> past << past : 0;
+        }
+    }
+    return false;
 }
 
 /* Returns true to stop. Each level is at most a seventh as long as the last. */
@@ -170,6 +230,9 @@ static bool search_block(gap_search *search, size_t low, size_t high)
         }
         search->level = at.gap[worst];
     }
+    /* Where much is open, it is quicker to visit every step. */
+    if (high - low > PROBES && (size_t)__builtin_popcountll(at.open) * STRETCH * 2 > high - low)
+        return search_every_step(search, low + 1, high);
     for (size_t i = at.likeliest; at.open; i = (size_t)__builtin_ctzll(at.open | 1U << PROBES)) {
         at.open &= ~(UINT64_C(1) << i);
         if (at.hidden[i] > search->level &&

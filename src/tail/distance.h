@@ -9,9 +9,11 @@
 typedef struct {
     bool discrete;
     bool rank;        /* HUBTAIL_KS_RANK */
+    bool binned;      /* the steps are edges of bins, so a gap counts only just before each */
     bool fixed;       /* xmin is `low` */
     double low, high; /* of xmin */
     double xmax;
+    double likely; /* 0, or an xmin to try first, which saves time and changes no result */
 } hubtail_procedure;
 
 /* A power law in the form that vectorises. With t = exponent - 1, d = log(x / xmin) and

@@ -172,7 +172,7 @@ hubtail_status hubtail_fit(const hubtail_histogram *histogram, const hubtail_fit
     if (status == HUBTAIL_OK && options->replicates > 0)
         status = hubtail_test_values(histogram, options, fit, run, &made.goodness_of_fit, err);
     if (status == HUBTAIL_OK && options->resamples > 0)
-        status = hubtail_resample_values(histogram, options, run, &made.intervals, err);
+        status = hubtail_resample_values(histogram, options, fit, run, &made.intervals, err);
     if (status == HUBTAIL_OK && made.intervals.resamples > 0)
         widen_to_likelihood(fit, &made.intervals.exponent);
     if (status == HUBTAIL_OK)

@@ -68,6 +68,16 @@ static void consider_fixed(xmin_search *search)
     consider(search, 0, xmin, log_xmin);
 }
 
+static void consider_likely(xmin_search *search, size_t candidates)
+{
+    const hubtail_steps *steps = search->steps;
+    double log_xmin;
+    hubtail_log_ratios(&search->procedure->likely, 1, steps->reference, &log_xmin);
+    size_t first = hubtail_count_below(steps->log, candidates - 1, log_xmin);
+    if (!isnan(steps->log_sum[first]))
+        consider(search, first, steps->value[first], steps->log[first]);
+}
+
 static bool finished(const xmin_search *search)
 {
     return search->found && !search->best;
@@ -82,11 +92,11 @@ static double least_distance(const xmin_search *search, size_t first)
 {
     const hubtail_procedure *procedure = search->procedure;
     const hubtail_steps *steps = search->steps;
-    double n = steps->at_least[first], count = n - steps->at_least[first + 1];
+    double n = steps->at_least[first], count = n - steps->past[first];
     if (!procedure->discrete)
         return (count - procedure->rank) / n;
     double x = steps->value[first];
-    if (x > SMALL_INTEGER || isfinite(procedure->xmax))
+    if (x > SMALL_INTEGER || procedure->binned || isfinite(procedure->xmax))
         return 0;
     double rate = 1 / (steps->log_sum[first] / n - log1p(-0.5 / x));
     return 1 / (1 + x * pow(x / (x + 0.5), rate) / rate) - count / n;
@@ -141,6 +151,8 @@ static void run_search(xmin_search *search)
         return;
     }
     size_t candidates = hubtail_count_candidates(search->procedure, search->steps), stride = 1;
+    if (search->procedure->likely > 0 && candidates > HUBTAIL_BATCH)
+        consider_likely(search, candidates);
     /* With a bound already given, a short list gains nothing from a coarse pass. */
     size_t short_list = search->best ? HUBTAIL_BATCH : 16 * HUBTAIL_BATCH;
     while (candidates / stride > short_list)

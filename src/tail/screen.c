@@ -117,6 +117,14 @@ HUBTAIL_INLINE void gather(const double *column, size_t top, size_t stride, size
         lanes[i] = column[top - (i < count ? i : count - 1) * stride];
 }
 
+HUBTAIL_INLINE uint32_t lanes_with_numbers(const double *lanes)
+{
+    uint64_t mask = 0;
+    for (uint64_t i = 0; i < HUBTAIL_BATCH; i++)
+        mask |= (uint64_t)!isnan(lanes[i]) << i;
+    return (uint32_t)mask;
+}
+
 HUBTAIL_KERNEL(extern, hubtail_batch_fit,
                (const hubtail_procedure *procedure, const hubtail_steps *steps, size_t top,
                 size_t stride, hubtail_batch *batch),
@@ -132,6 +140,8 @@ HUBTAIL_KERNEL(extern, hubtail_batch_fit,
     gather(steps->log, top, stride, count, batch->log);
     gather(steps->at_least, top, stride, count, batch->share);
     gather(steps->log_sum, top, stride, count, lanes.mean_log);
+    if (procedure->binned)
+        batch->live &= lanes_with_numbers(lanes.mean_log);
     if (discrete)
         gather(steps->value, top, stride, count, lanes.u);
     double end = procedure->xmax + discrete;
@@ -156,7 +166,7 @@ HUBTAIL_KERNEL(extern, hubtail_batch_fit,
 }
 
 /* A bit for each lane whose gap surely exceeds the bound. */
-HUBTAIL_INLINE uint32_t lanes_past_bound(bool discrete, const hubtail_batch *batch,
+HUBTAIL_INLINE uint32_t lanes_past_bound(bool discrete, bool binned, const hubtail_batch *batch,
                                          const double *decay, double u, hubtail_step_tail counts,
                                          double bound)
 {
@@ -165,6 +175,7 @@ HUBTAIL_INLINE uint32_t lanes_past_bound(bool discrete, const hubtail_batch *bat
         hubtail_step_tail data = {counts.from * batch->share[i], counts.past * batch->share[i]};
         hubtail_step_tail law = hubtail_law_at_step(discrete, batch->rate[i], batch->scale[i],
                                                     batch->beyond[i], decay[i], u);
+        law.past = binned ? law.from : law.past;
         past |= (uint64_t)(hubtail_gap(law, data) > bound + batch->slack[i]) << i;
     }
     return (uint32_t)past;
@@ -184,9 +195,11 @@ HUBTAIL_KERNEL(extern, hubtail_batch_probe,
         decay[i] = -batch->rate[i] * (steps->log[step] - batch->log[i]);
     hubtail_exp_array(decay, HUBTAIL_BATCH);
 
-    hubtail_step_tail counts = {steps->at_least[step], steps->at_least[step + 1] + procedure->rank};
-    uint32_t past = procedure->discrete ? lanes_past_bound(true, batch, decay,
-                                                           1 / steps->value[step], counts, bound)
-                                        : lanes_past_bound(false, batch, decay, 0, counts, bound);
+    hubtail_step_tail counts = {steps->at_least[step], steps->past[step] + procedure->rank};
+    double u = 1 / steps->value[step];
+    uint32_t past =
+        !procedure->discrete ? lanes_past_bound(false, false, batch, decay, 0, counts, bound)
+        : procedure->binned  ? lanes_past_bound(true, true, batch, decay, u, counts, bound)
+                             : lanes_past_bound(true, false, batch, decay, u, counts, bound);
     batch->live &= ~(past >> above << above);
 }

@@ -22,6 +22,7 @@ bool hubtail_steps_reserve(hubtail_steps *steps, size_t size)
     steps->log = steps->value + capacity;
     steps->at_least = steps->log + capacity;
     steps->log_sum = steps->at_least + capacity;
+    steps->past = steps->at_least + 1;
     steps->capacity = capacity;
     return true;
 }

@@ -12,7 +12,8 @@ typedef struct {
     double *value;
     double *log;      /* log(value / reference) */
     double *at_least; /* how many are at least this value; one more entry holds 0 */
-    double *log_sum;  /* the sum of log(x / value) over those */
+    double *log_sum;  /* the sum of log(x / value) over those; NaN if a bin may not start a tail */
+    const double *past; /* how many are above it: at_least + 1, except for blocks and bins */
 } hubtail_steps;
 
 /* Makes room for `size` entries, keeping none of the old ones. False if there is no memory. */

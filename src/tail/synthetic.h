@@ -7,12 +7,19 @@
 
 typedef struct hubtail_synthetic hubtail_synthetic;
 
-/* Samples of the histogram's size: with `fit`, its tail comes from that law and the rest is
- * resampled; with NULL, all is resampled. Values outside the slice are left out of the steps.
- * Refuses if `workers` samples at once would not fit in memory. */
-hubtail_status hubtail_synthetic_new(const hubtail_histogram *histogram,
-                                     const hubtail_procedure *procedure, hubtail_slice slice,
-                                     const hubtail_power_law *fit, unsigned workers,
+/* What samples are drawn from. */
+typedef struct {
+    const hubtail_histogram *histogram;
+    hubtail_procedure procedure;
+    hubtail_slice slice;
+    const hubtail_power_law *fit;
+    bool from_law;  /* the fit's tail comes from its law, and only the rest is resampled */
+    bool no_blocks; /* draw value by value, however many there are */
+} hubtail_recipe;
+
+/* Samples of the histogram's size, with the values outside the slice left out of their steps. Large
+ * ones are drawn in blocks (blocks.h). Refuses if `workers` at once would not fit in memory. */
+hubtail_status hubtail_synthetic_new(const hubtail_recipe *recipe, unsigned workers,
                                      hubtail_synthetic **source, hubtail_error *err);
 void hubtail_synthetic_free(hubtail_synthetic *source);
 
@@ -23,6 +30,8 @@ double hubtail_synthetic_size(const hubtail_synthetic *source);
 typedef struct {
     hubtail_steps steps;
     uint64_t *counts;
+    double *past;
+    size_t past_capacity;
 } hubtail_sample;
 
 void hubtail_sample_release(hubtail_sample *sample);

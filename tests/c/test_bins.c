@@ -2,10 +2,12 @@
 #include "polls.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/random.h"
 #include "core/variates.h"
-#include "tail/bins/cells.h"
+#include "tail/bins/expansion.h"
+#include "tail/scan.h"
 
 enum { SIZE = 24 };
 
@@ -104,6 +106,76 @@ static void many_bins_get_the_same_tail_and_can_be_cancelled(void **state)
     hubtail_bins_free(bins);
 }
 
+enum { FINE = 150 };
+
+/* Counts of a law that nears its power only slowly, so that tails differ in their exponents. */
+static void draw_shifted_counts(hubtail_rng *rng, const double *edges, double rate, double n,
+                                uint64_t *counts)
+{
+    for (size_t i = 0; i < FINE; i++) {
+        double share = pow(1 + edges[i] / 2, -rate) - pow(1 + edges[i + 1] / 2, -rate);
+        counts[i] = (uint64_t)hubtail_rng_poisson(rng, n * share);
+    }
+}
+
+static void check_expansion(const double *edges, bool discrete, double xmax, double rate, double n)
+{
+    enum { SAMPLES = 40 };
+    hubtail_rng rng;
+    hubtail_rng_init(&rng, 3, HUBTAIL_STREAM_TEST, (uint64_t)n);
+    uint64_t counts[FINE];
+    draw_shifted_counts(&rng, edges, rate, n, counts);
+    hubtail_bins *bins;
+    hubtail_cells cells;
+    hubtail_binned_tail fit, exact;
+    hubtail_power_law_options options = {.xmin = {0, INFINITY}, .xmax = xmax};
+    assert_ok(hubtail_bins_new(edges, counts, FINE, discrete, &bins, NULL));
+    assert_ok(hubtail_cells_make(bins, &options, &cells, NULL));
+    assert_true(hubtail_cells_best(&cells, counts, 0, &fit));
+    assert_true(hubtail_cells_make_sieve(&cells, &fit));
+    hubtail_cell_moments *moments = hubtail_cell_moments_new(&cells, fit.model.exponent);
+    int matches = 0;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        double room[FINE * HUBTAIL_WORDS_A_CELL];
+        hubtail_steps steps;
+        hubtail_procedure procedure;
+        assert_true(hubtail_cells_best(&cells, counts, fit.first, &exact));
+        assert_true(hubtail_cells_as_steps(&cells, moments, counts, room, &steps, &procedure));
+        procedure.likely = fit.model.xmin;
+        hubtail_best_tail best = hubtail_scan_best(&procedure, &steps);
+        double error = 1 / sqrt((double)exact.n * exact.information);
+        /* The few misses start at a wide cell, with an exponent far from the fitted one. */
+        assert_close(best.distance, exact.ks, sample ? 0.1 : 1e-5);
+        matches += best.xmin == exact.model.xmin && fabs(best.distance / exact.ks - 1) < 0.01 &&
+                   fabs(best.candidate.model.exponent - exact.model.exponent) < 0.02 * error;
+        assert_true(hubtail_scan_beats(&procedure, &steps, 1.001 * best.distance));
+        assert_false(hubtail_scan_beats(&procedure, &steps, best.distance));
+        draw_shifted_counts(&rng, edges, rate, n, counts);
+    }
+    assert_in_range(matches, SAMPLES - 2, SAMPLES);
+    free(moments);
+    hubtail_cells_release(&cells);
+    hubtail_bins_free(bins);
+}
+
+static void the_expansion_finds_the_exact_tails(void **state)
+{
+    (void)state;
+    double even[FINE + 1], growing[FINE + 1];
+    for (size_t i = 0; i < FINE; i++) {
+        even[i] = 1 + 4 * (double)i;
+        growing[i] = i ? ceil(growing[i - 1] * 1.05) : 1;
+    }
+    even[FINE] = growing[FINE] = INFINITY;
+    for (int discrete = 0; discrete < 2; discrete++)
+        for (int digits = 3; digits <= 9; digits += 3) {
+            check_expansion(even, discrete, INFINITY, 1.2, pow(10, digits));
+            check_expansion(even, discrete, INFINITY, 0.1, pow(10, digits)); /* most in the last */
+            check_expansion(growing, discrete, INFINITY, 1.2, pow(10, digits));
+            check_expansion(growing, discrete, growing[120] - discrete, 0.5, pow(10, digits));
+        }
+}
+
 static void bad_bins_are_refused(void **state)
 {
     (void)state;
@@ -134,6 +206,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sieve_changes_no_result),
         cmocka_unit_test(many_bins_get_the_same_tail_and_can_be_cancelled),
+        cmocka_unit_test(the_expansion_finds_the_exact_tails),
         cmocka_unit_test(bad_bins_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -60,8 +60,8 @@ static void check_synthetic_tail(const hubtail_power_model *law, double n_tail, 
         law->discrete, law->xmin, law->xmax, law->exponent, 0, 2 * half, 2, 2, 0, 0};
     hubtail_procedure procedure = {.discrete = law->discrete, .high = 1e9, .xmax = law->xmax};
     hubtail_synthetic *source;
-    assert_ok(
-        hubtail_synthetic_new(&data, &procedure, (hubtail_slice){1, 3}, &fit, 1, &source, NULL));
+    hubtail_recipe recipe = {&data, procedure, {1, 3}, &fit, .from_law = true, .no_blocks = true};
+    assert_ok(hubtail_synthetic_new(&recipe, 1, &source, NULL));
 
     hubtail_sample sample = {0};
     const hubtail_steps *steps = &sample.steps;
@@ -211,7 +211,7 @@ static void samples_that_cannot_be_fitted_are_counted(void **state)
     hubtail_histogram_free(data);
 }
 
-static void hopeless_fits_need_no_replicates_and_huge_ones_are_refused(void **state)
+static void hopeless_fits_need_no_replicates_and_huge_ones_are_drawn(void **state)
 {
     (void)state;
     const uint64_t many = 1000000000000;
@@ -233,10 +233,12 @@ static void hopeless_fits_need_no_replicates_and_huge_ones_are_refused(void **st
     assert_ok(hubtail_power_law_test(&data, NULL, &fit, 2500, 0, NULL, &test, NULL));
     assert_true(test.by_bound);
 
-    hubtail_error err;
-    fit.ks = 1e-6;
-    assert_fails(hubtail_power_law_test(&data, NULL, &fit, 2500, 0, NULL, &test, &err),
-                 HUBTAIL_ENOMEM, &err, "the bootstrap needs");
+    /* With xmin fixed, root n times the distance has its 10% point near 0.995. */
+    options = options_for(false, 1e12, 1e12, INFINITY);
+    assert_ok(hubtail_power_law_fit(&data, &options, NULL, &fit, NULL));
+    fit.ks = 0.995 / sqrt((double)fit.n_tail);
+    assert_ok(hubtail_power_law_test(&data, &options, &fit, 2500, 0, NULL, &test, NULL));
+    assert_near(test.p, 0.1, 4 * test.se);
 }
 
 static void quantiles_invert_the_tail_probability(void **state)
@@ -302,7 +304,8 @@ static void long_passes_stop_when_cancelled(void **state)
     long_work work = {.data = data, .procedure = &procedure};
     assert_ok(hubtail_procedure_make(data, &options, &procedure, &slice, NULL));
     assert_ok(hubtail_power_law_fit(data, &options, NULL, &fit, NULL));
-    assert_ok(hubtail_synthetic_new(data, &procedure, slice, &fit, 1, &work.source, NULL));
+    hubtail_recipe recipe = {data, procedure, slice, &fit, .from_law = true, .no_blocks = true};
+    assert_ok(hubtail_synthetic_new(&recipe, 1, &work.source, NULL));
     assert_ok(hubtail_synthetic_draw(work.source, &rng, &work.sample, NULL));
 
     const hubtail_run run = {.progress = stop_at_once};
@@ -326,7 +329,7 @@ int main(void)
         cmocka_unit_test(both_bootstraps_match_their_slow_twins),
         cmocka_unit_test(null_p_values_are_uniform_and_intervals_cover),
         cmocka_unit_test(samples_that_cannot_be_fitted_are_counted),
-        cmocka_unit_test(hopeless_fits_need_no_replicates_and_huge_ones_are_refused),
+        cmocka_unit_test(hopeless_fits_need_no_replicates_and_huge_ones_are_drawn),
         cmocka_unit_test(long_passes_stop_when_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

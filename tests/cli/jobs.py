@@ -19,6 +19,8 @@ JOBS = {
     "fit-edges": f"fit edges.csv {FIT} --directed --degree in",
     "fit-family": f"fit values.txt {FIT} --family lognormal",
     "fit-bins": f"fit bins.csv --as bins {FIT}",
+    "fit-blocks": "fit many-values.csv --replicates 9 --resamples 9 --compare none",
+    "fit-many-bins": f"fit many-bins.csv --as bins {FIT} --compare none",
     "degrees": "degrees names.csv --json",
     "degrees-side": "degrees ratings.csv --side item",
     "survey": "survey edges.csv layers.csv --replicates 20 --json",
@@ -166,6 +168,8 @@ def make(name, size):
         "values.txt": lambda: "".join(f"{value}\n" for value in pareto(size)),
         "counts.csv": lambda: table("value,count", counted([int(x) for x in pareto(300)])),
         "bins.csv": lambda: table("low,count", ((2**i, size // 3**i) for i in range(6))),
+        "many-values.csv": lambda: table("value,count", ((int(1000 * x), 4) for x in pareto(1800))),
+        "many-bins.csv": lambda: table("low,count", ((i, 10**5 // i**2) for i in range(1, 150))),
         "edges.csv": lambda: table("source,target", edges(size // 2)),
         "names.csv": lambda: "source,target\n" + lines("person {},thing {}", edges(size)),
         "layers.csv": lambda: table(

@@ -237,7 +237,9 @@ def test_late_reports_are_noticed_and_left_out(hubtail):
     seen = {c for _, c, t in cases if t + rng.gamma(3, 1) < 25}
     result = fit(hubtail, table([(p if p in seen else "", c, t) for p, c, t in cases if c in seen]))
     assert lead(result)["R"] < 1.1 and holds(result["late_reports"]["R_interval"], 1.4)
-    assert result["verdict"]["code"] != "subcritical" and "late reports" in result["verdict"]["text"]
+    assert (
+        result["verdict"]["code"] != "subcritical" and "late reports" in result["verdict"]["text"]
+    )
     assert "late_reports" not in fit(hubtail, table(cases))
 
 

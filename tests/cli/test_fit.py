@@ -349,10 +349,10 @@ def test_skipped_steps_are_null_and_said(hubtail):
         assert phrase in text
 
 
-@pytest.mark.parametrize("rounded", [float, round])
-def test_only_the_seed_changes_the_result(hubtail, rounded):
+@pytest.mark.parametrize(("rounded", "n"), [(float, 3000), (round, 3000), (float, 9000)])
+def test_only_the_seed_changes_the_result(hubtail, rounded, n):
     rng = random.Random(1)
-    sample = "".join(f"{rounded(rng.paretovariate(1.4) + 3 * rng.random())}\n" for _ in range(3000))
+    sample = "".join(f"{rounded(rng.paretovariate(1.4) + 3 * rng.random())}\n" for _ in range(n))
 
     def output(*options, **keywords):
         arguments = "fit", "-", "--json", "--replicates", 300, "--resamples", 100, *options

@@ -9,7 +9,7 @@
 #include "core/parallel.h"
 #include "core/search.h"
 #include "core/special.h"
-#include "tail/bins/cells.h"
+#include "tail/bins/expansion.h"
 #include "tail/families/family.h"
 
 typedef struct {
@@ -126,7 +126,7 @@ static hubtail_status search(void *context, unsigned worker, uint64_t item, hubt
     if (!is_in_range(&fit->tail))
         return hubtail_fail(err, HUBTAIL_ELIMIT,
                             "the exponent of these bins is beyond the range of double precision");
-    return fit->resampled ? make_sieve(fit, err) : HUBTAIL_OK;
+    return fit->resampled && cells->size <= HUBTAIL_FEW_CELLS ? make_sieve(fit, err) : HUBTAIL_OK;
 }
 
 static hubtail_status find_tail(const hubtail_bins *bins, const hubtail_fit_options *options,

@@ -32,6 +32,20 @@ static inline double hubtail_cell_end(const hubtail_cells *cells, size_t i)
     return cells->edges[i + 1] - cells->discrete;
 }
 
+static inline hubtail_power_model hubtail_law_from_cell(const hubtail_cells *cells, double exponent,
+                                                        size_t first)
+{
+    return hubtail_power_model_make(cells->discrete, exponent, cells->edges[first], cells->xmax);
+}
+
+static inline hubtail_power_moments hubtail_moments_in_cell(const hubtail_cells *cells,
+                                                            double exponent, size_t i)
+{
+    return hubtail_power_model_make(cells->discrete, exponent, cells->edges[i],
+                                    hubtail_cell_end(cells, i))
+        .moments;
+}
+
 typedef struct {
     size_t first, end; /* its first cell, and one past the last that is occupied */
     uint64_t n;
@@ -65,7 +79,7 @@ bool hubtail_cells_make_sieve(hubtail_cells *cells, const hubtail_binned_tail *f
 /* The log of the tail's law's mass on cell i. */
 double hubtail_cell_log_mass(const hubtail_cells *cells, const hubtail_binned_tail *tail, size_t i);
 
-/* The two bootstraps, which need the sieve. */
+/* The two bootstraps, which need the sieve unless there are many cells (expansion.h). */
 hubtail_status hubtail_cells_test(const hubtail_cells *cells, const hubtail_binned_tail *fit,
                                   const hubtail_fit_options *options, const hubtail_run *run,
                                   hubtail_goodness_of_fit *test, hubtail_error *err);

@@ -6,8 +6,9 @@
 #include "core/memory.h"
 #include "core/multinomial.h"
 #include "core/parallel.h"
-#include "tail/bins/cells.h"
+#include "tail/bins/expansion.h"
 #include "tail/estimates.h"
+#include "tail/scan.h"
 
 enum { WORDS_APART = 16 }; /* keeps workers off each other's cache lines */
 
@@ -23,30 +24,58 @@ typedef struct {
     hubtail_multinomial *law;
     uint64_t samples_a_task, *blocks;
     size_t block_size;
+    hubtail_cell_moments *moments; /* NULL if the cells are few */
+    double *rooms;                 /* for each worker's steps */
 } draws;
+
+static void search_cells(const draws *job, uint64_t *block, uint64_t index)
+{
+    hubtail_binned_tail best;
+    if (!job->estimates) {
+        hubtail_contest contest = hubtail_cells_contest(job->cells, block + COUNTS, job->fit);
+        block[FITTED] += contest != HUBTAIL_NO_TAIL;
+        block[AS_FAR] += contest == HUBTAIL_AS_FAR;
+    } else if (hubtail_cells_best(job->cells, block + COUNTS, job->fit->first, &best)) {
+        hubtail_estimates_set(job->estimates, index, best.model.exponent, best.model.xmin,
+                              (double)best.n);
+    }
+}
+
+static void search_steps(const draws *job, uint64_t *block, double *room, uint64_t index)
+{
+    hubtail_steps steps;
+    hubtail_procedure procedure;
+    if (!hubtail_cells_as_steps(job->cells, job->moments, block + COUNTS, room, &steps, &procedure))
+        return;
+    procedure.likely = job->fit->model.xmin;
+    if (job->estimates) {
+        hubtail_best_tail best = hubtail_scan_best(&procedure, &steps);
+        hubtail_estimates_set(job->estimates, index, best.candidate.model.exponent, best.xmin,
+                              steps.at_least[best.candidate.first]);
+    } else {
+        block[FITTED]++;
+        block[AS_FAR] += !hubtail_scan_beats(&procedure, &steps, job->fit->ks);
+    }
+}
 
 static hubtail_status draw_samples(void *context, unsigned worker, uint64_t task,
                                    hubtail_error *err)
 {
     (void)err;
     const draws *job = context;
-    uint64_t *block = job->blocks + worker * job->block_size, *counts = block + COUNTS;
+    uint64_t *block = job->blocks + worker * job->block_size;
     uint64_t end = (task + 1) * job->samples_a_task;
     for (uint64_t index = end - job->samples_a_task; index < end && index < job->samples; index++) {
         hubtail_rng rng;
         hubtail_rng_init(&rng, job->seed,
                          job->estimates ? HUBTAIL_STREAM_RESAMPLE : HUBTAIL_STREAM_REPLICATE,
                          index);
-        hubtail_multinomial_draw(job->law, &rng, counts);
-        hubtail_binned_tail best;
-        if (!job->estimates) {
-            hubtail_contest contest = hubtail_cells_contest(job->cells, counts, job->fit);
-            block[FITTED] += contest != HUBTAIL_NO_TAIL;
-            block[AS_FAR] += contest == HUBTAIL_AS_FAR;
-        } else if (hubtail_cells_best(job->cells, counts, job->fit->first, &best)) {
-            hubtail_estimates_set(job->estimates, index, best.model.exponent, best.model.xmin,
-                                  (double)best.n);
-        }
+        hubtail_multinomial_draw(job->law, &rng, block + COUNTS);
+        if (job->moments)
+            search_steps(job, block, job->rooms + worker * job->cells->size * HUBTAIL_WORDS_A_CELL,
+                         index);
+        else
+            search_cells(job, block, index);
     }
     return HUBTAIL_OK;
 }
@@ -66,6 +95,17 @@ static void expect_counts(const draws *job, double *expected)
     expected[cells->size] = (double)rest;
 }
 
+/* False if there is no memory. */
+static bool expand_if_many(draws *job, unsigned workers)
+{
+    if (job->cells->size <= HUBTAIL_FEW_CELLS)
+        return true;
+    job->moments = hubtail_cell_moments_new(job->cells, job->fit->model.exponent);
+    job->rooms =
+        hubtail_allocate(workers * job->cells->size, HUBTAIL_WORDS_A_CELL * sizeof *job->rooms);
+    return job->moments && job->rooms;
+}
+
 static hubtail_status run_draws(draws *job, const hubtail_run *run, hubtail_error *err)
 {
     size_t size = job->cells->size + 1;
@@ -80,7 +120,7 @@ static hubtail_status run_draws(draws *job, const hubtail_run *run, hubtail_erro
         job->law = hubtail_multinomial_new(expected, size, job->cells->total);
     }
     hubtail_status status =
-        job->law && job->blocks
+        job->law && job->blocks && expand_if_many(job, workers)
             ? hubtail_parallel_for(run, job->estimates ? "intervals" : "p-value", tasks, workers,
                                    draw_samples, job, err)
             : hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the bootstrap");
@@ -91,6 +131,8 @@ static hubtail_status run_draws(draws *job, const hubtail_run *run, hubtail_erro
     hubtail_multinomial_free(job->law);
     free(expected);
     free(job->blocks);
+    free(job->moments);
+    free(job->rooms);
     return status;
 }
 

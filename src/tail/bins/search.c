@@ -5,36 +5,21 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/solve.h"
-#include "tail/bins/cells.h"
+#include "tail/bins/starts.h"
 
 enum { SIEVE_SIZE = 255, TAILS_A_POLL = 16, ROUGH_TAILS = 32 };
-
-static hubtail_power_model law_from(const hubtail_cells *cells, double exponent, size_t first)
-{
-    return hubtail_power_model_make(cells->discrete, exponent, cells->edges[first], cells->xmax);
-}
-
-static hubtail_power_moments moments_in(const hubtail_cells *cells, double exponent, size_t i)
-{
-    return hubtail_power_model_make(cells->discrete, exponent, cells->edges[i],
-                                    hubtail_cell_end(cells, i))
-        .moments;
-}
 
 double hubtail_cell_log_mass(const hubtail_cells *cells, const hubtail_binned_tail *tail, size_t i)
 {
     double exponent = tail->model.exponent;
-    return moments_in(cells, exponent, i).log_total - tail->model.moments.log_total -
+    return hubtail_moments_in_cell(cells, exponent, i).log_total - tail->model.moments.log_total -
            exponent * (cells->log_edges[i] - cells->log_edges[tail->first]);
 }
 
 typedef struct {
-    const hubtail_cells *cells;
-    const uint64_t *counts;
+    hubtail_tail_starts all;
     hubtail_binned_tail tail;
-    size_t starts;  /* how many of the first cells leave enough for a tail */
-    uint64_t total; /* of the counts */
-    size_t row;     /* of the sieve, which the last tail ended on: its neighbour's is close */
+    size_t row; /* of the sieve, which the last tail ended on: its neighbour's is close */
 } tail_search;
 
 /* At the maximum, the law's mean log equals the data's, each value placed in its cell by the law.
@@ -42,18 +27,18 @@ typedef struct {
 static double binned_gap(double exponent, void *context, double *slope)
 {
     tail_search *search = context;
-    const hubtail_cells *cells = search->cells;
+    const hubtail_cells *cells = search->all.cells;
     hubtail_binned_tail *tail = &search->tail;
     double mean = 0, hidden = 0;
     for (size_t i = tail->first; i < tail->end; i++) {
-        if (!search->counts[i])
+        if (!search->all.counts[i])
             continue;
-        hubtail_power_moments cell = moments_in(cells, exponent, i);
-        double weight = (double)search->counts[i] / (double)tail->n;
+        hubtail_power_moments cell = hubtail_moments_in_cell(cells, exponent, i);
+        double weight = (double)search->all.counts[i] / (double)tail->n;
         mean += weight * (cells->log_edges[i] - cells->log_edges[tail->first] + cell.mean);
         hidden += weight * cell.variance;
     }
-    hubtail_power_moments law = law_from(cells, exponent, tail->first).moments;
+    hubtail_power_moments law = hubtail_law_from_cell(cells, exponent, tail->first).moments;
     tail->information = law.variance - hidden;
     *slope = law.variance / law.mean - hidden / mean;
     return log(mean / law.mean);
@@ -62,17 +47,30 @@ static double binned_gap(double exponent, void *context, double *slope)
 /* Fits the tail and measures its distance, unless that passes the bound. */
 static void fit_tail(tail_search *search, double guess, double bound)
 {
-    const hubtail_cells *cells = search->cells;
+    const hubtail_cells *cells = search->all.cells;
     hubtail_binned_tail *tail = &search->tail;
     double exponent = hubtail_solve_increasing(
         binned_gap, search, isinf(cells->xmax) ? 1 : -INFINITY, INFINITY, guess, 1e-9);
-    tail->model = law_from(cells, exponent, tail->first);
+    tail->model = hubtail_law_from_cell(cells, exponent, tail->first);
     tail->ks = 0;
     uint64_t left = tail->n;
     for (size_t i = tail->first; i < tail->end && i + 1 < cells->size && tail->ks <= bound; i++) {
-        left -= search->counts[i];
+        left -= search->all.counts[i];
         double expected = hubtail_power_model_tail(&tail->model, cells->edges[i + 1]);
         tail->ks = fmax(tail->ks, fabs(expected - (double)left / (double)tail->n));
+    }
+}
+
+static void fill_sieve_row(const hubtail_cells *cells, double exponent, double *passing)
+{
+    double above = -INFINITY; /* the next cell's log_total */
+    for (size_t i = cells->size; i-- > 0;) {
+        double here = hubtail_law_from_cell(cells, exponent, i).moments.log_total;
+        double fall = i + 1 < cells->size
+                          ? exponent * hubtail_log_ratio(cells->edges[i + 1], cells->edges[i])
+                          : 0;
+        passing[i] = fmin(1, exp(above - here - fall));
+        above = here;
     }
 }
 
@@ -93,11 +91,7 @@ bool hubtail_cells_make_sieve(hubtail_cells *cells, const hubtail_binned_tail *f
         double step = error * sinh(place * asinh((open ? 3 : 20) / error));
         double at = cells->sieve_exponents[row] =
             open ? 1 + fmax(rate * exp(step), 1e-15) : exponent + step;
-        for (size_t i = 0; i < cells->size; i++) {
-            hubtail_power_model law = law_from(cells, at, i);
-            cells->sieve[row * cells->size + i] =
-                hubtail_power_model_tail(&law, cells->edges[i + 1]);
-        }
+        fill_sieve_row(cells, at, cells->sieve + row * cells->size);
     }
     return true;
 }
@@ -108,14 +102,14 @@ enum { TOO_FLAT = 1, TOO_STEEP = 2 };
 static int strays(const tail_search *search, size_t row, double bound)
 {
     const hubtail_binned_tail *tail = &search->tail;
-    const double *passing = search->cells->sieve + row * search->cells->size;
+    const double *passing = search->all.cells->sieve + row * search->all.cells->size;
     double expected = (double)tail->n, left = expected, room = (bound + 1e-10) * expected;
     int sides = 0;
     for (size_t i = tail->first; i < tail->end && sides != (TOO_FLAT | TOO_STEEP); i++) {
         if (expected <= room && left <= room) /* and both only fall */
             break;
         expected *= passing[i];
-        left -= (double)search->counts[i];
+        left -= (double)search->all.counts[i];
         sides |= (expected > left + room ? TOO_FLAT : 0) | (expected < left - room ? TOO_STEEP : 0);
     }
     return sides;
@@ -125,10 +119,10 @@ static int strays(const tail_search *search, size_t row, double bound)
  * strays on one, and the tail needs no fit. Otherwise this leaves a guess at its exponent. */
 static bool sieved_out(tail_search *search, double bound, double *guess)
 {
-    size_t low = 0, high = search->cells->sieve ? SIEVE_SIZE : 0, row = search->row;
+    size_t low = 0, high = search->all.cells->sieve ? SIEVE_SIZE : 0, row = search->row;
     for (size_t step = 1; low < high; step *= 2) {
         search->row = row;
-        *guess = search->cells->sieve_exponents[row];
+        *guess = search->all.cells->sieve_exponents[row];
         int sides = strays(search, row, bound);
         if (sides == TOO_FLAT)
             low = row + 1;
@@ -155,41 +149,18 @@ static void challenge(tail_search *search, hubtail_binned_tail *best)
         *best = *tail;
 }
 
-/* The distance sees nothing inside a cell, so it is small by default for a short tail whose last
- * cell holds most of it. */
-static bool hides_in_last_cell(const tail_search *search)
-{
-    const hubtail_binned_tail *tail = &search->tail;
-    const double *edges = search->cells->edges;
-    return 2 * search->counts[tail->end - 1] > tail->n &&
-           edges[tail->end - 1] < HUBTAIL_MIN_SPAN * edges[tail->first];
-}
-
-/* A tail starts with an occupied cell, as a tail of single values does, or else with the last that
- * may start one. Only the longest may hide. */
 static bool may_compete(const tail_search *search)
 {
-    size_t starts = search->starts;
-    const hubtail_binned_tail *tail = &search->tail;
-    return tail->first < starts && (search->counts[tail->first] || tail->first + 1 == starts) &&
-           (tail->n == search->total || !hides_in_last_cell(search));
+    return hubtail_may_start_tail(&search->all, search->tail.first, search->tail.n);
 }
 
 /* A search that stands at the tail from this cell. */
 static tail_search search_from(const hubtail_cells *cells, const uint64_t *counts, size_t first)
 {
-    tail_search search = {
-        .cells = cells, .counts = counts, .tail.first = first, .row = SIEVE_SIZE / 2};
-    size_t occupied = 0;
-    for (size_t i = cells->size; i-- > 0;) {
-        search.total += counts[i];
-        if (i == first)
-            search.tail.n = search.total;
-        if (counts[i] && ++occupied == 1)
-            search.tail.end = i + 1;
-        if (!search.starts && occupied == HUBTAIL_MIN_TAIL_BINS)
-            search.starts = i < cells->candidates ? i + 1 : cells->candidates;
-    }
+    hubtail_tail_starts all = hubtail_tail_starts_of(cells, counts);
+    tail_search search = {all, {.first = first, .end = all.end}, SIEVE_SIZE / 2};
+    for (size_t i = first; i < all.end; i++)
+        search.tail.n += counts[i];
     return search;
 }
 
@@ -201,8 +172,8 @@ static bool try_tails(const hubtail_cells *cells, const uint64_t *counts, size_t
     tail_search search = search_from(cells, counts, likely);
     if (may_compete(&search))
         challenge(&search, best);
-    search.tail.n = search.total;
-    for (size_t first = 0, seen = 0; first < search.starts && !(best->ks < enough); first++) {
+    search.tail.n = search.all.total;
+    for (size_t first = 0, seen = 0; first < search.all.starts && !(best->ks < enough); first++) {
         search.tail.first = first;
         if (first != likely && may_compete(&search) && seen++ % stride == 0)
             challenge(&search, best);
@@ -210,7 +181,7 @@ static bool try_tails(const hubtail_cells *cells, const uint64_t *counts, size_t
             break;
         search.tail.n -= counts[first];
     }
-    return search.starts > 0;
+    return search.all.starts > 0;
 }
 
 bool hubtail_cells_tail_at(const hubtail_cells *cells, size_t first, hubtail_binned_tail *tail)
