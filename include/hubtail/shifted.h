@@ -49,7 +49,8 @@ typedef struct {
     } rival;
 } hubtail_shifted_tail;
 
-/* Of the options, it uses the range of xmin and xmax. O(distinct values), with no random draws. */
+/* Of the options, it uses the range of xmin and xmax. A large sample's start and threshold may pass
+ * the end of that range, to leave out the least integers. O(distinct values); no random draws. */
 hubtail_status hubtail_shifted_fit(const hubtail_histogram *histogram,
                                    const hubtail_power_law_options *options, const hubtail_run *run,
                                    hubtail_shifted_tail *tail, hubtail_error *err);

@@ -398,7 +398,7 @@ static void limits_become_edges(void **state)
     assert_true(0.7 <= tail.start && tail.start <= tail.threshold && tail.threshold <= 1.2);
 }
 
-/* From 1 itself, the exact counts of Zipf's law give an interval far from the truth. */
+/* From 1 itself, the exact counts of Zipf's law would give an interval far from the truth. */
 static void the_least_integers_do_not_bias_a_large_sample(void **state)
 {
     (void)state;
@@ -410,6 +410,11 @@ static void the_least_integers_do_not_bias_a_large_sample(void **state)
     }
     hubtail_shifted_tail tail = fit_counts(values, counts, N, limits(1, 1, 40));
     assert_true(tail.start == 0.5 && tail.threshold == 2.5);
+    assert_near(tail.exponent, 2.5, (tail.interval.high - tail.interval.low) / 8);
+    for (size_t i = 0; i < N; i++)
+        counts[i] = (uint64_t)round(1e9 * pow(values[i], -2.5));
+    tail = fit_counts(values, counts, N, limits(1, 1, 1000));
+    assert_true(tail.verdict == HUBTAIL_VERDICT_PLAUSIBLE && tail.start > 1);
     assert_near(tail.exponent, 2.5, (tail.interval.high - tail.interval.low) / 8);
 }
 

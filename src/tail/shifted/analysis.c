@@ -48,9 +48,19 @@ typedef struct {
     double pure_deviance[HUBTAIL_MAX_CELLS], pure_p[HUBTAIL_MAX_CELLS];
 } scan;
 
-static bool may_be_threshold(const hubtail_partition *cells, size_t i)
+/* Zipf's law, Yule's and a rounded Pareto law differ near 0 by the square of the grid over the
+ * value. From this bound on that moves the exponent by half a standard error. */
+static bool is_coarse(const hubtail_partition *cells, const scan *found, size_t i)
 {
-    return i + LEAST_CELLS <= cells->size && cells->edge[i] <= cells->highest_start;
+    double step = cells->grid / (cells->edge[i] + cells->grid);
+    return step * step * sqrt(found->above[i]) > 15;
+}
+
+/* The end of the range of xmin gives way to the first edge that is not coarse. */
+static bool may_be_threshold(const hubtail_partition *cells, const scan *found, size_t i)
+{
+    return i + LEAST_CELLS <= cells->size &&
+           (cells->edge[i] <= cells->highest_start || (i > 0 && is_coarse(cells, found, i - 1)));
 }
 
 static void scan_candidates(const hubtail_partition *cells, scan *found)
@@ -59,7 +69,7 @@ static void scan_candidates(const hubtail_partition *cells, scan *found)
     for (size_t i = cells->size; i-- > 0;)
         found->above[i] = above += cells->count[i];
     size_t i = 0;
-    for (; may_be_threshold(cells, i) && found->above[i] >= least; i++) {
+    for (; may_be_threshold(cells, found, i) && found->above[i] >= least; i++) {
         hubtail_cell_tail tail;
         hubtail_cell_tail_make(cells, i, &tail);
         found->deviance[i] = hubtail_cell_law_best(HUBTAIL_CELL_SHIFTED, &tail, ENOUGH).deviance;
@@ -107,22 +117,12 @@ static double aimed_size(const hubtail_partition *cells, const scan *found, size
     return fmax(100, fmin(fmax(pure / 2, least), most));
 }
 
-/* Zipf's law, Yule's and a rounded Pareto law differ near 0 by the square of the grid over the
- * value. From this bound on that moves the exponent by half a standard error, unseen by the test.
- */
-static bool is_coarse(const hubtail_partition *cells, const scan *found, size_t i)
-{
-    double step = cells->grid / (cells->edge[i] + cells->grid);
-    return step * step * sqrt(found->above[i]) > 15;
-}
-
 static size_t threshold_of(const hubtail_partition *cells, const scan *found, size_t start)
 {
     double aim = aimed_size(cells, found, start);
     size_t i = start;
-    while (may_be_threshold(cells, i + 1) && found->above[i] * found->above[i + 1] > aim * aim)
-        i++;
-    while (i + LEAST_CELLS < cells->size && is_coarse(cells, found, i)) /* even past an xmin */
+    while (may_be_threshold(cells, found, i + 1) &&
+           (found->above[i] * found->above[i + 1] > aim * aim || is_coarse(cells, found, i)))
         i++;
     return i;
 }
