@@ -65,7 +65,7 @@ class Record(Mapping[str, Any]):
     def to_pandas(self, name: str | None = None) -> Any:
         """This record, or its member at a path such as "models.kernel.bins", as a data frame.
         Columns stay columns, and records become rows. Anything else is one row, with paths such
-        as ``power_law.xmin``."""
+        as ``tail.exponent``."""
         table: Any = self._members
         for key in name.split(".") if name else ():
             members = table.items() if isinstance(table, dict) else ()
@@ -102,7 +102,7 @@ def _warn(message: str) -> None:
 
 class Result(Record):
     """What an analysis found. The paths of the command's JSON are its attributes, as in
-    ``result.power_law.exponent``, and it prints as the command's summary."""
+    ``result.tail.exponent``, and it prints as the command's summary."""
 
     def __init__(
         self,
@@ -193,7 +193,7 @@ class Result(Record):
 
     def to_pandas(self, name: str | None = None) -> Any:
         """The member of that name as a data frame. Without a name, the result's main table if it
-        has one, and otherwise one row, with paths such as ``power_law.xmin`` as its columns."""
+        has one, and otherwise one row, with paths such as ``tail.exponent`` as its columns."""
         return super().to_pandas(self._table if name is None else name)
 
     def figure_names(self) -> list[str]:

@@ -54,6 +54,10 @@ def fit(
 ) -> Result:
     """Is this tail a power law, with what exponent, and does anything fit better?
 
+    The result's `verdict` rests on `tail`, a shifted power law with an `exponent` and its
+    `interval`. Clauset, Shalizi and Newman's classic analysis is in `power_law`, `intervals`,
+    `goodness_of_fit` and `alternatives`.
+
     `data` is values (with `counts` if they repeat), a mapping (with its `kind`), an edges x 2
     array, a graph, a sparse matrix, a data frame or a path. A network gives its degrees. `xmin` is
     a number or a (low, high) range to search. 0 `replicates` skips the p-value, 0 `resamples` the

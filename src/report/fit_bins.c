@@ -26,13 +26,14 @@ void hubtail_describe_binned_fit(hubtail_report *report, const hubtail_bins *bin
                      "the bins meet, so the values are taken as real numbers: add --discrete if "
                      "they are integers, or --continuous to confirm");
     double end = bins->edges[bins->size];
-    if (result->power_law_verdict != HUBTAIL_VERDICT_REJECTED || isinf(end) ||
-        isfinite(law->xmax) || !bins->counts[bins->size - 1])
+    bool doubted = result->power_law_verdict == HUBTAIL_VERDICT_REJECTED ||
+                   result->verdict == HUBTAIL_VERDICT_REJECTED ||
+                   result->tail.rival.family != HUBTAIL_POWER_LAW;
+    if (!doubted || isinf(end) || isfinite(law->xmax) || !bins->counts[bins->size - 1])
         return;
     json_auto_t *values = json_object();
     hubtail_put_number(values, "end", end - bins->discrete);
     hubtail_warn(report, values,
-                 "the last bin is closed, so the classic analysis takes no value to lie beyond it: "
-                 "if the table "
+                 "the last bin is closed, so no value is taken to lie beyond it: if the table "
                  "leaves larger ones out, add --xmax {end:exact}");
 }

@@ -61,10 +61,15 @@ static bool is_coarse(const analyses *both)
     return most > 2 && (double)most > law->ks / 2 * (double)law->n_tail;
 }
 
-static bool ends_closed(const analyses *both)
+/* Whether the classic law expects a telling share of its values beyond a closed last bin. */
+static bool ends_early(const analyses *both)
 {
     const hubtail_bins *bins = both->sample->bins;
-    return bins && isinf(both->result->power_law.xmax) && isfinite(bins->edges[bins->size]);
+    const hubtail_power_law *law = &both->result->power_law;
+    if (!bins || isfinite(law->xmax))
+        return false;
+    double beyond = pow(bins->edges[bins->size] / law->xmin, 1 - law->exponent);
+    return beyond > law->ks / 4 && beyond * (double)law->n_tail >= 5;
 }
 
 static bool is_bent(const analyses *both)
@@ -95,7 +100,7 @@ static const char *reason_to_refuse(const analyses *both)
     if (rejected && is_coarse(both))
         return "it takes rounded values as exact, and their ties add to its KS distance, while the "
                "shifted fit only counts values in ranges.";
-    if (ends_closed(both) && result->standing[HUBTAIL_CUTOFF] == HUBTAIL_STANDING_BETTER)
+    if (ends_early(both))
         return "it takes no value to lie beyond the last bin, while the shifted fit leaves the top "
                "open.";
     if (is_bent(both))

@@ -81,9 +81,7 @@ static void say_plausible(GString *text, const json_t *values, const hubtail_shi
                                               : "The estimate is from those {n_tail:9t} values.");
     if (isinf(tail->interval.high))
         hubtail_say(text, values, "Those alone could also have an exponential tail.");
-    if (hubtail_has(values, "xmax"))
-        hubtail_say(text, values, "The fit ends at {xmax:7t}, and says nothing of larger values.");
-    else if (moments_in_words(tail->interval))
+    if (!hubtail_has(values, "xmax") && moments_in_words(tail->interval))
         hubtail_say(text, values, moments_in_words(tail->interval));
 }
 
@@ -150,6 +148,9 @@ void hubtail_word_verdict(json_t *tree, const hubtail_sample_input *sample,
     json_auto_t *values = tail_in_words(tree, sample->histogram, &result->tail);
     g_autoptr(GString) text = g_string_new(NULL);
     say_headline(text, values, &result->tail);
+    if (result->tail.verdict != HUBTAIL_VERDICT_TOO_LITTLE_DATA)
+        hubtail_say_if(text, values, "xmax",
+                       "The fit ends at {xmax:7t}, and says nothing of larger values.");
     hubtail_say_difference(text, tree, sample, result);
     hubtail_put_string(tree, "verdict.text", text->str);
 }

@@ -99,11 +99,15 @@ def test_bins_of_single_integers_agree_with_the_ordinary_fit(hubtail, options):
     text = "value,count\n" + "".join(f"{k + 1},{n}\n" for k, n in enumerate(counts))
     plain = hubtail.json("fit", "-", *QUICK, *options, stdin=text)
     for name, value in plain["power_law"].items():
-        assert binned["power_law"][name] == (value and pytest.approx(value, rel=1e-7)), name
+        expected = pytest.approx(value, rel=1e-7) if isinstance(value, float) else value
+        assert binned["power_law"][name] == expected, name
     for name, fit in plain["alternatives"].items():
         assert binned["alternatives"][name]["ratio"] == pytest.approx(fit["ratio"], abs=1e-4), name
         assert binned["alternatives"][name]["standing"] == fit["standing"]
-    assert binned["verdict"] == plain["verdict"]
+    assert binned["verdict"]["code"] == plain["verdict"]["code"]
+    # A cell's edge lies midway across a gap between values, and on the nearest edge of a bin.
+    assert binned["tail"]["interval"] == pytest.approx(plain["tail"]["interval"], rel=0.01)
+    assert binned["tail"]["n_tail"] == plain["tail"]["n_tail"]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -199,15 +203,15 @@ def test_lognormal_data_are_not_supported(hubtail, seed):
     edges = np.append(0, DOUBLING if seed % 2 else LINEAR)
     counts = np.histogram(np.random.default_rng(seed).lognormal(2, 1.3, 50000), edges)[0]
     fit = hubtail.json(*BINS, "--replicates", 300, stdin=table(edges, counts))
-    assert fit["verdict"]["code"] != "supported"
+    assert fit["power_law"]["verdict"] != "supported"
     assert fit["input"]["nonpositive"] == counts[0]
 
 
 def test_three_bins_do_not_test_two_parameters(hubtail):
     fit = hubtail.json(*BINS, stdin="1-10,9000\n10-100,900\n100+,100\n")
     assert list(fit["alternatives"]) == ["exponential"]
-    assert fit["verdict"]["code"] == "plausible"
-    assert any("too few bins to tell" in warning for warning in fit["warnings"])
+    assert (fit["verdict"]["code"], fit["power_law"]["verdict"]) == ("too_little_data", "plausible")
+    assert any("too few bins for the classic" in warning for warning in fit["warnings"])
 
 
 def test_threads_change_nothing_and_huge_counts_are_fitted(hubtail):

@@ -1,4 +1,4 @@
-"""hubtail fit: known answers, the verdict's words and the warnings."""
+"""hubtail fit: the classic analysis's known answers, its verdict's words and the warnings."""
 
 import math
 import random
@@ -59,10 +59,11 @@ def test_twitch(hubtail, data):
     assert test["se"] == approx(math.sqrt(0.7 * 0.3 / 2500), rel=0.05)
     low, high = report["intervals"]["exponent"]
     assert low < law["exponent"] < high
-    assert report["verdict"]["code"] == "plausible"
+    assert (report["verdict"]["code"], law["verdict"]) == ("plausible", "plausible")
 
     text = words(hubtail, path)
     assert text.startswith(f"Verdict: plausible {report['verdict']['text']} Data")
+    assert f"Shalizi and Newman): plausible {law['text']} Classic fit" in text
     assert "undirected network of 7,126 nodes and 35,324 edges" in text
     assert f"exponent 2.721 {low:.3f} to {high:.3f}" in text
     assert f"p = {test['p']:.3f} +/- 0.009" in text
@@ -136,7 +137,8 @@ def test_one_distinct_value_is_an_error(hubtail):
 def test_ties_in_continuous_data(hubtail):
     report = fit(hubtail, column("1.5*8 3 6"), "--xmin", 1.5)
     assert report["power_law"]["ks"] == approx(0.8)
-    assert warns(report, "7 ties")
+    assert report["power_law"]["tied"] == 7
+    assert "7 ties" in words(hubtail, "-", "--xmin", 1.5, *QUICK, stdin=column("1.5*8 3 6"))
 
 
 def test_missing_values(hubtail):
@@ -164,7 +166,7 @@ def test_failed_replicates_are_reported(hubtail):
 
 def test_too_few_samples_are_reported(hubtail):
     report = fit(hubtail, pareto(2.5, 100), "--resamples", 38, "--compare", "poisson,exponential")
-    assert warns(report, "with 38 resamples, the intervals cover less than 95%")
+    assert warns(report, "with 38 resamples, the classic intervals cover less than 95%")
     assert warns(report, "cannot be compared with the Poisson")
     assert not warns(fit(hubtail, pareto(2.5, 100)), "cannot be compared")
     assert warns(fit(hubtail, EXPONENTIAL, "--xmin", 1, "--replicates", 20), "another seed")
@@ -193,7 +195,7 @@ def test_an_alternative_out_of_range_leaves_the_rest(hubtail):
     exponential = report["alternatives"]["exponential"]
     assert (exponential["standing"], exponential["p"]) == ("failed", None)
     assert warns(report, "could not be fitted and tested")
-    assert (plain["verdict"]["code"], report["verdict"]["code"]) == ("supported", "plausible")
+    assert (plain["power_law"]["verdict"], report["power_law"]["verdict"]) == ("supported", "plausible")
     text = words(hubtail, "-", "--xmin", 1e-310, stdin=tiny)
     assert "not tested against the exponential" in text
     assert "exponential failed" in text
@@ -215,7 +217,7 @@ def test_a_log_density_that_overflows_fails_its_test(hubtail):
 def test_a_test_swamped_by_outliers_is_no_tie(hubtail):
     report = fit(hubtail, column("1*300 2*80 3*30 9*10 1e9"), "--xmin", 1, *QUICK[:4])
     assert report["alternatives"]["poisson"]["standing"] == "undecided"
-    assert "far higher likelihood than the Poisson" in report["verdict"]["text"]
+    assert "far higher likelihood than the Poisson" in report["power_law"]["text"]
 
 
 @pytest.mark.parametrize("scale", [1, 10**12])
@@ -245,24 +247,25 @@ def test_light_tails_do_not_pass(hubtail, draw):
         rng = random.Random(seed)
         sample = "".join(f"{draw(rng)}\n" for _ in range(7000))
         report = fit(hubtail, sample, "--replicates", 200, "--resamples", 0)
-        passed += report["verdict"]["code"] in ("plausible", "supported")
+        passed += report["power_law"]["verdict"] in ("plausible", "supported")
+        assert report["verdict"]["code"] == "not_heavy"
     assert passed <= 1
 
 
-def test_a_sliver_gets_a_range_that_cures_it(hubtail):
+def test_a_range_for_xmin_cures_a_sliver(hubtail):
     sample = quantiles(lambda u: round(-10 * math.log(u)), 7000)
-    advice = re.search(r"sliver.* here (--xmin \S+)", str(fit(hubtail, sample)["warnings"][0]))
-    report = fit(hubtail, sample, *advice[1].split())
-    assert report["power_law"]["span"] >= 5
-    assert report["verdict"]["code"] == "rejected"
-    assert not warns(report, "sliver")
-    assert not warns(fit(hubtail, sample, "--xmin", 60), "sliver")
+    report = fit(hubtail, sample)
+    assert report["power_law"]["span"] < 5
+    assert (report["verdict"]["code"], report["warnings"]) == ("not_heavy", [])
+    law = fit(hubtail, sample, "--xmin", f":{report['power_law']['largest'] / 5}")["power_law"]
+    assert law["span"] >= 5
+    assert law["verdict"] == "rejected"
 
 
 def test_the_p_value_allows_for_the_fitting(hubtail, data):
     report = hubtail.json("fit", data / "values/kegg_eco.csv")
     assert report["goodness_of_fit"]["p"] < 0.01
-    assert report["verdict"]["code"] == "rejected"
+    assert report["power_law"]["verdict"] == "rejected"
 
 
 EXPONENTIAL = quantiles(lambda u: 1 - 3 * math.log(u), 500)
@@ -289,29 +292,26 @@ VERDICTS = [
 
 @pytest.mark.parametrize(("sample", "options", "code", "phrases"), VERDICTS, ids=range(7))
 def test_verdicts(hubtail, sample, options, code, phrases):
-    verdict = fit(hubtail, sample, "--xmin", 1, *options.split())["verdict"]
-    assert verdict["code"] == code
-    assert "confirm" not in verdict["text"]
-    assert ("not tested" in verdict["text"]) == bool(options)
+    law = fit(hubtail, sample, "--xmin", 1, *options.split())["power_law"]
+    assert law["verdict"] == code
+    assert not re.search("confirm|mean|variance", law["text"])
+    assert ("not tested" in law["text"]) == bool(options)
     for phrase in phrases:
-        assert phrase in verdict["text"]
+        assert phrase in law["text"]
 
 
 @pytest.mark.parametrize(
-    ("exponent", "n", "options", "ending"),
+    ("exponent", "options", "finite"),
     [
-        (1.5, 1000, "", "an infinite mean and an infinite variance."),
-        (2.5, 1000, "", "a finite mean but an infinite variance."),
-        (3.5, 1000, "", "a finite mean and a finite variance."),
-        (1.5, 1000, "--xmax 50", "ends at 50, so it has a finite mean and a finite variance."),
-        (2.02, 1000, "", "interval includes 2, so the mean could be either."),
-        (2.98, 1000, "", "interval includes 3, so the variance could be either."),
-        (2.5, 8, "", "A cutoff brings no significant gain."),
+        (1.5, "", (False, False)),
+        (2.5, "", (True, False)),
+        (3.5, "", (True, True)),
+        (1.5, "--xmax 50", (True, True)),
     ],
 )
-def test_moments(hubtail, exponent, n, options, ending):
-    report = fit(hubtail, pareto(exponent, n), "--xmin", 1, "--replicates", 0, *options.split())
-    assert report["verdict"]["text"].endswith(ending)
+def test_the_moments_of_the_fitted_law(hubtail, exponent, options, finite):
+    law = fit(hubtail, pareto(exponent, 1000), "--xmin", 1, *QUICK, *options.split())["power_law"]
+    assert (law["finite_mean"], law["finite_variance"]) == finite
 
 
 def test_the_interval_holds_the_likelihood_interval(hubtail):
@@ -333,10 +333,11 @@ def test_laws_that_all_but_coincide_are_not_told_apart(hubtail):
     assert (-1 < exponential["ratio"] < 0, exponential["standing"]) == (True, "undecided")
 
 
-def test_an_unstable_xmin_is_reported(hubtail, data):
+def test_an_unstable_xmin_shows_in_the_intervals(hubtail, data):
     votes = hubtail.json("fit", data / "networks/wiki-Vote.txt", "--degree", "out")
-    assert warns(votes, "xmin is unstable: resamples start the tail anywhere from 1 to")
-    assert not warns(fit(hubtail, pareto(2.5, 1000)), "unstable")
+    low, high = votes["intervals"]["exponent"]
+    assert high - low > 20 * votes["power_law"]["se"]
+    assert votes["intervals"]["xmin"][0] == 1 < votes["intervals"]["xmin"][1]
 
 
 def test_skipped_steps_are_null_and_said(hubtail):

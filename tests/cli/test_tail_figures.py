@@ -50,18 +50,61 @@ def points(figure, label, column="y"):
 def test_every_law_meets_the_data_at_xmin(hubtail):
     result, figures = plotted(hubtail, "fit", "-", "--xmin", 2, *QUICK, stdin=text(A))
     assert list(figures) == ["ccdf", "density", "hill"]
-    for label in "Data", "Power law", "Exponential", "Yule":
+    for label in "Data", "Classic power law", "Exponential", "Yule":
         assert points(figures["ccdf"], label)[2] == approx(0.2)
-    ccdf, mass = (points(figures[name], "Power law") for name in ("ccdf", "density"))
+    ccdf, mass = (points(figures[name], "Classic power law") for name in ("ccdf", "density"))
     for k in range(2, 11):
         assert ccdf[k] - ccdf[k + 1] == approx(mass[k])
         assert mass[k] / mass[2] == approx((k / 2) ** -result["power_law"]["exponent"])
 
 
+@pytest.mark.parametrize(
+    ("values", "options", "step"),
+    [
+        (pareto(2000), (), 0),
+        (pareto(2000), ("--xmax", 30), 0),
+        (pareto(2000, whole=True), (), 1),
+        (pareto(2000, whole=True), ("--xmax", 30), 1),
+        ([10 * k for k in pareto(2000, whole=True)], (), 10),
+    ],
+    ids=range(5),
+)
+def test_the_shifted_law_is_drawn_from_its_parameters(hubtail, values, options, step):
+    result, figures = plotted(hubtail, "fit", "-", *options, *QUICK, stdin=text(values))
+    tail, end = result["tail"], options[1] + step / 2 if options else math.inf
+
+    def share(low, high):
+        rise = 1 - tail["exponent"]
+        area = ((high + tail["shift"]) ** rise - (low + tail["shift"]) ** rise) / rise
+        return tail["normaliser"] * area * tail["n_tail"] / len(values)
+
+    label = f"Shifted power law, exponent {tail['exponent']:.2f}"
+    ccdf, beyond = points(figures["ccdf"], label), sum(x > end for x in values) / len(values)
+    assert ccdf == approx({x: share(x - step / 2, end) + beyond for x in ccdf})
+    assert max(ccdf.values()) == approx(sum(x > tail["threshold"] for x in values) / len(values))
+    width = 1 if step else 1e-4
+    density = points(figures["density"], label)
+    expected = {x: share(x - width / 2, x + width / 2) / width for x in density}
+    assert density == approx(expected, rel=1e-5)
+
+
+def test_both_exponents_are_marked_unless_the_verdict_gives_none(hubtail):
+    result, figures = plotted(hubtail, "fit", "-", *QUICK, stdin=text(pareto(2000)))
+    assert series(figures["scan-exponent"], "Shifted")["y"] == [result["tail"]["exponent"]]
+    for label, law in ("Shifted", "tail"), ("Classic", "power_law"):
+        assert series(figures["hill"], label)["y"] == approx([1 / (result[law]["exponent"] - 1)])
+    light = text(math.log(x) ** 0.8 for x in pareto(2000))
+    result, figures = plotted(hubtail, "fit", "-", *QUICK, stdin=light)
+    assert "Shifted power law" not in labels(figures["hill"]) + labels(figures["scan-exponent"])
+    tail, ccdf = result["tail"], points(figures["ccdf"], "Shifted law, at its exponential limit")
+    decay = {x: math.exp((tail["threshold"] - x) / tail["scale"]) for x in ccdf}
+    assert ccdf == approx({x: share * tail["n_tail"] / 2000 for x, share in decay.items()})
+
+
 def test_a_bounded_law_counts_the_values_past_it(hubtail):
     figures = plotted(hubtail, "fit", "-", "--xmin", 2, "--xmax", 5, *QUICK, stdin=text(A))[1]
-    assert points(figures["ccdf"], "Power law")[2] == approx(0.2)
-    assert points(figures["ccdf"], "Power law")[4] > 0.02
+    assert points(figures["ccdf"], "Classic power law")[2] == approx(0.2)
+    assert points(figures["ccdf"], "Classic power law")[4] > 0.02
 
 
 @pytest.mark.parametrize(
@@ -85,7 +128,7 @@ def test_the_band_is_of_the_intervals_resamples_and_holds_the_fit(hubtail):
     values = pareto(2000)
     result, figures = plotted(hubtail, "fit", "-", "--xmin", 1, *QUICK, stdin=text(values))
     law = result["power_law"]
-    band = series(figures["ccdf"], "95% band")
+    band = series(figures["ccdf"], "Classic 95% band")
     for x, low, high in list(zip(band["x"], band["low"], band["high"], strict=True))[1:]:
         assert low < x ** (1 - law["exponent"]) < high
         exponents = [1 - math.log(y) / math.log(x) for y in (high, low)]
@@ -104,8 +147,8 @@ def test_the_scan_is_exact_and_least_at_xmin(hubtail, options, stdin):
     assert min(ks, key=ks.get) == law["xmin"]
     assert points(figures["scan-ks"], "Chosen") == {law["xmin"]: law["ks"]}
     for name in "ccdf", "density":
-        band = series(figures[name], "95% band")
-        assert band["low"][0] <= series(figures[name], "Power law")["y"][0] <= band["high"][0]
+        band = series(figures[name], "Classic 95% band")
+        assert band["low"][0] <= series(figures[name], "Classic power law")["y"][0] <= band["high"][0]
     for xmin in list(ks)[:: 1 + len(ks) // 4]:
         fixed = hubtail.json("fit", "-", *options, *QUICK, "--xmin", xmin, stdin=stdin)["power_law"]
         assert (ks[xmin], exponent[xmin]) == approx((fixed["ks"], fixed["exponent"]))

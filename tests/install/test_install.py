@@ -63,8 +63,10 @@ def declared_functions(prefix, headers):
 def check_example(program, shared, **env):
     assert ("libhubtail.so" in run("readelf", "--dynamic", program)) == shared
     answer = dict(line.split(": ") for line in run(program, **env).splitlines())
-    assert float(answer["exponent"]) == pytest.approx(2.5, abs=0.1)
-    assert answer["verdict"] in {"plausible", "supported"}
+    assert float(answer["classic exponent"]) == pytest.approx(2.5, abs=0.1)
+    low, high = map(float, answer["interval"].split(" to "))
+    assert 2 < low < 2.5 < high < 3
+    assert answer["verdict"] == "plausible"
 
 
 def test_command_and_manual_page(prefix, libdir, tmp_path):

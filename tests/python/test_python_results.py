@@ -150,6 +150,24 @@ def test_results_pickled_by_0_1_0_are_whole(stored, tmp_path):
         result.report(tmp_path / "page.html")
         assert (tmp_path / "page.html").read_text().count("<figure") == len(result.figure_names())
     assert not saved["trees"].to_pandas("rows").empty
+    fit = saved["fit"]
+    assert "tail" not in fit
+    assert repr(fit).startswith(f"Verdict: {fit.verdict.code}\n")
+    assert f"{fit.power_law.exponent:.3f}" in str(fit)
+    assert str(pickle.loads(pickle.dumps(fit))) == str(fit)
+
+
+def test_a_fit_leads_with_the_shifted_law():
+    fit = package.fit(package.grow(5000, seed=1), replicates=0, resamples=0, compare=None)
+    exponent = f"exponent {fit.tail.exponent:.2f}"
+    for shown in repr(fit), fit._repr_html_():
+        assert shown.index(exponent) < shown.index("Shifted power law") < shown.index("Classic")
+    columns = list(fit.to_pandas())
+    assert columns.index("tail.exponent") < columns.index("power_law.exponent")
+    assert fit.to_pandas("tail")["threshold"].tolist() == [fit.tail.threshold]
+    drawn = fit.plot(Figure().subplots()).get_legend_handles_labels()[1]
+    assert f"Shifted power law, {exponent}" in drawn
+    assert f"Classic power law, exponent {fit.power_law.exponent:.2f}" in drawn
 
 
 def test_the_report(result, path, tmp_path):
