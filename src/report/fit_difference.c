@@ -14,9 +14,6 @@ static const char BEND[] = "it allows only one slope, while the shifted law's is
 static const char CAP[] =
     "it takes the values at the cap of {power_law.largest:7t} as exact, while the "
     "shifted fit only counts them as large.";
-static const char HEAPS[] =
-    "it takes the heaps at round numbers as exact, while the shifted fit counts each "
-    "with its neighbours.";
 static const char BODY[] =
     "its tail starts at {power_law.xmin:7t}, and even the shifted law fits only above "
     "{tail.start:5t}.";
@@ -47,18 +44,23 @@ static bool is_longer(const analyses *both, double edge)
     return (double)(law->n_tail + more) > LONGER * (double)law->n_tail;
 }
 
-/* A law with no mass between tied values is at a distance of half the largest tie's share. So
- * rounding counts if that alone makes a quarter of the distance that was found. */
-static bool is_coarse(const analyses *both)
+/* A smooth law is at a KS distance of at least half the share of any one value. So ties count if
+ * that alone makes a quarter of the distance that was found. */
+static bool has_large_tie(const analyses *both)
 {
-    const hubtail_histogram *histogram = both->sample->histogram;
     const hubtail_power_law *law = &both->result->power_law;
-    if (both->sample->bins || (law->discrete && hubtail_rounding_find(histogram).grid <= 1))
-        return false;
     uint64_t most = 0;
     for (size_t i = law->first; i < law->first + law->size; i++)
-        most = MAX(most, histogram->counts[i]);
+        most = MAX(most, both->sample->histogram->counts[i]);
     return most > 2 && (double)most > law->ks / 2 * (double)law->n_tail;
+}
+
+/* Whether the values are rounded more coarsely than the classic law allows for. */
+static bool is_coarse(const analyses *both)
+{
+    return !both->sample->bins && has_large_tie(both) &&
+           (!both->result->power_law.discrete ||
+            hubtail_rounding_find(both->sample->histogram).grid > 1);
 }
 
 /* Whether the classic law expects a telling share of its values beyond a closed last bin. */
@@ -93,8 +95,9 @@ static const char *reason_to_refuse(const analyses *both)
     bool rejected = result->power_law_verdict == HUBTAIL_VERDICT_REJECTED;
     if (is_capped(both))
         return CAP;
-    if (result->tail.heaped)
-        return HEAPS;
+    if (result->tail.heaped && has_large_tie(both))
+        return "it takes the heaps at round numbers as exact, while the shifted fit counts each "
+               "with its neighbours.";
     if (result->power_law.xmin < result->tail.start)
         return BODY;
     if (rejected && is_coarse(both))
@@ -194,7 +197,7 @@ static const char *reason_for_exponent(const analyses *both)
     if (is_capped(both) && law->exponent > tail->exponent)
         return CAP;
     if (law->xmin < tail->start)
-        return tail->heaped ? HEAPS : BODY;
+        return BODY;
     double middle = law->xmin * exp(1 / (law->exponent - 1));
     double bend = hubtail_shifted_slope(tail, middle) - tail->exponent;
     if (is_bent(both) && bend / (law->exponent - tail->exponent) > 0.5)

@@ -48,10 +48,9 @@ static void word_estimate(GString *text, json_t *tree, const hubtail_fit_result 
                     ? "That makes the tail's exponent {exponent} ({exponent_interval})."
                     : "That makes the tail's exponent {exponent}, but there may be no power law.");
     if (result->power_law.exponent < fit->exponent_interval.low)
-        hubtail_say(
-            text, values,
-            "The pure power law's {fitted} falls short, as expected: the model's law bends, "
-            "and reaches its final slope only at degrees that few nodes have.");
+        hubtail_say(text, values,
+                    "The classic fit's {fitted} falls short, as expected: the model's law bends, "
+                    "and reaches its final slope only at degrees that few nodes have.");
 }
 
 static void warn(hubtail_report *report, const json_t *tree, const hubtail_growth_fit *fit)

@@ -196,7 +196,7 @@ void hubtail_print_shifted(hubtail_page *page, const json_t *tree)
     if (n_tail != floor(n_tail))
         hubtail_say(text, tail, "A value on an edge counts half on each side.");
     hubtail_say(text, tail,
-                hubtail_xmin_is_fixed(tree) ? "Its chi-squared test has {p:p}."
+                hubtail_xmin_is_fixed(tree) ? "The chi-squared test from {start:5t} up has {p:p}."
                                             : "The best chi-squared test of any start has {p:p}, "
                                               "which after a search is only a guide.");
     if (caveat_of(tree))

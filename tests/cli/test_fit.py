@@ -195,7 +195,10 @@ def test_an_alternative_out_of_range_leaves_the_rest(hubtail):
     exponential = report["alternatives"]["exponential"]
     assert (exponential["standing"], exponential["p"]) == ("failed", None)
     assert warns(report, "could not be fitted and tested")
-    assert (plain["power_law"]["verdict"], report["power_law"]["verdict"]) == ("supported", "plausible")
+    assert (plain["power_law"]["verdict"], report["power_law"]["verdict"]) == (
+        "supported",
+        "plausible",
+    )
     text = words(hubtail, "-", "--xmin", 1e-310, stdin=tiny)
     assert "not tested against the exponential" in text
     assert "exponential failed" in text

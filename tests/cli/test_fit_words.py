@@ -1,5 +1,6 @@
 """What fit says of the shifted power law, and of why the classic analysis differs."""
 
+import html
 import re
 from pathlib import Path
 from statistics import NormalDist
@@ -244,7 +245,7 @@ def test_the_methods_follow_the_options(hubtail):
     assert number("start, #,", text) == tail["start"]
     assert number("come from the # values", text) == tail["n_tail"]
     text = methods(LOMAX, "--xmin", 2, "--xmax", 50)[1]
-    assert "truncated at 50. The threshold was fixed at 2." in text
+    assert "truncated at 50. The law's start was fixed at 2." in html.unescape(text)
     assert "chosen" not in text
     assert "too few, or too coarse, to fit a shifted" in methods(pareto(2.5, 49))[1]
 

@@ -148,7 +148,9 @@ def test_the_scan_is_exact_and_least_at_xmin(hubtail, options, stdin):
     assert points(figures["scan-ks"], "Chosen") == {law["xmin"]: law["ks"]}
     for name in "ccdf", "density":
         band = series(figures[name], "Classic 95% band")
-        assert band["low"][0] <= series(figures[name], "Classic power law")["y"][0] <= band["high"][0]
+        assert (
+            band["low"][0] <= series(figures[name], "Classic power law")["y"][0] <= band["high"][0]
+        )
     for xmin in list(ks)[:: 1 + len(ks) // 4]:
         fixed = hubtail.json("fit", "-", *options, *QUICK, "--xmin", xmin, stdin=stdin)["power_law"]
         assert (ks[xmin], exponent[xmin]) == approx((fixed["ks"], fixed["exponent"]))

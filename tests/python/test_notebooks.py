@@ -13,7 +13,17 @@ NOTEBOOKS = Path(__file__).resolve().parents[2] / "examples" / "notebooks"
 @pytest.mark.parametrize(
     ("name", "figures", "phrases"),
     [
-        ("chapter", 3, ["exponent 3.500", "exponent 3.23", "degrees  0.788", "From the history"]),
+        (
+            "chapter",
+            3,
+            [
+                "exponent 3.500",
+                "exponent 3.53 (95% interval 3.06 to 4.16)",
+                "exponent 3.23",
+                "degrees  0.788",
+                "From the history",
+            ],
+        ),
         ("paper", 2, ["1  0.9525", "6.41%", "0.95%", "Seen law: 0.02", "true_width"]),
     ],
 )

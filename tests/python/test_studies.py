@@ -39,3 +39,5 @@ def test_study(study, hubtail, data, monkeypatch, capsys):
     verdicts = re.findall(r"\*\*([a-z ]+)\*\*", prose)
     assert verdicts
     assert [verdict for verdict in verdicts if f"Verdict: {verdict}\n" not in printed] == []
+    classic = re.findall(r"\| \*([a-z ]+)\* \|", prose)
+    assert [verdict for verdict in classic if f"Newman): {verdict}\n" not in printed] == []

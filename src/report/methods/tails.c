@@ -30,13 +30,13 @@ static void say_shifted_limits(GString *text, const json_t *tree)
     hubtail_say_if(text, ends, "low", "Values under {low:7t} were left out.");
     hubtail_say_if(text, tree, "options.xmax", "The law was truncated at {options.xmax:7t}.");
     if (json_equal(low, high)) {
-        hubtail_say(text, tree, "The threshold was fixed at {tail.threshold:5t}.");
-        return;
+        hubtail_say(text, tree, "The law's start was fixed at {tail.start:5t}.");
+    } else {
+        hubtail_say(text, tree,
+                    "The law's start, {tail.start:5t}, was chosen among the cells' edges by "
+                    "chi-squared tests of the deviance.");
+        hubtail_say_if(text, ends, "high", "No start above {high:7t} was tried.");
     }
-    hubtail_say(text, tree,
-                "The law's start, {tail.start:5t}, was chosen among the cells' edges by "
-                "chi-squared tests of the deviance.");
-    hubtail_say_if(text, ends, "high", "No edge above {high:7t} was tried.");
     if (hubtail_number_at(tree, "tail.threshold") > hubtail_number_at(tree, "tail.start"))
         hubtail_say(text, tree,
                     "The threshold was set higher, at {tail.threshold:5t}, to lessen the bias from "
