@@ -1,4 +1,6 @@
 #include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -6,44 +8,21 @@
 
 #include <glib.h>
 
-#include "call.h"
+#include "arguments.h"
+#include "run.h"
 #include "signals.h"
 
-#define SHAPES "median_depth, median_depth_given_size, width, width_given_size, joint, tree"
-
-static const cli_command COMMANDS[] = {
-    {"fit", cli_fit, "FILE", "Is this tail a power law, and does anything fit better?",
-     "hubtail fit edges.csv --directed --degree in", "ccdf, density, scan-ks, scan-exponent, hill"},
-    {"degrees", cli_degrees, "FILE", "What is the degree distribution?",
-     "hubtail degrees edges.csv --log-bins 20 -o density.csv", "ccdf, density"},
-    {"survey", cli_survey, "PATH...", "Which of these networks are scale-free?",
-     "hubtail survey . -o survey.csv", "verdicts, tail-exponents, categories, exponents"},
-    {"grow", cli_grow, "", "Make a preferential-attachment network",
-     "hubtail grow --nodes 1e5 --edges-per-node 2 --alpha 0.8 -o edges.csv", "ccdf, density"},
-    {"attach", cli_attach, "FILE", "By what rule did this network grow?",
-     "hubtail attach edges.csv --features degree,fof --windows 3",
-     "kernel, aging, fitness, coefficients, windows"},
-    {"cascade fit", cli_cascade_fit, "FILE", "How does this spread, allowing for what was seen?",
-     "hubtail cascade fit pairs.csv --min-size 2 -o trees.csv",
-     "offspring, sizes, serial_interval, region, largest_tree"},
-    {"cascade simulate", cli_cascade_simulate, "",
-     "What do cascades of this size look like under this law?",
-     "hubtail cascade simulate --offspring 60,2326,53,3 --size 2442:3250", SHAPES},
-    {"cascade check", cli_cascade_check, "FILE",
-     "Does branching plus selection explain these trees' shapes?",
-     "hubtail cascade check pairs.csv", SHAPES ", largest_tree, exact_test"},
-    {"demo", cli_demo, "", "Reproduce the two texts, and write a report",
-     "hubtail demo --report demo.html", "degrees, density, tail, kernel, " SHAPES ", micromodel"},
-};
+enum { EXIT_USAGE = 2 };
 
 /* The first of the commands whose names are this word and one more; NULL if there are none. */
-static const cli_command *first_of_group(const char *word)
+static const hubtail_analysis *first_of_group(const char *word)
 {
     g_autofree char *prefix = g_strconcat(word, " ", NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        if (g_str_has_prefix(COMMANDS[i].name, prefix))
-            return &COMMANDS[i];
-    return NULL;
+    const hubtail_analysis *each;
+    for (size_t i = 0; (each = hubtail_analysis_at(i)); i++)
+        if (g_str_has_prefix(each->name, prefix))
+            break;
+    return each;
 }
 
 static bool asks_for_help(const char *word)
@@ -52,17 +31,18 @@ static bool asks_for_help(const char *word)
 }
 
 /* Lists the commands whose names start with `group`. */
-static hubtail_status print_overview(cli_call *call, const char *group, const char *example)
+static char *overview(const char *group, const char *example)
 {
-    g_autoptr(GString) text = g_string_new("Usage:\n  hubtail COMMAND [OPTION...]\n\nCommands:\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        if (g_str_has_prefix(COMMANDS[i].name, group))
-            g_string_append_printf(text, "  %-18s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    GString *text = g_string_new("Usage:\n  hubtail COMMAND [OPTION...]\n\nCommands:\n");
+    const hubtail_analysis *each;
+    for (size_t i = 0; (each = hubtail_analysis_at(i)); i++)
+        if (g_str_has_prefix(each->name, group))
+            g_string_append_printf(text, "  %-18s %s\n", each->name, each->summary);
     g_string_append_printf(text,
                            "\n'hubtail COMMAND --help' lists a command's options, and "
                            "'hubtail --version'\nshows the version.\n\nExample:\n  %s\n",
                            example);
-    return cli_print_text(call, text->str);
+    return g_string_free(text, FALSE);
 }
 
 /* Where the words spell the name, returns the place of the last of them. */
@@ -75,27 +55,35 @@ static char **match(const char *name, char **words)
     return parts[i] ? NULL : words + i - 1;
 }
 
-static hubtail_status dispatch(cli_call *call, char **words)
+static hubtail_status dispatch(char **words, hubtail_error *err)
 {
+    const hubtail_analysis *each = hubtail_analysis_at(0);
     if (!*words)
-        return cli_usage_error(&call->err, "a command is missing, as in: %s", COMMANDS[0].example);
+        return cli_usage_error(err, "a command is missing, as in: %s", each->example);
     if (asks_for_help(*words))
-        return print_overview(call, "", COMMANDS[0].example);
+        return cli_print(overview("", each->example), err);
     if (strcmp(*words, "--version") == 0)
-        return cli_print_version(call);
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
-        call->argv = match(COMMANDS[i].name, words);
-        if (call->argv) {
-            call->command = &COMMANDS[i];
-            return call->command->run(call);
-        }
+        return cli_print(cli_version(), err);
+    for (size_t i = 0; (each = hubtail_analysis_at(i)); i++) {
+        char **argv = match(each->name, words);
+        if (argv)
+            return cli_run(each, argv, err);
     }
-    const cli_command *first = first_of_group(*words);
-    if (!first)
-        return cli_usage_error(&call->err, "unknown command '%s'", *words);
+    if (!(each = first_of_group(*words)))
+        return cli_usage_error(err, "unknown command '%s'", *words);
     if (!words[1] || asks_for_help(words[1]))
-        return print_overview(call, *words, first->example);
-    return cli_usage_error(&call->err, "unknown command '%s %s'", *words, words[1]);
+        return cli_print(overview(*words, each->example), err);
+    return cli_usage_error(err, "unknown command '%s %s'", *words, words[1]);
+}
+
+static void print_failure(hubtail_status status, const hubtail_error *err)
+{
+    g_autofree char *message = g_utf8_make_valid(err->message, -1);
+    for (char *c = message; *c; c++) /* a name may hold a terminal's escape */
+        *c = g_ascii_iscntrl(*c) ? '?' : *c;
+    fprintf(stderr, "hubtail: %s\n", message);
+    if (status == HUBTAIL_EINVAL)
+        fprintf(stderr, "See '%s --help'.\n", g_get_prgname() ? g_get_prgname() : "hubtail");
 }
 
 enum { STACK_BYTES = 1 << 20 };
@@ -129,7 +117,12 @@ int main(int argc, char **argv)
     if (fcntl(STDERR_FILENO, F_GETFD) < 0)
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     cli_catch_signals();
-    cli_call call = {0};
-    hubtail_status status = reserve_stack(&call.err);
-    return cli_end(&call, status == HUBTAIL_OK ? dispatch(&call, argv + (argc > 0)) : status);
+    hubtail_error err;
+    hubtail_status status = reserve_stack(&err);
+    if (status == HUBTAIL_OK)
+        status = dispatch(argv + (argc > 0), &err);
+    if (status == HUBTAIL_OK)
+        return EXIT_SUCCESS;
+    print_failure(status, &err);
+    return status == HUBTAIL_EINVAL ? EXIT_USAGE : EXIT_FAILURE;
 }

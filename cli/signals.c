@@ -13,13 +13,13 @@
 
 enum { EXIT_INTERRUPTED = 130 };
 
-static const char *_Atomic current_drafts[CLI_MAX_OUTPUTS];
+static const char *_Atomic current_drafts[HUBTAIL_MAX_OUTPUTS];
 static atomic_bool held;
 static atomic_int waiting;
 
 static void clean_up(void)
 {
-    for (size_t i = 0; i < CLI_MAX_OUTPUTS; i++) {
+    for (size_t i = 0; i < HUBTAIL_MAX_OUTPUTS; i++) {
         const char *draft = current_drafts[i];
         if (draft)
             unlink(draft);
@@ -69,10 +69,10 @@ void cli_hold_signals(void)
     held = true;
 }
 
-void cli_release_signals(const char *const drafts[CLI_MAX_OUTPUTS])
+void cli_release_signals(const hubtail_call *call)
 {
-    for (size_t i = 0; i < CLI_MAX_OUTPUTS; i++)
-        current_drafts[i] = drafts[i];
+    for (size_t i = 0; i < HUBTAIL_MAX_OUTPUTS; i++)
+        current_drafts[i] = call ? hubtail_call_draft(call, i) : NULL;
     held = false;
     if (waiting)
         end_process(waiting);

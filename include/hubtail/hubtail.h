@@ -6,6 +6,7 @@
 #include <hubtail/attach.h>
 #include <hubtail/attach_report.h>
 #include <hubtail/bins.h>
+#include <hubtail/call.h>
 #include <hubtail/cascade_check.h>
 #include <hubtail/cascade_fit.h>
 #include <hubtail/cascade_fit_report.h>

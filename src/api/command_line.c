@@ -1,9 +1,7 @@
-#include "command_line.h"
+#include "api/command_line.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-#include <glib.h>
 
 /* A page cannot hold control characters or bytes that are not UTF-8, so those go in $'...'. */
 static void append_word(GString *line, const char *word)
@@ -24,13 +22,15 @@ static void append_word(GString *line, const char *word)
     g_string_append_printf(line, " $'%s'", inside->str);
 }
 
-char *cli_command_line(const cli_call *call)
+char *hubtail_command_line(const hubtail_call *call)
 {
+    if (!call->command_line)
+        return NULL;
     GString *line = g_string_new("hubtail ");
-    g_string_append(line, call->command->name);
-    if (call->draws_seed && !call->seed_given)
+    g_string_append(line, call->analysis->about.name);
+    if (call->drew_seed)
         g_string_append_printf(line, " --seed %" PRIu64, call->seed);
-    for (char **word = call->argv + 1; *word; word++)
+    for (char **word = call->command_line; *word; word++)
         append_word(line, *word);
     return g_string_free(line, FALSE);
 }

@@ -1,0 +1,138 @@
+/* `fit`: its options, and its steps from a file to a report. */
+#include "api/option_values.h"
+#include "api/shared_options.h"
+
+typedef struct {
+    hubtail_call call;
+    hubtail_sample_input sample;
+    hubtail_bins *bins;
+    hubtail_fit_options options;
+    hubtail_resampled_fits resampled;
+    hubtail_fit_result result;
+} fit_job;
+
+#define FIELD(member) offsetof(fit_job, options.member)
+
+static hubtail_status parse_rivals(const hubtail_option *option, const char *text, void *field,
+                                   hubtail_error *err)
+{
+    int place = hubtail_place_of_word("none|all", text);
+    for (size_t family = option->first; family < HUBTAIL_NUM_FAMILIES; family++)
+        ((bool *)field)[family] = place == 1;
+    return place >= 0 ? HUBTAIL_OK : hubtail_store_words(option, text, field, err);
+}
+
+static hubtail_status parse_family(const hubtail_option *option, const char *text, void *field,
+                                   hubtail_error *err)
+{
+    if (hubtail_place_of_word(option->words, text) < 0)
+        return hubtail_refuse_value(option, option->words, text, err);
+    hubtail_family *family = field;
+    for (*family = 0; g_ascii_strcasecmp(text, hubtail_family_name(*family)) != 0;)
+        ++*family;
+    return HUBTAIL_OK;
+}
+
+static const hubtail_option OPTIONS[] = {
+    {"discrete", HUBTAIL_OPTION_SWITCH, FIELD(power_law.support), NULL, "Fit integers",
+     .otherwise = "if all values are", .opposite = "continuous",
+     .opposite_help = "Fit real numbers"},
+    {"xmin", HUBTAIL_OPTION_RANGE, FIELD(power_law.xmin), "X|LOW:HIGH",
+     "Fix the tail's start, or limit the search"},
+    {"xmax", HUBTAIL_OPTION_NUMBER, FIELD(power_law.xmax), "X", "End the tail here"},
+    {"ks", HUBTAIL_OPTION_WORD, FIELD(power_law.ks), NULL, "The KS distance", .initial = "sup",
+     .words = "sup|rank"},
+    {"binning", HUBTAIL_OPTION_WORD, FIELD(binning), NULL, "Discrete lognormal and Weibull",
+     .initial = "round", .words = "round|floor"},
+    {"replicates", HUBTAIL_OPTION_COUNT, FIELD(replicates), "N",
+     "For the classic p-value; 0 skips it", .otherwise = "2500"},
+    {"resamples", HUBTAIL_OPTION_COUNT, FIELD(resamples), "N",
+     "For the classic intervals; 0 skips them", .otherwise = "1000"},
+    {"compare", HUBTAIL_OPTION_WORDS, FIELD(compare), "LIST|none",
+     "Alternatives, such as lognormal,cutoff", .initial = "all",
+     .words = "exponential|lognormal|weibull|cutoff|poisson|yule", .first = HUBTAIL_POWER_LAW + 1,
+     .parse = parse_rivals},
+    {"family", HUBTAIL_OPTION_WORD, FIELD(family), NULL,
+     "Fit this as the main model, with its own xmin",
+     .words = "cutoff|lognormal|weibull|exponential|yule", .parse = parse_family},
+    {"tail-index", HUBTAIL_OPTION_FLAG, FIELD(tail_index), NULL,
+     "Also give the Hill, moments and kernel estimates"},
+    {"growth-model", HUBTAIL_OPTION_FLAG, FIELD(growth_model), NULL,
+     "Also estimate the alpha of growth from all degrees"},
+    {"edges-per-node", HUBTAIL_OPTION_COUNT, FIELD(growth.edges_per_node), "M",
+     "For the growth model", .otherwise = "the least degree", .least = 1, .needs = "growth-model"},
+    {0},
+};
+
+static void init(void *job)
+{
+    hubtail_fit_options_init(&((fit_job *)job)->options);
+}
+
+static hubtail_status read_sample(fit_job *job)
+{
+    hubtail_call *call = &job->call;
+    hubtail_sample_input *sample = &job->sample;
+    sample->path = call->paths[0];
+    if (sample->options.kind != HUBTAIL_SAMPLE_BINS)
+        return hubtail_read_sample(sample->path, &sample->options, &call->run, &sample->histogram,
+                                   &sample->info, call->err);
+    hubtail_status status =
+        hubtail_read_bins(sample->path, &sample->options, job->options.power_law.support,
+                          &call->run, &job->bins, &sample->info, call->err);
+    sample->bins = job->bins;
+    sample->histogram = job->bins ? job->bins->starts : NULL;
+    return status;
+}
+
+static hubtail_status run(void *context)
+{
+    fit_job *job = context;
+    hubtail_call *call = &job->call;
+    hubtail_fit_options *options = &job->options;
+    const hubtail_sample_input *sample = &job->sample;
+    hubtail_status status = read_sample(job);
+    if (status != HUBTAIL_OK)
+        return status;
+    options->seed = call->seed;
+    options->resampled = &job->resampled;
+    options->growth.undirected =
+        sample->info.kind == HUBTAIL_SAMPLE_EDGES && sample->info.degree != HUBTAIL_DEGREE_IN;
+    if (hubtail_call_has(call, "replicates"))
+        options->family_replicates = options->replicates;
+    if (hubtail_call_has(call, "resamples"))
+        options->family_resamples = options->resamples;
+    status = job->bins
+                 ? hubtail_fit_bins(job->bins, options, &call->run, &job->result, call->err)
+                 : hubtail_fit(sample->histogram, options, &call->run, &job->result, call->err);
+    if (status == HUBTAIL_OK)
+        call->report = hubtail_fit_report(sample, options, &job->result);
+    return status;
+}
+
+static hubtail_status add_figures(void *context)
+{
+    fit_job *job = context;
+    return hubtail_fit_figures(job->call.report, &job->sample, &job->options, &job->result,
+                               &job->call.run, job->call.err);
+}
+
+static void clear(void *context)
+{
+    fit_job *job = context;
+    if (job->bins)
+        hubtail_bins_free(job->bins);
+    else
+        hubtail_histogram_free(job->sample.histogram);
+}
+
+const hubtail_analysis_class hubtail_fit_class = {
+    {"fit", "FILE", "Is this tail a power law, and does anything fit better?",
+     "hubtail fit edges.csv --directed --degree in", "ccdf, density, scan-ks, scan-exponent, hill"},
+    sizeof(fit_job),
+    {HUBTAIL_SAMPLE_GROUPS(offsetof(fit_job, sample.options)), {OPTIONS}},
+    .init = init,
+    .run = run,
+    .add_figures = add_figures,
+    .clear = clear,
+};

@@ -1,0 +1,266 @@
+/* `grow`: its options, and its steps to edges, to their degrees or to the exact law of those. */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include <hubtail/degree_law_report.h>
+#include <hubtail/grow_report.h>
+
+#include "api/option_values.h"
+#include "api/shared_options.h"
+
+typedef struct {
+    hubtail_call call;
+    hubtail_grow_options model, settled;
+    hubtail_start_input start;
+    const char *fitness, *format;
+    bool only_degrees, theory;
+    hubtail_edge_file file;
+    hubtail_histogram *degrees;
+    hubtail_degree_law *law;
+} grow_job;
+
+#define FIELD(member) offsetof(grow_job, member)
+
+static hubtail_status parse_shard(const hubtail_option *option, const char *text, void *field,
+                                  hubtail_error *err)
+{
+    hubtail_grow_options *model = field;
+    g_auto(GStrv) numbers = g_strsplit(text, "/", -1);
+    if (g_strv_length(numbers) == 2 && hubtail_read_count(numbers[0], &model->shard) &&
+        hubtail_read_count(numbers[1], &model->shards) && model->shard < model->shards)
+        return HUBTAIL_OK;
+    return hubtail_refuse_value(option, "I/N with I from 0 to N - 1, such as 0/8", text, err);
+}
+
+static const hubtail_option MODEL[] = {
+    {"nodes", HUBTAIL_OPTION_COUNT, FIELD(model.nodes), "N", "Nodes in all"},
+    {"edges-per-node", HUBTAIL_OPTION_COUNT, FIELD(model.edges_per_node), "M",
+     "Edges of each new node", .initial = "1"},
+    {"alpha", HUBTAIL_OPTION_NUMBER, FIELD(model.alpha), "P",
+     "Chance of a pick by weight, not uniform", .initial = "1"},
+    {"power", HUBTAIL_OPTION_NUMBER, FIELD(model.power), "X", "A weight is degree^power + offset",
+     .initial = "1"},
+    {"offset", HUBTAIL_OPTION_NUMBER, FIELD(model.offset), "X", "The weight's offset",
+     .otherwise = "0, or 1 if directed"},
+    {"exponent", HUBTAIL_OPTION_NUMBER, FIELD(model.exponent), "X",
+     "Set the offset for this tail exponent"},
+    {"directed", HUBTAIL_OPTION_FLAG, FIELD(model.directed), NULL,
+     "Attach by in-degree, as in Price's model"},
+    {"multi", HUBTAIL_OPTION_FLAG, FIELD(model.multi), NULL, "Keep repeated targets"},
+    {"fitness", HUBTAIL_OPTION_INPUT, FIELD(fitness), "LAW",
+     "Multiply weights by uniform, exponential, lognormal:SIGMA, one of a list such as 1,1,5, "
+     "or a file's values"},
+    {"aging", HUBTAIL_OPTION_NUMBER, FIELD(model.aging), "X", "Multiply weights by age^-X",
+     .initial = "0"},
+    {"closure", HUBTAIL_OPTION_NUMBER, FIELD(model.closure), "P",
+     "Chance of picking a friend's friend", .initial = "0"},
+    {"edge-probability", HUBTAIL_OPTION_NUMBER, FIELD(model.edge_probability), "P",
+     "Make G(n, p) instead"},
+    {"mean-degree", HUBTAIL_OPTION_NUMBER, FIELD(model.mean_degree), "X",
+     "The same, with p = X / (n - 1)"},
+    {"start", HUBTAIL_OPTION_INPUT, FIELD(start.path), "FILE", "Grow from this edge list",
+     .otherwise = "a clique"},
+    {"source", HUBTAIL_OPTION_COLUMN, FIELD(start.source), "COLUMN", "Where its edges start",
+     .needs = "start"},
+    {"target", HUBTAIL_OPTION_COLUMN, FIELD(start.target), "COLUMN", "Where they end",
+     .needs = "start"},
+    {0},
+};
+
+static const hubtail_option PRODUCTS[] = {
+    {"shard", HUBTAIL_OPTION_TEXT, FIELD(model), "I/N",
+     "Make only part I, from 0, of N; all parts need the same seed", .needs = "seed",
+     .excludes = "degrees|theory", .parse = parse_shard},
+    {"format", HUBTAIL_OPTION_TEXT, FIELD(format), "FORMAT",
+     "csv, tsv, mtx, graphml or npy; add .gz for gzip",
+     .otherwise = "the output's extension, or csv", .excludes = "degrees|theory"},
+    {"write-fitness", HUBTAIL_OPTION_OUTPUT, FIELD(call.extra_path), "FILE", "Write node,fitness",
+     .needs = "fitness", .excludes = "theory"},
+    {"degrees", HUBTAIL_OPTION_FLAG, FIELD(only_degrees), NULL,
+     "Write degree,count in place of edges", .excludes = "theory"},
+    {"theory", HUBTAIL_OPTION_FLAG, FIELD(theory), NULL,
+     "Write the exact degree law; grow nothing"},
+    {0},
+};
+
+static void init(void *job)
+{
+    hubtail_grow_options_init(&((grow_job *)job)->model);
+}
+
+static hubtail_status check_usage(grow_job *job)
+{
+    hubtail_call *call = &job->call;
+    const hubtail_dialect *dialect = &job->start.dialect;
+    if (!job->model.nodes && !job->theory)
+        return hubtail_call_refuse(call, "--nodes must be given, and at least 1, as in: %s",
+                                   call->analysis->about.example);
+    if (job->model.shards > 1 && (call->plot_path || call->figure_names))
+        return hubtail_call_refuse(call,
+                                   "figures need the whole network, and do not go with --shard");
+    if (!job->start.path && !job->fitness &&
+        (dialect->decimal || dialect->encoding || dialect->member))
+        return hubtail_call_refuse(call,
+                                   "--decimal, --encoding and --member need --start or --fitness");
+    if (!job->start.path && dialect->header)
+        return hubtail_call_refuse(call, "--header and --no-header need --start");
+    if (g_strcmp0(job->start.path, "-") == 0 && g_strcmp0(job->fitness, "-") == 0)
+        return hubtail_call_refuse(call, "--start and --fitness cannot both be standard input");
+    return HUBTAIL_OK;
+}
+
+/* A table of degrees is only ever plain CSV or JSON. */
+static hubtail_status prepare_table(hubtail_call *call)
+{
+    hubtail_edge_file file;
+    call->output_use = HUBTAIL_OUTPUT_TABLE_REPORT;
+    if (hubtail_edge_file_choose(call->output_path, "csv", &file, NULL) != HUBTAIL_OK || file.gzip)
+        return hubtail_call_refuse(call, "degrees are written as CSV or JSON, not as '%s'",
+                                   call->output_path);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status prepare_edges(grow_job *job)
+{
+    hubtail_call *call = &job->call;
+    call->output_use = HUBTAIL_OUTPUT_STREAM;
+    call->silent = call->quiet && !call->drew_seed && !call->json;
+    hubtail_status status =
+        hubtail_edge_file_choose(call->output_path, job->format, &job->file, call->err);
+    if (status == HUBTAIL_OK && !call->output_path && isatty(STDOUT_FILENO) &&
+        (job->file.gzip || job->file.format == HUBTAIL_EDGES_NPY))
+        return hubtail_call_refuse(call, "%s is not text: give -o FILE", job->format);
+    return status;
+}
+
+static hubtail_status prepare(void *context)
+{
+    grow_job *job = context;
+    hubtail_status status = check_usage(job);
+    if (status == HUBTAIL_OK && !job->theory)
+        status = hubtail_call_draw_seed(&job->call);
+    job->model.seed = job->call.seed;
+    job->start.directed = job->model.directed;
+    if (status != HUBTAIL_OK)
+        return status;
+    return job->theory || job->only_degrees ? prepare_table(&job->call) : prepare_edges(job);
+}
+
+static hubtail_status read_inputs(grow_job *job)
+{
+    hubtail_call *call = &job->call;
+    hubtail_status status = HUBTAIL_OK;
+    if (job->fitness)
+        status = hubtail_read_fitness(job->fitness, job->start.path ? NULL : &job->start.dialect,
+                                      &call->run, &job->model.fitness, call->err);
+    if (status == HUBTAIL_OK && job->start.path)
+        status = hubtail_read_start_graph(&job->start, &call->run, call->err);
+    job->model.start = job->start.graph;
+    return status;
+}
+
+static hubtail_report *summarise(const grow_job *job, uint64_t edges)
+{
+    return hubtail_grow_report(&job->settled, job->start.path ? &job->start : NULL, job->file,
+                               edges);
+}
+
+static hubtail_status write_edges(grow_job *job)
+{
+    hubtail_call *call = &job->call;
+    uint64_t edges;
+    bool counts = hubtail_call_draws(call) && job->settled.shards == 1;
+    hubtail_status status = hubtail_write_edges(&job->settled, job->file, call->rows, &call->run,
+                                                &edges, counts ? &job->degrees : NULL, call->err);
+    if (status == HUBTAIL_OK)
+        call->report = summarise(job, edges);
+    return status;
+}
+
+/* The CSV has no room for the seed, or for what became of the starting graph. */
+static hubtail_status count_degrees(grow_job *job)
+{
+    hubtail_call *call = &job->call;
+    hubtail_status status =
+        hubtail_grow_degrees(&job->settled, &call->run, &job->degrees, call->err);
+    if (status != HUBTAIL_OK)
+        return status;
+    call->report = hubtail_grown_degrees_report(&job->settled, job->degrees);
+    if (job->start.path) {
+        hubtail_report *summary = summarise(job, 0);
+        hubtail_call_say_warnings(call, summary);
+        hubtail_report_free(summary);
+    }
+    if (call->drew_seed && !call->json)
+        hubtail_call_say(call, "seed %" PRIu64, call->seed);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status find_law(grow_job *job)
+{
+    hubtail_call *call = &job->call;
+    hubtail_status status = hubtail_degree_law_new(&job->model, &job->law, call->err);
+    if (status != HUBTAIL_OK)
+        return status;
+    call->report = hubtail_degree_law_report(job->law);
+    if (!call->quiet && !call->json)
+        hubtail_call_say(call, "%s", hubtail_degree_law_words(call->report));
+    return HUBTAIL_OK;
+}
+
+static hubtail_status run(void *context)
+{
+    grow_job *job = context;
+    hubtail_call *call = &job->call;
+    hubtail_status status = read_inputs(job);
+    if (status == HUBTAIL_OK && job->theory)
+        return find_law(job);
+    if (status == HUBTAIL_OK)
+        status = hubtail_grow_settle(&job->model, &call->run, &job->settled, call->err);
+    if (status == HUBTAIL_OK)
+        status = job->only_degrees ? count_degrees(job) : write_edges(job);
+    if (status == HUBTAIL_OK && call->extra)
+        status = hubtail_write_fitness(&job->settled, call->extra, &call->run, call->err);
+    return status;
+}
+
+/* A shard has no figures. Degrees that were not counted on the way are grown again. */
+static hubtail_status add_figures(void *context)
+{
+    grow_job *job = context;
+    hubtail_call *call = &job->call;
+    if (job->law)
+        return hubtail_degree_law_figures(call->report, job->law, &call->run, call->err);
+    if (job->settled.shards > 1)
+        return HUBTAIL_OK;
+    hubtail_status status =
+        job->degrees ? HUBTAIL_OK
+                     : hubtail_grow_degrees(&job->settled, &call->run, &job->degrees, call->err);
+    return status == HUBTAIL_OK ? hubtail_grown_degrees_figures(call->report, &job->settled,
+                                                                job->degrees, &call->run, call->err)
+                                : status;
+}
+
+static void clear(void *context)
+{
+    grow_job *job = context;
+    hubtail_degree_law_free(job->law);
+    hubtail_histogram_free(job->degrees);
+    hubtail_fitness_clear(&job->model.fitness);
+    hubtail_start_input_clear(&job->start);
+}
+
+const hubtail_analysis_class hubtail_grow_class = {
+    {"grow", "", "Make a preferential-attachment network",
+     "hubtail grow --nodes 1e5 --edges-per-node 2 --alpha 0.8 -o edges.csv", "ccdf, density"},
+    sizeof(grow_job),
+    {{MODEL},
+     {HUBTAIL_DIALECT_OPTIONS, FIELD(start.dialect)},
+     {PRODUCTS},
+     {HUBTAIL_DRAWN_SEED_OPTION}},
+    .init = init,
+    .prepare = prepare,
+    .run = run,
+    .add_figures = add_figures,
+    .clear = clear,
+};
