@@ -128,8 +128,9 @@ def test_a_journal_cut_short_by_a_full_disk_is_taken_up_again(hubtail):
 
 def test_the_help_names_the_figures_that_each_command_draws(hubtail):
     drawn = {}
-    for job in JOBS.keys() - READERS.keys():
-        words = prepare(hubtail, job, 200)
+    hubtail.run("grow", "--nodes", 5000, "--edges-per-node", 2, "--seed", 1, "-o", "heavy.csv")
+    for job in ["", *JOBS.keys() - READERS.keys()]:
+        words = prepare(hubtail, job, 200) if job else ["survey", "heavy.csv", "--replicates=20"]
         hubtail.run(*words, "--plot", "figures.json")
         figures = json.loads((hubtail.folder / "figures.json").read_text())["figures"]
         command = tuple(words[: 2 if words[0] == "cascade" else 1])
