@@ -34,4 +34,9 @@ void hubtail_summarize_survey(hubtail_report *report);
 
 hubtail_print_fn hubtail_print_survey;
 
+/* All but the file that a row depends on, as this release or 0.1.0 has it in a journal's keys.
+ * Release it with free(). */
+hubtail_status hubtail_describe_survey_settings(const hubtail_survey_files_options *options,
+                                                bool as_0_1_0, char **settings, hubtail_error *err);
+
 #endif

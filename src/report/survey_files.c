@@ -6,15 +6,10 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/parallel.h"
-#include "data/hash.h"
 #include "io/journal.h"
 #include "report/survey.h"
 #include "survey/arrays.h"
 #include "survey/options.h"
-
-/* A journal's keys hold this in place of the version, so that a release alone loses no work. Change
- * it when some file gets another row and the probe's stays the same, as when a reader changes. */
-static const char ROWS_VERSION[] = "journal 1, rows 3";
 
 typedef struct {
     const hubtail_survey_item *items;
@@ -194,49 +189,6 @@ static hubtail_status make_row(void *context, unsigned worker, uint64_t index, h
     return status == HUBTAIL_ECANCELLED ? status : HUBTAIL_OK;
 }
 
-/* A key is a digest, so this must give the very bytes that 0.1.0 did. */
-static hubtail_status describe_old_settings(hubtail_report *report, char **settings,
-                                            hubtail_error *err)
-{
-    json_t *tree = report->tree;
-    hubtail_put_string(tree, "version", "0.1.0");
-    hubtail_put_flag(tree, "options.bipartite", hubtail_has(tree, "options.bipartite"));
-    json_object_del(hubtail_get(tree, "probe.input"), "bipartite_by");
-    json_t *probe = json_pack("{s:n, s:s}", "category", "strict_category", "weak");
-    json_object_update(probe, hubtail_get(tree, "probe"));
-    hubtail_put(tree, "probe", probe);
-    return hubtail_report_string(report, HUBTAIL_FORMAT_JSON, settings, err);
-}
-
-/* The options, the seed, and the row of a small fixed network. That row tells apart builds whose
- * statistics or words differ. It has no verdict, since none is taken from a journal. */
-static hubtail_status describe_settings(file_loop *loop, hubtail_error *err)
-{
-    enum { NODES = 400, EDGES = 3 * NODES, REPLICATES = 100 };
-    uint32_t ends[2 * EDGES];
-    for (size_t i = 0; i < EDGES; i++) { /* each copies an earlier end, which makes hubs */
-        ends[2 * i] = i / 3;
-        ends[2 * i + 1] = i ? ends[hubtail_hash(i) % (2 * i)] : 0;
-    }
-    const hubtail_network_input probe = {
-        .network = {.nodes = NODES, .edges = EDGES, .directed = true, .ends = ends}};
-    const hubtail_survey_options brief = {.replicates = REPLICATES};
-    hubtail_report *report = hubtail_survey_report_new(loop->options);
-    hubtail_put_string(report->tree, "version", ROWS_VERSION);
-    hubtail_survey *survey = NULL;
-    hubtail_status status =
-        hubtail_survey_network(&probe.network, &brief, &(hubtail_run){.threads = 1}, &survey, err);
-    if (status == HUBTAIL_OK) {
-        hubtail_describe_survey(hubtail_put(report->tree, "probe", json_object()), &probe, survey);
-        status = hubtail_report_string(report, HUBTAIL_FORMAT_JSON, &loop->settings, err);
-    }
-    hubtail_survey_free(survey);
-    if (status == HUBTAIL_OK && !hubtail_journal_is_empty(loop->journal))
-        status = describe_old_settings(report, &loop->old_settings, err);
-    hubtail_report_free(report);
-    return status;
-}
-
 static hubtail_status open_journal(file_loop *loop, hubtail_error *err)
 {
     const char *path = loop->options->journal;
@@ -249,7 +201,11 @@ static hubtail_status open_journal(file_loop *loop, hubtail_error *err)
                             name);
     }
     hubtail_status status = hubtail_journal_open(path, &loop->journal, err);
-    return status == HUBTAIL_OK ? describe_settings(loop, err) : status;
+    if (status == HUBTAIL_OK)
+        status = hubtail_describe_survey_settings(loop->options, false, &loop->settings, err);
+    if (status == HUBTAIL_OK && !hubtail_journal_is_empty(loop->journal))
+        status = hubtail_describe_survey_settings(loop->options, true, &loop->old_settings, err);
+    return status;
 }
 
 static hubtail_status no_memory(size_t count, hubtail_error *err)

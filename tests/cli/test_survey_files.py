@@ -30,9 +30,15 @@ def listed(hubtail, *arguments):
     return [network["file"] for network in hubtail.json("survey", *arguments)["networks"]]
 
 
-def resumed(hubtail, *arguments):
+def resumed(hubtail, *arguments, old=False):
+    """An `old` row keeps the last digits that its own release's exp and log gave."""
     process = hubtail.run("survey", "nets", "--resume", "log", *arguments)
-    assert process.stdout == hubtail.run("survey", "nets", *arguments).stdout
+    fresh = hubtail.run("survey", "nets", *arguments).stdout
+    if old:
+        expected = json.loads(fresh, parse_float=lambda text: pytest.approx(float(text), 1e-8))
+        assert json.loads(process.stdout) == expected
+    else:
+        assert process.stdout == fresh
     return sum(map(int, re.findall(r"took (\d+) of", process.stderr)))
 
 
@@ -173,7 +179,7 @@ def test_a_journal_of_0_1_0_is_reused(hubtail, stored):
     old = (stored / "survey.csv.journal").read_bytes()
     for options, count in ([], 1), (["--no-bipartite"], 1), (["--bipartite"], 0), (["--seed=1"], 0):
         hubtail.write("log", old)
-        assert resumed(hubtail, "--json", *options) == count
+        assert resumed(hubtail, "--json", *options, old=True) == count
         assert (hubtail.folder / "log").read_bytes().startswith(old)
 
 
@@ -230,7 +236,8 @@ def test_a_row_of_0_1_0_holds_only_if_the_file_reads_the_same(hubtail, header, o
     rows = "".join(f"{i},{i // 2}\n{i},{i // 7}\n" for i in range(3, 40))
     hubtail.write("nets/a.csv", f"{header}\n{rows}")
     hubtail.write("log", (Path(__file__).parent / "survey-0.1.0.journal").read_bytes())
-    assert [resumed(hubtail, "--json", "--replicates=20", *options) for _ in "12"] == [count, 1]
+    options = ["--json", "--replicates=20", *options]
+    assert [resumed(hubtail, *options, old=True) for _ in "12"] == [count, 1]
 
 
 def test_a_plot_replaces_neither_a_file_of_the_folder_nor_the_journal(hubtail):
