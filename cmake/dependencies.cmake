@@ -1,6 +1,6 @@
 # The statistics need only STATISTICS_LIBRARIES; src/io and src/report add the other two lists.
 set(STATISTICS_MODULES gsl)
-set(FILE_MODULES glib-2.0>=2.68 jansson zlib)
+set(FILE_MODULES glib-2.0>=2.68 zlib)
 
 find_package(PkgConfig)
 pkg_check_modules(STATISTICS ${STATISTICS_MODULES})

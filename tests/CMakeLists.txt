@@ -19,6 +19,17 @@ endforeach()
 
 add_subdirectory(fuzz)
 
+# A program with settings of its own, which loads and unloads the shared library.
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+add_executable(test_host programs/host.c)
+target_include_directories(test_host PRIVATE ${PROJECT_SOURCE_DIR}/include ${STATISTICS_INCLUDE_DIRS})
+target_compile_definitions(test_host PRIVATE LIBRARY="$<TARGET_FILE:shared>"
+                           NETWORKS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
+target_link_libraries(test_host PRIVATE PkgConfig::JANSSON PkgConfig::CMOCKA ${STATISTICS_LIBRARIES}
+                      ${CMAKE_DL_LIBS})
+add_dependencies(test_host shared)
+add_test(NAME test_host COMMAND test_host)
+
 # The command with allocations that fail, for cli/test_memory.py.
 add_executable(starved programs/starved.c programs/arrays.c $<TARGET_OBJECTS:command>)
 target_include_directories(starved PRIVATE ${PROJECT_SOURCE_DIR}/src ${DEPENDENCY_INCLUDE_DIRS})

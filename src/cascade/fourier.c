@@ -13,6 +13,25 @@ typedef struct {
     gsl_fft_real_workspace *work;
 } piece_plan;
 
+/* GSL's own constructor would call its error handler, which aborts, if it found no memory. A pass
+ * joins transforms of `length` values in fours, or at the last in twos, and multiplies the k-th
+ * value of the j-th by a root of unity. `roots` has room for n doubles. */
+static void fill_table(gsl_fft_real_wavetable *table, size_t n, double *roots)
+{
+    *table = (gsl_fft_real_wavetable){.n = n, .trig = (gsl_complex *)roots};
+    for (size_t length = 1, factor; length < n; length *= factor) {
+        factor = table->factor[table->nf] = n / length < 4 ? 2 : 4;
+        table->twiddle[table->nf++] = (gsl_complex *)roots;
+        size_t transforms = n / length / factor;
+        for (size_t j = 1; j < factor; j++)
+            for (size_t k = 1; 2 * k < length; k++) {
+                double angle = 2 * M_PI / (double)n * (double)(j * k * transforms);
+                *roots++ = cos(angle);
+                *roots++ = sin(angle);
+            }
+    }
+}
+
 /* f(z) = even(z^2) + z odd(z^2), which also gives f(-z), the conjugate of the value at m/2 - j. */
 static bool join_halves(const double *halves, size_t m, double *out)
 {
@@ -51,12 +70,14 @@ static bool transform_spaced(piece_plan plan, const double *from, size_t step, s
 bool hubtail_fourier_transform(double *values, size_t m)
 {
     size_t piece = m < HUBTAIL_FOURIER_PIECE ? m : HUBTAIL_FOURIER_PIECE;
-    piece_plan plan = {gsl_fft_real_wavetable_alloc(piece), gsl_fft_real_workspace_alloc(piece)};
-    double *halves = m > piece ? hubtail_allocate(m + m / 2, sizeof *halves) : NULL;
-    bool done = plan.table && plan.work && (halves || m == piece) &&
-                transform_spaced(plan, values, 1, m, values, halves, halves ? halves + m : NULL);
-    gsl_fft_real_wavetable_free(plan.table);
-    gsl_fft_real_workspace_free(plan.work);
-    free(halves);
+    double *room = hubtail_allocate(2 * piece + (m > piece ? m + m / 2 : 0), sizeof *room);
+    if (!room)
+        return false;
+    gsl_fft_real_wavetable table;
+    fill_table(&table, piece, room);
+    piece_plan plan = {&table, &(gsl_fft_real_workspace){piece, room + piece}};
+    double *halves = room + 2 * piece;
+    bool done = transform_spaced(plan, values, 1, m, values, halves, m > piece ? halves + m : NULL);
+    free(room);
     return done;
 }

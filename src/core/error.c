@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <gsl/gsl_errno.h>
-
 void hubtail_set_message(hubtail_error *err, const char *format, ...)
 {
     if (!err)
@@ -22,14 +20,6 @@ void hubtail_set_message(hubtail_error *err, const char *format, ...)
         length--;
     memcpy(err->message, message, length);
     err->message[length] = '\0';
-}
-
-/* GSL's default reaction to an underflow is abort(). A handler that the program set stays. */
-__attribute__((constructor)) static void keep_gsl_from_aborting(void)
-{
-    gsl_error_handler_t *own = gsl_set_error_handler_off();
-    if (own)
-        gsl_set_error_handler(own);
 }
 
 const char *hubtail_version(void)

@@ -109,7 +109,7 @@ void hubtail_describe_attach_models(json_t *tree, const hubtail_attach_fit *fits
 
 static void list_estimate(json_t *list, const json_t *from, const char *name, const char *key)
 {
-    json_t *entry = json_deep_copy(from);
+    json_t *entry = json_copy(from);
     hubtail_put_string(entry, "name", name);
     json_object_set(entry, "estimate", json_object_get(from, key));
     json_array_append_new(list, entry);

@@ -166,7 +166,7 @@ static void print_kernel(hubtail_page *page, const json_t *bins)
     g_autoptr(GString) table = g_string_new("degree\tchoices\tweight\t(95%)");
     for (size_t i = 0; i < json_array_size(bins); i++) {
         const json_t *bin = json_array_get(bins, i), *ends = hubtail_get(bin, "degrees");
-        json_auto_t *row = json_deep_copy(bin);
+        json_auto_t *row = json_copy(bin);
         if (json_equal(json_array_get(ends, 0), json_array_get(ends, 1)))
             json_object_set(row, "degrees", json_array_get(ends, 0));
         hubtail_add_row(table, row,

@@ -328,7 +328,7 @@ static void word_advice(GString *text, const json_t *tree, const hubtail_attach_
 static void word_ranking(GString *text, const json_t *tree, const hubtail_attach_result *result,
                          hubtail_attach_model model)
 {
-    json_auto_t *words = json_pack("{s:O?, s:[]}", "best", hubtail_get(tree, "best"), "rivals");
+    json_auto_t *words = json_pack("{s:O, s:[]}", "best", hubtail_get(tree, "best"), "rivals");
     bool named = model == result->ranking[0];
     for (size_t i = 1; i < result->num_ranked; i++) {
         hubtail_attach_model rival = result->ranking[i];

@@ -27,7 +27,7 @@ static json_t *list_troubled(const json_t *model)
     for (size_t i = 0; i < json_array_size(bins); i++) {
         if (!trouble_of(json_array_get(bins, i)))
             continue;
-        json_t *bin = json_deep_copy(json_array_get(bins, i));
+        json_t *bin = json_copy(json_array_get(bins, i));
         g_autoptr(GString) name = g_string_new(NULL);
         hubtail_say(name, bin, "the log weight of degrees {degrees}");
         hubtail_put_string(bin, "name", name->str);

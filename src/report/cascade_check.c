@@ -8,7 +8,8 @@ static json_t *describe_placement(const hubtail_placement *placement)
         return json_null();
     json_t *tree = json_object();
     hubtail_put_number(tree, "p", placement->p);
-    json_object_update_new(tree, hubtail_describe_summary(&placement->draws));
+    json_auto_t *summary = hubtail_describe_summary(&placement->draws);
+    json_object_update(tree, summary);
     return tree;
 }
 

@@ -3,9 +3,10 @@
 #define HUBTAIL_REPORT_FIGURE_H
 
 #include <glib.h>
-#include <jansson.h>
 
 #include <hubtail/report.h>
+
+#include "report/json_value.h"
 
 typedef enum {
     HUBTAIL_LINEAR,

@@ -25,7 +25,7 @@ static json_t *series_json(const hubtail_series *series)
                                         "bars",   "cells",  "segments", "marks", "rules"};
     const hubtail_style *style = &HUBTAIL_STYLES[series->style];
     g_autofree char *colour = g_strdup_printf("#%06x", style->colour);
-    json_t *tree = json_pack("{s:s, s:s?, s:s, s:s, s:[]}", "kind", kinds[series->kind], "label",
+    json_t *tree = json_pack("{s:s, s:s, s:s, s:s, s:[]}", "kind", kinds[series->kind], "label",
                              series->label, "colour", colour, "marker", style->marker, "dashes");
     for (int i = 0; i < style->num_dashes; i++)
         json_array_append_new(hubtail_get(tree, "dashes"), json_real(style->dashes[i]));
@@ -34,8 +34,7 @@ static json_t *series_json(const hubtail_series *series)
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
         json_t *numbers = hubtail_put(tree, names[i], columns[i] ? json_array() : json_null());
         for (size_t row = 0; columns[i] && row < series->size; row++)
-            json_array_append_new(numbers, isfinite(columns[i][row]) ? json_real(columns[i][row])
-                                                                     : json_null());
+            json_array_append_new(numbers, json_real(columns[i][row]));
     }
     if (series->kind == HUBTAIL_CELLS)
         hubtail_put_interval(tree, "cell",
@@ -45,7 +44,7 @@ static json_t *series_json(const hubtail_series *series)
 
 json_t *hubtail_figure_json(const hubtail_figure *figure)
 {
-    json_t *tree = json_pack("{s:s, s:s?, s:s?, s:o, s:o, s:[]}", "name", figure->name, "title",
+    json_t *tree = json_pack("{s:s, s:s, s:s, s:o, s:o, s:[]}", "name", figure->name, "title",
                              figure->title, "caption", figure->caption, "x", axis_json(&figure->x),
                              "y", axis_json(&figure->y), "series");
     for (int upright = 0; upright < 2; upright++)

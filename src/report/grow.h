@@ -3,9 +3,10 @@
 #define HUBTAIL_REPORT_GROW_H
 
 #include <glib.h>
-#include <jansson.h>
 
 #include <hubtail/grow.h>
+
+#include "report/json_value.h"
 
 /* Puts `seed` and `options`. */
 void hubtail_describe_growth(json_t *tree, const hubtail_grow_options *settled);

@@ -1,88 +1,92 @@
 #include "report/json.h"
 
-#include <stdbool.h>
+#include <string.h>
 
 #include "io/format_number.h"
 
 char *hubtail_format_json_number(char *text, const json_t *number)
 {
-    return json_is_real(number) ? hubtail_format_exact(text, json_real_value(number))
+    return json_is_real(number) ? hubtail_format_exact(text, number->real)
                                 : hubtail_format_count(text, json_integer_value(number));
 }
 
+/* In place of a depth of indenting: so low that it stays negative. */
+enum { ONE_LINE = INT_MIN };
+
 static void start_line(FILE *stream, bool comma, int depth)
 {
-    fputs(comma ? ",\n" : "\n", stream);
-    while (depth--)
-        fputs("  ", stream);
+    fputs(comma ? "," : "", stream);
+    for (int i = 0; i <= depth; i++)
+        fputs(i ? "  " : "\n", stream);
 }
 
-/* Most strings need no escape, and jansson's writer is slow to start. */
 static void print_string(FILE *stream, const char *text)
 {
-    const char *end = text;
-    while ((unsigned char)*end >= ' ' && *end != '"' && *end != '\\')
-        end++;
-    if (*end) {
-        json_auto_t *string = json_string(text);
-        json_dumpf(string, stream, JSON_ENCODE_ANY);
-        return;
-    }
     fputc('"', stream);
-    fwrite(text, 1, end - text, stream);
+    for (const char *end = text;; text = ++end) {
+        while ((unsigned char)*end >= ' ' && *end != '"' && *end != '\\')
+            end++;
+        fwrite(text, 1, end - text, stream);
+        if (!*end)
+            break;
+        const char *escaped = strchr(HUBTAIL_JSON_ESCAPED, *end);
+        if (escaped)
+            fprintf(stream, "\\%c", HUBTAIL_JSON_ESCAPES[escaped - HUBTAIL_JSON_ESCAPED]);
+        else
+            fprintf(stream, "\\u%04X", *end);
+    }
     fputc('"', stream);
 }
 
-static void print_value(FILE *stream, json_t *value, int depth);
-
-static void print_members(FILE *stream, json_t *object, int depth)
+static void print_number(FILE *stream, const json_t *number, bool marks_reals)
 {
-    void *first = json_object_iter(object);
-    for (void *member = first; member; member = json_object_iter_next(object, member)) {
-        start_line(stream, member != first, depth);
-        print_string(stream, json_object_iter_key(member));
-        fputs(": ", stream);
-        print_value(stream, json_object_iter_value(member), depth);
-    }
+    char text[HUBTAIL_NUMBER_BYTES + 1];
+    *hubtail_format_json_number(text, number) = '\0';
+    fputs(text, stream);
+    if (marks_reals && json_is_real(number) && !strpbrk(text, ".e"))
+        fputs(".0", stream);
 }
 
-/* Numbers share a line. */
-static void print_array(FILE *stream, const json_t *array, int depth)
+static void print_value(FILE *stream, const json_t *value, int depth);
+
+/* Of an object or an array. */
+static void print_members(FILE *stream, const json_t *parent, bool share_a_line, int depth)
 {
-    const json_t *first = json_array_get(array, 0);
-    bool one_line = json_is_number(first) || json_is_null(first);
-    fputc('[', stream);
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        if (one_line)
+    for (size_t i = 0; parent && i < parent->size; i++) {
+        if (share_a_line)
             fputs(i ? ", " : "", stream);
         else
-            start_line(stream, i > 0, depth + 1);
-        print_value(stream, json_array_get(array, i), depth + 1);
+            start_line(stream, i > 0, depth);
+        if (parent->members[i].key) {
+            print_string(stream, parent->members[i].key);
+            fputs(depth < 0 ? ":" : ": ", stream);
+        }
+        print_value(stream, parent->members[i].value, depth);
     }
-    if (!one_line)
-        start_line(stream, false, depth);
-    fputc(']', stream);
 }
 
-static void print_value(FILE *stream, json_t *value, int depth)
+static void print_value(FILE *stream, const json_t *value, int depth)
 {
     if (json_is_number(value)) {
-        char text[HUBTAIL_NUMBER_BYTES];
-        fwrite(text, 1, hubtail_format_json_number(text, value) - text, stream);
-    } else if (json_array_size(value)) {
-        print_array(stream, value, depth);
-    } else if (json_object_size(value)) {
-        fputc('{', stream);
-        print_members(stream, value, depth + 1);
-        start_line(stream, false, depth);
-        fputc('}', stream);
+        print_number(stream, value, depth < 0);
     } else if (json_is_string(value)) {
-        print_string(stream, json_string_value(value));
-    } else if (json_is_null(value) || json_is_boolean(value)) {
-        fputs(json_is_null(value) ? "null" : json_is_true(value) ? "true" : "false", stream);
+        print_string(stream, value->text);
+    } else if (json_is_array(value) || json_is_object(value)) {
+        const json_t *first = json_array_get(value, 0);
+        bool share_a_line = depth >= 0 && (json_is_number(first) || json_is_null(first));
+        fputc(json_is_array(value) ? '[' : '{', stream);
+        print_members(stream, value, share_a_line, depth + 1);
+        if (value->size && !share_a_line)
+            start_line(stream, false, depth);
+        fputc(json_is_array(value) ? ']' : '}', stream);
     } else {
-        json_dumpf(value, stream, JSON_ENCODE_ANY);
+        fputs(!json_is_boolean(value) ? "null" : json_is_true(value) ? "true" : "false", stream);
     }
+}
+
+void hubtail_print_json_line(FILE *stream, const json_t *value)
+{
+    print_value(stream, value, ONE_LINE);
 }
 
 static void print_table(FILE *stream, const hubtail_columns *table)
@@ -101,7 +105,7 @@ void hubtail_print_json(FILE *stream, json_t *tree, const hubtail_columns *table
                         size_t num_tables)
 {
     fputc('{', stream);
-    print_members(stream, tree, 1);
+    print_members(stream, tree, false, 1);
     for (size_t i = 0; i < num_tables; i++)
         print_table(stream, &tables[i]);
     fputs("\n}\n", stream);

@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "io/journal.h"
+#include "report/json.h"
 #include "report/survey.h"
 #include "survey/arrays.h"
 #include "survey/options.h"
@@ -109,16 +110,21 @@ static hubtail_status survey_item(const hubtail_survey_item *item,
     return status;
 }
 
-/* jansson writes a number with 17 digits, so it reads back the same. */
+static hubtail_status print_row(FILE *stream, const void *row, G_GNUC_UNUSED hubtail_error *err)
+{
+    hubtail_print_json_line(stream, row);
+    return HUBTAIL_OK;
+}
+
 static hubtail_status record(file_loop *loop, const char *key, const json_t *row,
                              hubtail_error *err)
 {
-    char *text = json_dumps(row, JSON_COMPACT);
-    /* Only now, since jansson goes on when it has no memory to write a key. */
+    char *text = NULL;
     hubtail_status status = hubtail_report_check(loop->report, err);
     if (status == HUBTAIL_OK)
-        status = text ? hubtail_journal_add(loop->journal, key, text, err)
-                      : hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the journal");
+        status = hubtail_print_to_memory(print_row, row, &text, &(size_t){0}, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_journal_add(loop->journal, key, text, err);
     free(text);
     return status;
 }
@@ -128,7 +134,7 @@ static hubtail_status look_up(const file_loop *loop, const char *settings, const
 {
     hubtail_status status = hubtail_journal_key(settings, path, run, key, err);
     const char *known = *key ? hubtail_journal_find(loop->journal, *key) : NULL;
-    *row = known ? json_loads(known, 0, NULL) : NULL;
+    *row = known ? hubtail_parse_json(known) : NULL;
     return status;
 }
 

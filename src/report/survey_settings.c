@@ -1,4 +1,5 @@
 /* What a journal's key holds beside the file: the options, the seed and a version. */
+#include "report/json.h"
 #include "report/survey.h"
 
 /* This stands in place of the release's version, so that a release alone loses no work. Change it
@@ -47,7 +48,7 @@ hubtail_status hubtail_describe_survey_settings(const hubtail_survey_files_optio
     if (as_0_1_0) {
         g_autofree char *probe = g_strdelimit(g_strdup(PROBE_OF_0_1_0), "'", '"');
         hubtail_put_flag(tree, "options.bipartite", hubtail_has(tree, "options.bipartite"));
-        hubtail_put(tree, "probe", json_loads(probe, 0, NULL));
+        hubtail_put(tree, "probe", hubtail_parse_json(probe));
     }
     hubtail_status status = hubtail_report_string(report, HUBTAIL_FORMAT_JSON, settings, err);
     hubtail_report_free(report);

@@ -57,9 +57,9 @@ static void say_votes(GString *text, const json_t *row, const hubtail_survey *su
     for (size_t i = 0; i < HUBTAIL_SURVEY_VERDICTS; i++) {
         hubtail_verdict verdict = HUBTAIL_VERDICTS_BY_SUPPORT[i];
         size_t count = hubtail_count_verdict(survey, verdict);
+        g_autofree char *vote = g_strdup_printf("%zu %s", count, hubtail_verdict_name(verdict));
         if (count)
-            json_array_append_new(votes,
-                                  json_sprintf("%zu %s", count, hubtail_verdict_name(verdict)));
+            json_array_append_new(votes, json_string(vote));
         all += count;
     }
     if (all < 2 || !survey->leading)

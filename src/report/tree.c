@@ -1,34 +1,7 @@
 #include "report/tree.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <string.h>
-
-#include <glib.h>
-
-static json_malloc_t given_malloc;
-static atomic_uint_fast64_t failures;
-
-static void *counting_malloc(size_t size)
-{
-    void *block = given_malloc(size);
-    if (!block)
-        failures++;
-    return block;
-}
-
-/* The allocator that jansson had still does the work. */
-__attribute__((constructor)) static void count_failures(void)
-{
-    json_free_t given_free;
-    json_get_alloc_funcs(&given_malloc, &given_free);
-    json_set_alloc_funcs(counting_malloc, given_free);
-}
-
-uint64_t hubtail_tree_failures(void)
-{
-    return failures;
-}
 
 enum { KEY_BYTES = 128 }; /* the keys before a dot are our own words */
 
@@ -50,7 +23,7 @@ json_t *hubtail_put(json_t *tree, const char *path, json_t *value)
             json_object_set_new(tree, key, json_object());
         tree = json_object_get(tree, key);
     }
-    return json_object_set_new(tree, path, value) == 0 ? value : NULL;
+    return json_object_set_new(tree, path, value);
 }
 
 void hubtail_put_flag(json_t *tree, const char *path, bool flag)
@@ -60,34 +33,27 @@ void hubtail_put_flag(json_t *tree, const char *path, bool flag)
 
 void hubtail_put_count(json_t *tree, const char *path, uint64_t count)
 {
-    hubtail_put(tree, path, json_integer((json_int_t)count));
+    hubtail_put(tree, path, json_integer(count));
 }
 
 void hubtail_put_count_or_null(json_t *tree, const char *path, uint64_t count)
 {
-    hubtail_put(tree, path, count ? json_integer((json_int_t)count) : json_null());
-}
-
-static json_t *number_or_null(double number)
-{
-    return isfinite(number) ? json_real(number) : json_null();
+    hubtail_put(tree, path, count ? json_integer(count) : json_null());
 }
 
 void hubtail_put_number(json_t *tree, const char *path, double number)
 {
-    hubtail_put(tree, path, number_or_null(number));
+    hubtail_put(tree, path, json_real(number));
 }
 
 void hubtail_put_interval(json_t *tree, const char *path, hubtail_interval interval)
 {
-    hubtail_put(tree, path,
-                json_pack("[oo]", number_or_null(interval.low), number_or_null(interval.high)));
+    hubtail_put(tree, path, json_pack("[ff]", interval.low, interval.high));
 }
 
 void hubtail_put_string(json_t *tree, const char *path, const char *string)
 {
-    g_autofree char *valid = string ? g_utf8_make_valid(string, -1) : NULL;
-    hubtail_put(tree, path, valid ? json_string(valid) : json_null());
+    hubtail_put(tree, path, json_string(string));
 }
 
 json_t *hubtail_get(const json_t *tree, const char *path)
@@ -100,8 +66,7 @@ json_t *hubtail_get(const json_t *tree, const char *path)
 bool hubtail_has(const json_t *tree, const char *path)
 {
     const json_t *value = hubtail_get(tree, path);
-    return json_is_true(value) || json_number_value(value) != 0 || json_string_length(value) ||
-           json_array_size(value) || json_object_size(value);
+    return json_is_true(value) || fabs(hubtail_number_of(value)) > 0 || (value && value->size);
 }
 
 bool hubtail_is(const json_t *tree, const char *path, const char *string)
@@ -111,9 +76,7 @@ bool hubtail_is(const json_t *tree, const char *path, const char *string)
 
 double hubtail_number_of(const json_t *value)
 {
-    if (json_is_integer(value))
-        return (double)(uint64_t)json_integer_value(value);
-    return json_is_real(value) ? json_real_value(value) : NAN;
+    return json_is_real(value) ? value->real : json_is_number(value) ? (double)value->integer : NAN;
 }
 
 double hubtail_number_at(const json_t *tree, const char *path)

@@ -1,15 +1,9 @@
 /* A result is described once, as a JSON tree. Its members are named by paths such as
- * "power_law.exponent". The tree's integers are unsigned, so that it holds any seed. */
+ * "power_law.exponent". */
 #ifndef HUBTAIL_REPORT_TREE_H
 #define HUBTAIL_REPORT_TREE_H
 
-#include <jansson.h>
-
-#include <hubtail/core.h>
-
-/* How many of jansson's allocations have failed in this process. jansson takes NULL in place of any
- * value, so trees are built unchecked: one is whole if this has not changed since it was begun. */
-uint64_t hubtail_tree_failures(void);
+#include "report/json_value.h"
 
 /* Makes the objects along the path, takes over `value` and returns it. */
 json_t *hubtail_put(json_t *tree, const char *path, json_t *value);

@@ -8,6 +8,7 @@
 
 #include "check.h"
 #include "polls.h"
+#include "report/json.h"
 #include "report/page.h"
 
 static void patterns_are_filled_from_the_tree(void **state)
@@ -62,13 +63,40 @@ static void json_reads_back_exactly(void **state)
     hubtail_report *report = report_on_a_fit(&result);
     char *text;
     assert_ok(hubtail_report_string(report, HUBTAIL_FORMAT_JSON, &text, NULL));
-    json_auto_t *tree = json_loads(text, JSON_REJECT_DUPLICATES, NULL);
+    json_auto_t *tree = hubtail_parse_json(text);
     assert_close(hubtail_number_of(hubtail_get(tree, "power_law.exponent")),
                  result.power_law.exponent, 0);
     assert_true(hubtail_is(tree, "input.kind", "values"));
     assert_null(hubtail_report_warning(report, json_array_size(hubtail_get(tree, "warnings"))));
     free(text);
     hubtail_report_free(report);
+}
+
+static void a_line_of_json_keeps_types_and_escapes(void **state)
+{
+    (void)state;
+    const char line[] = "{\"a\\\"\":[1,1.0,-2.5e-07,18446744073709551615,5,6,7,8,9,[],{}],"
+                        "\"b\":\"é/\\\\\\n\\t\\u001B\",\"c\":[null,true,false]}";
+    json_auto_t *tree = hubtail_parse_json(line);
+    json_auto_t *packed =
+        json_pack("{s:[noo], s:s, s:[iffIiiiii[]{}]}", "c", json_boolean(true), json_boolean(false),
+                  "b", "é/\\\n\t\x1b", "a\"", 1, 1.0, -2.5e-7, UINT64_MAX, 5, 6, 7, 8, 9);
+    assert_true(json_equal(tree, packed));
+    hubtail_put_count(packed, "b", 1);
+    assert_false(json_equal(tree, packed));
+    char text[2 * sizeof line] = "";
+    FILE *stream = fmemopen(text, sizeof text, "w");
+    hubtail_print_json_line(stream, tree);
+    assert_int_equal(fclose(stream), 0);
+    assert_string_equal(text, line);
+    for (size_t length = strlen(line); length--;) {
+        text[length] = '\0';
+        assert_null(hubtail_parse_json(text));
+    }
+    g_autofree char *deep = g_strnfill(1000000, '[');
+    const char *bad[] = {deep, "[1,]", "[1 2]", "{1:2}", "1 1", "-", "\"\\x\"", "\"\\u0000\""};
+    for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
+        assert_null(hubtail_parse_json(bad[i]));
 }
 
 static void html_comes_whole_or_as_a_fragment(void **state)
@@ -182,6 +210,7 @@ int main(void)
         cmocka_unit_test(patterns_are_filled_from_the_tree),
         cmocka_unit_test(tables_align_and_paragraphs_wrap),
         cmocka_unit_test(json_reads_back_exactly),
+        cmocka_unit_test(a_line_of_json_keeps_types_and_escapes),
         cmocka_unit_test(html_comes_whole_or_as_a_fragment),
         cmocka_unit_test(a_file_appears_at_the_commit_with_the_same_bytes),
         cmocka_unit_test(a_failed_write_fails_the_commit),

@@ -12,13 +12,11 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <gsl/gsl_fft_real.h>
-#include <gsl/gsl_integration.h>
-#include <gsl/gsl_multimin.h>
-#include <jansson.h>
+#include <glib.h>
 
 #include "arrays.h"
 #include "report/draw/sheet.h"
@@ -31,7 +29,6 @@ static uint64_t allocations, passing;
 static bool armed;
 static int stack_file;
 
-/* All of jansson's allocations for one call lose the same member, so its frames do not count. */
 static bool takes_turn(unsigned turns)
 {
     extern const char __executable_start, etext; // NOLINT
@@ -50,10 +47,12 @@ static bool takes_turn(unsigned turns)
     return turns > 0;
 }
 
-static bool fails(bool for_jansson)
+/* The JSON tree's allocations are many and alike, so each has one turn. */
+static bool fails(const char *function)
 {
+    unsigned turns = strcmp(function, "g_try_realloc") == 0 ? 1 : TURNS;
     g_mutex_lock(&lock);
-    bool failing = armed && ++allocations > passing && takes_turn(for_jansson ? 1 : TURNS);
+    bool failing = armed && ++allocations > passing && takes_turn(turns);
     armed &= !failing;
     g_mutex_unlock(&lock);
     if (failing)
@@ -66,7 +65,7 @@ static bool fails(bool for_jansson)
     __typeof__(name) __real_##name, __wrap_##name;                                                 \
     __typeof__(failure) __wrap_##name parameters                                                   \
     {                                                                                              \
-        return fails(false) ? failure : __real_##name arguments;                                   \
+        return fails(#name) ? failure : __real_##name arguments;                                   \
     }
 
 WRAP(malloc, NULL, (size_t size), (size))
@@ -80,25 +79,10 @@ WRAP(mmap, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, 
 WRAP(pthread_create, EAGAIN,
      (pthread_t * thread, const pthread_attr_t *how, void *work(void *), void *argument),
      (thread, how, work, argument))
-WRAP(gsl_fft_real_wavetable_alloc, (gsl_fft_real_wavetable *)NULL, (size_t n), (n))
-WRAP(gsl_fft_real_workspace_alloc, (gsl_fft_real_workspace *)NULL, (size_t n), (n))
-WRAP(gsl_integration_glfixed_table_alloc, (gsl_integration_glfixed_table *)NULL, (size_t n), (n))
-WRAP(gsl_multimin_fminimizer_alloc, (gsl_multimin_fminimizer *)NULL,
-     (const gsl_multimin_fminimizer_type *type, size_t n), (type, n))
+WRAP(g_try_realloc, NULL, (void *block, size_t size), (block, size))
 
 int __real_main(int argc, char **argv), __wrap_main(int argc, char **argv);
-
-static void *malloc_for_jansson(size_t size)
-{
-    return fails(true) ? NULL : __real_malloc(size);
-}
 // NOLINTEND
-
-/* Before the library's own constructor, which builds on this. */
-__attribute__((constructor(101))) static void reach_jansson(void)
-{
-    json_set_alloc_funcs(malloc_for_jansson, free);
-}
 
 /* Drawing is slow, and all its allocations are cairo's and Pango's. */
 hubtail_status hubtail_draw_sheet(FILE *stream, const GPtrArray *figures,

@@ -127,7 +127,7 @@ static hubtail_status gather(fit_job *job, hubtail_error *err)
     hubtail_status status =
         hubtail_evidence_gather(job->cascades, job->options, &job->evidence, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_check_selection(job->cascades, job->options, &job->evidence, check, err);
+        hubtail_check_selection(job->cascades, job->options, &job->evidence, check);
     if (status == HUBTAIL_OK && check->outcome > HUBTAIL_SELECTION_UNSURE) {
         hubtail_evidence_clear(&job->evidence);
         status = hubtail_evidence_checked(job->cascades, job->options, check, &job->evidence, err);
@@ -173,11 +173,11 @@ static hubtail_status fit_as_finished(fit_job *job, hubtail_error *err)
     fit->contacts.fits_badly = job->options->contacts && contacts_fit_badly(fit);
     fit->verdict = judge(evidence, lead->R.interval);
     if (evidence->roots && (fit->detection != HUBTAIL_DETECTION_COMPLETE ||
-                            job->options->fixed_R > 0 || job->options->fixed_k > 0)) {
+                            job->options->fixed_R > 0 || job->options->fixed_k > 0))
         fit->roots.outcome = HUBTAIL_ROOTS_OTHER_MODEL;
-        return HUBTAIL_OK;
-    }
-    return hubtail_fit_roots(evidence, lead, &fit->roots, err);
+    else
+        hubtail_fit_roots(evidence, lead, &fit->roots);
+    return HUBTAIL_OK;
 }
 
 static hubtail_status fit_as_followed(fit_job *job, hubtail_error *err)

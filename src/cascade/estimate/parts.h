@@ -46,10 +46,9 @@ hubtail_status hubtail_check_fit_options(const hubtail_cascades *cascades,
                                          hubtail_error *err);
 
 /* The evidence is that of these options, with no strays left out. */
-hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,
-                                       const hubtail_cascade_fit_options *options,
-                                       const hubtail_evidence *evidence,
-                                       hubtail_selection_check *check, hubtail_error *err);
+void hubtail_check_selection(const hubtail_cascades *cascades,
+                             const hubtail_cascade_fit_options *options,
+                             const hubtail_evidence *evidence, hubtail_selection_check *check);
 
 /* The peak over the chance of detection too, from that with a chance of 1. It leaves the best one
  * in the likelihood. */
@@ -87,9 +86,8 @@ double hubtail_mean_offspring(const hubtail_histogram *offspring);
 void hubtail_conclude_roots(const hubtail_evidence *evidence, const hubtail_offspring_fit *one_law,
                             hubtail_roots_fit *fit);
 
-hubtail_status hubtail_fit_roots(const hubtail_evidence *evidence,
-                                 const hubtail_offspring_fit *one_law, hubtail_roots_fit *fit,
-                                 hubtail_error *err);
+void hubtail_fit_roots(const hubtail_evidence *evidence, const hubtail_offspring_fit *one_law,
+                       hubtail_roots_fit *fit);
 
 /* Sets all but the true trees. */
 hubtail_status hubtail_fit_contacts(const hubtail_cascades *cascades,

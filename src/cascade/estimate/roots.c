@@ -1,10 +1,8 @@
 /* A law of their own for roots, and the test of whether it is needed. */
 #include <math.h>
-
-#include <gsl/gsl_multimin.h>
+#include <stdlib.h>
 
 #include "cascade/estimate/parts.h"
-#include "core/error.h"
 #include "core/parallel.h"
 
 enum { MAX_TERMS = 8 * HUBTAIL_MAX_SIZE_BOUND };
@@ -55,14 +53,13 @@ enum { NUM_PARAMETERS = 4 };
 static const double FAR = 25, VERY_BAD = 1e300;
 
 /* The search is in the logs of R and k, and takes those past FAR for 0 and infinity. */
-static double parameter(const gsl_vector *logs, size_t index)
+static double parameter(const double *logs, size_t index)
 {
-    return exp(fmin(fmax(gsl_vector_get(logs, index), -FAR), FAR));
+    return exp(fmin(fmax(logs[index], -FAR), FAR));
 }
 
-static double misfit(const gsl_vector *logs, void *context)
+static double misfit(two_laws *laws, const double *logs)
 {
-    two_laws *laws = context;
     const hubtail_likelihood *whole = laws->whole;
     hubtail_closed_law root = {parameter(logs, 0), parameter(logs, 1)};
     hubtail_closed_law other = {parameter(logs, 2), parameter(logs, 3)};
@@ -73,56 +70,94 @@ static double misfit(const gsl_vector *logs, void *context)
     if (whole->censored)
         loglik += (double)whole->censored->total *
                   hubtail_rooted_log_at_least(root, other, (int)whole->censor_at);
-    return isfinite(loglik) ? -loglik : VERY_BAD; /* GSL takes only finite values */
+    return isfinite(loglik) ? -loglik : VERY_BAD;
 }
 
-/* Nelder and Mead's search, until many steps in a row gain next to nothing. */
-static void search(gsl_multimin_fminimizer *simplex, gsl_multimin_function *function,
-                   gsl_vector *logs)
+typedef struct {
+    double logs[NUM_PARAMETERS], misfit;
+} corner;
+
+/* The point that lies `share` of the way from one corner to another. */
+static corner towards(two_laws *laws, corner from, corner to, double share)
 {
-    double steps[NUM_PARAMETERS], mark = INFINITY;
     for (size_t i = 0; i < NUM_PARAMETERS; i++)
-        steps[i] = gsl_vector_get(logs, i) > 0 ? -0.5 : 0.5;
-    gsl_vector_view step = gsl_vector_view_array(steps, NUM_PARAMETERS);
-    gsl_multimin_fminimizer_set(simplex, function, logs, &step.vector);
-    for (int idle = 0; idle < 40 && !hubtail_task_cancelled(); idle++) {
-        gsl_multimin_fminimizer_iterate(simplex);
-        if (simplex->fval < mark - 1e-6) {
-            mark = simplex->fval;
+        from.logs[i] += share * (to.logs[i] - from.logs[i]);
+    from.misfit = misfit(laws, from.logs);
+    return from;
+}
+
+static int by_misfit(const void *a, const void *b)
+{
+    double first = ((const corner *)a)->misfit, second = ((const corner *)b)->misfit;
+    return (first > second) - (first < second);
+}
+
+/* Moves the worst of the sorted corners through the centre of the others, or else shrinks all. */
+static void move_simplex(two_laws *laws, corner simplex[NUM_PARAMETERS + 1])
+{
+    corner centre = {0}, *worst = &simplex[NUM_PARAMETERS];
+    for (const corner *other = simplex; other < worst; other++)
+        for (size_t i = 0; i < NUM_PARAMETERS; i++)
+            centre.logs[i] += other->logs[i] / NUM_PARAMETERS;
+    corner tried = towards(laws, centre, *worst, -1);
+    if (tried.misfit < simplex[0].misfit) {
+        corner further = towards(laws, centre, *worst, -2);
+        tried = further.misfit < simplex[0].misfit ? further : tried;
+    } else if (tried.misfit > worst[-1].misfit) {
+        *worst = tried.misfit <= worst->misfit ? tried : *worst;
+        tried = towards(laws, centre, *worst, 0.5);
+    }
+    if (tried.misfit <= worst->misfit)
+        *worst = tried;
+    else
+        for (corner *other = simplex + 1; other <= worst; other++)
+            *other = towards(laws, simplex[0], *other, 0.5);
+}
+
+/* Nelder and Mead's search, until many steps in a row gain next to nothing. GSL's allocates, and
+ * so may call its error handler. */
+static corner search(two_laws *laws, corner start)
+{
+    corner simplex[NUM_PARAMETERS + 1];
+    for (size_t i = 0; i <= NUM_PARAMETERS; i++) {
+        simplex[i] = start;
+        if (i < NUM_PARAMETERS)
+            simplex[i].logs[i] += start.logs[i] > 0 ? -0.5 : 0.5;
+        simplex[i].misfit = misfit(laws, simplex[i].logs);
+    }
+    double mark = INFINITY;
+    for (int idle = 0;; idle++) {
+        qsort(simplex, NUM_PARAMETERS + 1, sizeof *simplex, by_misfit);
+        if (simplex[0].misfit < mark - 1e-6) {
+            mark = simplex[0].misfit;
             idle = 0;
         }
+        if (idle == 39 || hubtail_task_cancelled())
+            return simplex[0];
+        move_simplex(laws, simplex);
     }
-    gsl_vector_memcpy(logs, simplex->x);
 }
 
-static hubtail_ranged_estimate without_interval(const gsl_vector *logs, size_t index)
+static hubtail_ranged_estimate without_interval(const double *logs, size_t index)
 {
     double value = parameter(logs, index);
     return (hubtail_ranged_estimate){value < 1e-6 ? 0 : value > 1e6 ? INFINITY : value, {NAN, NAN}};
 }
 
 /* Selection or censoring ties the two laws together. */
-static hubtail_status fit_jointly(two_laws *laws, const hubtail_offspring_fit *one_law,
-                                  hubtail_roots_fit *fit, hubtail_error *err)
+static void fit_jointly(two_laws *laws, const hubtail_offspring_fit *one_law,
+                        hubtail_roots_fit *fit)
 {
-    gsl_multimin_fminimizer *simplex =
-        gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, NUM_PARAMETERS);
-    if (!simplex)
-        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to fit the roots");
     double log_R = log(fmax(one_law->R.value, 0.05));
     double log_k = log(fmin(fmax(one_law->k.value, 0.02), 20));
-    double start[NUM_PARAMETERS] = {log_R, log_k, log_R, log_k};
-    gsl_vector_view logs = gsl_vector_view_array(start, NUM_PARAMETERS);
-    gsl_multimin_function function = {misfit, NUM_PARAMETERS, laws};
+    corner best = {.logs = {log_R, log_k, log_R, log_k}};
     for (int round = 0; round < 2; round++) /* a fresh simplex frees one that has gone flat */
-        search(simplex, &function, &logs.vector);
-    fit->loglik = -simplex->fval;
-    fit->root_R = without_interval(&logs.vector, 0);
-    fit->root_k = without_interval(&logs.vector, 1);
-    fit->other_R = without_interval(&logs.vector, 2);
-    fit->other_k = without_interval(&logs.vector, 3);
-    gsl_multimin_fminimizer_free(simplex);
-    return HUBTAIL_OK;
+        best = search(laws, best);
+    fit->loglik = -best.misfit;
+    fit->root_R = without_interval(best.logs, 0);
+    fit->root_k = without_interval(best.logs, 1);
+    fit->other_R = without_interval(best.logs, 2);
+    fit->other_k = without_interval(best.logs, 3);
 }
 
 /* A tree has size 2 or more if its root has a child, so selection bears on the roots alone. */
@@ -156,9 +191,8 @@ void hubtail_conclude_roots(const hubtail_evidence *evidence, const hubtail_offs
     fit->outcome = fit->p < 0.05 ? HUBTAIL_ROOTS_DIFFER : HUBTAIL_ROOTS_ALIKE;
 }
 
-hubtail_status hubtail_fit_roots(const hubtail_evidence *evidence,
-                                 const hubtail_offspring_fit *one_law, hubtail_roots_fit *fit,
-                                 hubtail_error *err)
+void hubtail_fit_roots(const hubtail_evidence *evidence, const hubtail_offspring_fit *one_law,
+                       hubtail_roots_fit *fit)
 {
     const hubtail_likelihood *whole = &evidence->likelihood;
     double bound = hubtail_size_bound(whole);
@@ -168,18 +202,14 @@ hubtail_status hubtail_fit_roots(const hubtail_evidence *evidence,
                    : bound > HUBTAIL_MAX_SIZE_BOUND ? HUBTAIL_ROOTS_BOUND_TOO_LARGE
                                                     : HUBTAIL_ROOTS_ALIKE;
     if (fit->outcome != HUBTAIL_ROOTS_ALIKE)
-        return HUBTAIL_OK;
+        return;
 
     two_laws laws = {{.offspring = evidence->roots}, {.offspring = evidence->others}, whole};
     hubtail_likelihood_prepare(&laws.roots);
     hubtail_likelihood_prepare(&laws.others);
-    if (bound <= 2) {
+    if (bound <= 2)
         fit_apart(&laws, fit);
-    } else {
-        hubtail_status status = fit_jointly(&laws, one_law, fit, err);
-        if (status != HUBTAIL_OK)
-            return status;
-    }
+    else
+        fit_jointly(&laws, one_law, fit);
     hubtail_conclude_roots(evidence, one_law, fit);
-    return HUBTAIL_OK;
 }

@@ -133,21 +133,20 @@ static hubtail_interval range_of_R(hubtail_likelihood *soft, hubtail_peak peak)
 /* Sentinel detection makes first cases look more fertile than later ones, and so does a threshold.
  * A rival that gains far more than a law for roots does owes that to the shape of the one law. One
  * that gains plainly less leaves the difference unexplained. */
-static hubtail_status temper_by_roots(const hubtail_evidence *evidence, hubtail_peak sharp,
-                                      double *strays, double *sentinel, hubtail_error *err)
+static void temper_by_roots(const hubtail_evidence *evidence, hubtail_peak sharp, double *strays,
+                            double *sentinel)
 {
     hubtail_offspring_fit one_law = {
         .R.value = sharp.R, .k.value = sharp.k, .loglik = sharp.loglik};
     hubtail_roots_fit roots;
-    hubtail_status status = hubtail_fit_roots(evidence, &one_law, &roots, err);
-    if (status != HUBTAIL_OK || roots.outcome < HUBTAIL_ROOTS_ALIKE)
-        return status;
+    hubtail_fit_roots(evidence, &one_law, &roots);
+    if (roots.outcome < HUBTAIL_ROOTS_ALIKE)
+        return;
     double lead = roots.statistic - *sentinel;
     *strays = roots.statistic > *strays + PLAIN_LEAD ? 0 : *strays;
     *sentinel = lead > PLAIN_LEAD
                     ? 0
                     : fmin(*sentinel, lead > SOME_LEAD ? PLAIN_SENTINEL : 2 * roots.statistic);
-    return HUBTAIL_OK;
 }
 
 /* The statistic from which sentinel detection widens the interval. In sizes it mostly passes for a
@@ -157,14 +156,13 @@ static double doubtful_from(const hubtail_cascades *cascades, hubtail_peak sharp
     return cascades->forest ? 1 : sharp.k > 2 ? -1 : 3.84;
 }
 
-hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,
-                                       const hubtail_cascade_fit_options *options,
-                                       const hubtail_evidence *evidence,
-                                       hubtail_selection_check *check, hubtail_error *err)
+void hubtail_check_selection(const hubtail_cascades *cascades,
+                             const hubtail_cascade_fit_options *options,
+                             const hubtail_evidence *evidence, hubtail_selection_check *check)
 {
     *check = (hubtail_selection_check){HUBTAIL_SELECTION_AS_GIVEN, NAN, NAN, 0, {NAN, NAN}};
     if (!may_choose(cascades, options, evidence))
-        return HUBTAIL_OK;
+        return;
     hubtail_likelihood sharp = evidence->likelihood;
     sharp.fixed_R = sharp.fixed_k = 0; /* lest a wrong value pass for selection */
     hubtail_objective objective = hubtail_objective_of(&sharp), with_strays = objective;
@@ -185,9 +183,8 @@ hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,
     double sentinel = check->sentinel_statistic = statistic_of(soft_peak, peak);
 
     double doubtful = doubtful_from(cascades, peak);
-    hubtail_status status = cascades->forest && (strays > PLAIN_STRAYS || sentinel > doubtful)
-                                ? temper_by_roots(evidence, peak, &strays, &sentinel, err)
-                                : HUBTAIL_OK;
+    if (cascades->forest && (strays > PLAIN_STRAYS || sentinel > doubtful))
+        temper_by_roots(evidence, peak, &strays, &sentinel);
     if (strays > fmax(PLAIN_STRAYS, check->sentinel_statistic + SOME_LEAD)) {
         check->outcome = HUBTAIL_SELECTION_STRAYS;
         check->strays = (uint64_t)cut.strays;
@@ -201,5 +198,4 @@ hubtail_status hubtail_check_selection(const hubtail_cascades *cascades,
     } else {
         check->outcome = HUBTAIL_SELECTION_SHARP;
     }
-    return status;
 }

@@ -63,7 +63,7 @@ static double gamma_logs(const hubtail_delay_mesh *mesh, double mean, double spr
     double constant = shape * log(rate) - hubtail_log_gamma(shape);
     for (size_t i = 0; i < mesh->nodes; i++)
         logs[i] = constant + (shape - 1) * mesh->log_x[i] - rate * mesh->x[i];
-    return gsl_sf_gamma_inc_P(shape, rate * FINEST);
+    return shape > 0 && rate >= 0 ? gsl_sf_gamma_inc_P(shape, rate * FINEST) : NAN;
 }
 
 /* The log of a normal density, less `tilt` times x. */
