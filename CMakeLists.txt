@@ -40,7 +40,7 @@ include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 # Only these may call the LARGE_LIBRARIES; cmake/modules.cmake says why.
-set(module_sources io/igraph.c io/layer_archive.c
+set(module_sources io/layer_archive.c
     report/draw/sheet.c report/draw/panel.c report/draw/series.c)
 list(TRANSFORM module_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 list(REMOVE_ITEM library_sources ${module_sources})

@@ -69,11 +69,12 @@ def peer_script(name: str, *arguments: object) -> Command:
     return ("Rscript" if script.suffix == ".R" else sys.executable, script, *arguments)
 
 
-def peer_program(name: str) -> Path:
+def peer_program(name: str, *libraries: str) -> Path:
     """Builds a C program of bench/peers at -O3."""
     program = INPUTS / Path(name).stem
     INPUTS.mkdir(parents=True, exist_ok=True)
-    run((os.environ.get("CC", "cc"), "-O3", ROOT / "bench" / "peers" / name, "-o", program))
+    source = ROOT / "bench" / "peers" / name
+    run((os.environ.get("CC", "cc"), "-O3", source, "-o", program, *libraries))
     return program
 
 

@@ -1,11 +1,11 @@
 # The statistics need only STATISTICS_LIBRARIES; src/io and src/report add the other two lists.
 set(STATISTICS_MODULES gsl)
-set(FILE_MODULES glib-2.0>=2.68 zlib)
+set(FILE_MODULES expat glib-2.0>=2.68 zlib)
 
 find_package(PkgConfig)
 pkg_check_modules(STATISTICS ${STATISTICS_MODULES})
 pkg_check_modules(FILES ${FILE_MODULES})
-pkg_check_modules(LARGE pangocairo igraph>=0.10 libarchive)
+pkg_check_modules(LARGE pangocairo libarchive)
 find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h)
 find_path(CSV_INCLUDE_DIR csv.h)
 find_library(CSV_LIBRARY csv)

@@ -25,7 +25,7 @@ install(FILES ${PROJECT_BINARY_DIR}/hubtailConfigVersion.cmake DESTINATION ${pac
 
 file(RELATIVE_PATH pc_includedir
      ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-# igraph and libarchive go in Libs.private: their own files ask a static link for libraries that
+# libarchive goes in Libs.private: its own file asks a static link for libraries that
 # Debian's -dev packages do not bring.
 set(pc_modules ${STATISTICS_MODULES} ${FILE_MODULES} pangocairo)
 list(JOIN pc_modules " " pc_modules)

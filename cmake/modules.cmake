@@ -1,4 +1,4 @@
-# cairo and Pango, igraph and libarchive bring some 60 shared libraries, whose loading takes longer
+# cairo, Pango and libarchive bring dozens of shared libraries, whose loading takes longer
 # than a small job. So the command and the Python package link `lean`, which is the library without
 # them, and load a module from their own folder when they need one. C programs get the whole library.
 
@@ -19,7 +19,6 @@ function(add_module name entry)
 endfunction()
 
 add_module(cairo hubtail_draw_sheet)
-add_module(igraph hubtail_igraph_read)
 add_module(archive hubtail_push_archive)
 
 # A wheel holds it once, for both the command and the Python package.

@@ -1,9 +1,8 @@
-/* Stand-ins for the three functions that need large libraries. Each loads its module when it is
+/* Stand-ins for the functions that need large libraries. Each loads its module when it is
  * first called; cmake/modules.cmake says why. $ORIGIN is the folder of the file that holds this. */
 #include <dlfcn.h>
 
 #include "core/error.h"
-#include "io/graph_file.h"
 #include "io/layer.h"
 #include "report/draw/sheet.h"
 
@@ -22,13 +21,6 @@ hubtail_status hubtail_draw_sheet(FILE *stream, const GPtrArray *figures,
 {
     __typeof__(hubtail_draw_sheet) *draw = load("$ORIGIN/hubtail-cairo.so", err);
     return draw ? draw(stream, figures, format, err) : HUBTAIL_EIO;
-}
-
-hubtail_status hubtail_igraph_read(hubtail_table *table, hubtail_igraph_text text,
-                                   hubtail_error *err)
-{
-    __typeof__(hubtail_igraph_read) *read = load("$ORIGIN/hubtail-igraph.so", err);
-    return read ? read(table, text, err) : HUBTAIL_EIO;
 }
 
 hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing,

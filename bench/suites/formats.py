@@ -1,4 +1,4 @@
-"""Reading: one network from files of each kind, and CSV beside other readers."""
+"""Reading: one network from files of each kind, and CSV, GML and GraphML beside other readers."""
 
 import csv
 import json
@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench import inputs
-from bench.harness import Bench, Job, Row, at_most, cached_input, hubtail, peer_row, peer_script
+from bench.harness import (
+    Bench,
+    Job,
+    Row,
+    Target,
+    at_most,
+    cached_input,
+    hubtail,
+    peer_row,
+    peer_script,
+)
 
 
 @dataclass(frozen=True)
@@ -82,9 +92,68 @@ def beside_readers(bench: Bench, threads: int) -> Iterator[Row]:
             yield peer_row(f"{reader} and NumPy", theirs, ours, speedup=1, fault=fault)
 
 
+@dataclass(frozen=True)
+class GraphStyle:
+    """As NetworkX lays it out, with a weight on each edge."""
+
+    suffix: str
+    head: str
+    node: str
+    edge: str
+    foot: str
+
+
+GML = GraphStyle(
+    "gml",
+    "graph [\n",
+    '  node [\n    id {0}\n    label "n{0}"\n  ]\n',
+    "  edge [\n    source {}\n    target {}\n    weight {}\n  ]\n",
+    "]\n",
+)
+GRAPHML = GraphStyle(
+    "graphml",
+    '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    '  <key id="d0" for="edge" attr.name="weight" attr.type="double" />\n'
+    '  <graph edgedefault="undirected">\n',
+    '    <node id="n{}" />\n',
+    '    <edge source="n{}" target="n{}">\n      <data key="d0">{}</data>\n    </edge>\n',
+    "  </graph>\n</graphml>\n",
+)
+
+
+def graph_file(style: GraphStyle, edges: int) -> Path:
+    original = inputs.heavy_tailed_edges(edges)
+
+    def make() -> Iterator[str]:
+        yield style.head
+        yield from map(style.node.format, range(edges // 10))
+        for i, row in enumerate(original.read_text().split()[1:]):
+            yield style.edge.format(*row.split(","), 1 + i / edges / 7)
+        yield style.foot
+
+    return cached_input(f"{original.stem}.{style.suffix}", make)
+
+
+def beside_igraph(bench: Bench, style: GraphStyle) -> Iterator[Row]:
+    edges = bench.size(10**6, 10**4)
+    path = graph_file(style, edges)
+    ours = bench.measure(hubtail("degrees", path))
+    used, text = ours.peak_bytes / edges, path.stat().st_size / edges
+    note = f"{edges:,} weighted edges; {used:.1f} bytes an edge, from {text:.0f} in the file"
+    yield Row("hubtail", ours, targets=(Target("≤ 60 bytes an edge", used <= 60),), note=note)
+    theirs = bench.measure_inside(peer_script("read_graph.py", path))
+    counts = [[*map(int, row.split(",")[:2])] for row in ours.output.split()[1:]]
+    fault = "" if json.loads(theirs.output)["counts"] == counts else "the degrees differ"
+    yield peer_row(
+        "igraph", theirs, ours, speedup=4, note="also builds a graph object", fault=fault
+    )
+
+
 JOBS: dict[str, Job] = {
     "text-ids": lambda bench: beside_csv(bench, TEXT_IDS, 3),
     "readers": lambda bench: beside_readers(bench, 1),
     "readers-two-threads": lambda bench: beside_readers(bench, 2),
     "edge-lists": lambda bench: beside_csv(bench, FORMATS, 1.2),
+    "gml": lambda bench: beside_igraph(bench, GML),
+    "graphml": lambda bench: beside_igraph(bench, GRAPHML),
 }

@@ -22,6 +22,7 @@ from bench.harness import (
     hubtail,
     measure_once,
     own_program,
+    peer_program,
     peer_row,
     peer_script,
     require_two_cores,
@@ -90,7 +91,7 @@ def aging(bench: Bench) -> Iterator[Row]:
     ours, row = our_run(bench, model)
     yield row
     theirs = bench.measure_inside(
-        (own_program("igraph_aging"), *model.arguments(bench)[:2], 1, bins)
+        (peer_program("igraph_aging.c", "-ligraph"), *model.arguments(bench)[:2], 1, bins)
     )
     note = f"from C; less work, as it rounds ages to {bins} bins and keeps repeats"
     fault = disagreement(theirs, ours, same_law=False)

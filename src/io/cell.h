@@ -18,6 +18,11 @@ static inline hubtail_cell hubtail_cell_of(const char *text)
     return (hubtail_cell){.text = text, .length = strlen(text)};
 }
 
+static inline bool hubtail_cell_equals(hubtail_cell cell, const char *word)
+{
+    return cell.length == strlen(word) && memcmp(cell.text, word, strlen(word)) == 0;
+}
+
 /* Whether the cell is this word, in any letter case. */
 bool hubtail_cell_is(hubtail_cell cell, const char *word);
 

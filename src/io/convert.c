@@ -200,12 +200,26 @@ void hubtail_rows_texts(const hubtail_rows *rows, size_t column, hubtail_id *ids
     }
 }
 
+hubtail_id hubtail_id_of_cell(hubtail_cell cell)
+{
+    uint64_t bits;
+    if (read_plain_integer(cell.text, cell.length, &bits))
+        return integer_id(bits, false);
+    hubtail_id id = {.kind = HUBTAIL_ID_MISSING};
+    if (cell.length)
+        read_other_id(cell, &id);
+    return id;
+}
+
+hubtail_id hubtail_id_as_written(hubtail_cell cell)
+{
+    return cell.length ? text_id(cell) : (hubtail_id){.kind = HUBTAIL_ID_SHORT_TEXT};
+}
+
 hubtail_id hubtail_id_of_text(const char *text)
 {
     g_autofree char *padded = g_strconcat(text, "        ", NULL);
-    hubtail_cell cell = {.text = padded, .length = strlen(text)};
-    hubtail_id id = {.kind = HUBTAIL_ID_MISSING};
-    read_other_id(cell, &id);
+    hubtail_id id = hubtail_id_of_cell((hubtail_cell){.text = padded, .length = strlen(text)});
     if (id.kind == HUBTAIL_ID_LONG_TEXT)
         id.text = text;
     return id;

@@ -39,7 +39,10 @@ hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns,
 /* A column's cells as they are written, so that 12 and 12.0 are two texts. */
 void hubtail_rows_texts(const hubtail_rows *rows, size_t column, hubtail_id *ids);
 
-/* The id that a cell with this text would be. A long text is borrowed. */
+/* One cell's id, which is missing if hubtail_rows_ids() would refuse it; its text as an id, even if
+ * it is a number or empty; and the id of a cell with this text. A long text is borrowed. */
+hubtail_id hubtail_id_of_cell(hubtail_cell cell);
+hubtail_id hubtail_id_as_written(hubtail_cell cell);
 hubtail_id hubtail_id_of_text(const char *text);
 
 /* The id that a node was given for, to put in a message. */

@@ -51,7 +51,7 @@ static bool next_early_line(const char **line, int *plain_lines)
 hubtail_network_format hubtail_graph_format(const char *text)
 {
     const char *line = text + strspn(text, " \t\r\n");
-    if (*line == '<' && strstr(line, "<graphml"))
+    if (*line == '<' && (strstr(line, "<graphml") || strstr(line, ":graphml")))
         return HUBTAIL_FORMAT_GRAPHML;
     int plain_lines = 0;
     do {

@@ -1,158 +1,192 @@
-/* GML, checked against the limits and copied in a form that igraph takes. igraph wants ids that are
- * integers of 32 bits and text in quotes, and Gephi, for one, keeps to neither. */
-#include "io/graph_file.h"
-
+/* GML: keys, each with a value or a list in brackets. Its standard wants ids that are integers of
+ * 32 bits and text in quotes, but Gephi, for one, keeps to neither. */
 #include <glib.h>
-#include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/parallel.h"
-#include "io/convert.h"
+#include "io/gml_tokens.h"
+#include "io/graph_builder.h"
 
-#define BLANKS " \t\r\n"
+enum { LONGEST_KEY = 255, FIRST_ATTRIBUTE_COLUMN = 2 };
 
-enum { LONGEST_KEY = 256, TOKENS_A_REPORT = 1 << 14 };
+static const char *const ID_KEYS[] = {
+    [HUBTAIL_SOURCE_ID] = "source", [HUBTAIL_TARGET_ID] = "target", [HUBTAIL_NODE_ID] = "id"};
+
+typedef enum { WHOLE_FILE, GRAPH, NODE, EDGE, OTHER } list_kind;
+
+typedef struct {
+    list_kind kind;
+    unsigned depth;
+    uint64_t line;
+    bool has_id[G_N_ELEMENTS(ID_KEYS)];
+} gml_list;
 
 typedef struct {
     hubtail_table *table;
-    char *copy;
-    size_t size, capacity;
-    bool no_memory;
-    size_t depth, graphs;
-    char key[LONGEST_KEY]; /* that waits for its value, or empty */
-    bool in_graph, in_node, in_edge, directed;
-    GHashTable *keys; /* igraph keeps a full column for each */
-    hubtail_ids ids;
-} gml_scan;
+    hubtail_graph_builder *builder;
+    size_t used;
+    hubtail_gml_token token;
+    char key_text[LONGEST_KEY + 1];
+    hubtail_cell key;
+    bool has_graph;
+    size_t value_column; /* of the edges' `value`, or 0 */
+    bool value_is_text;
+} gml_reader;
 
-static void put_bytes(gml_scan *scan, const char *text, size_t length)
+static hubtail_status take_key(gml_reader *r, hubtail_error *err)
 {
-    scan->no_memory |= !hubtail_reserve(&scan->copy, &scan->capacity, scan->size + length + 1, 1);
-    if (scan->no_memory)
-        return;
-    memcpy(scan->copy + scan->size, text, length);
-    scan->size += length;
-}
-
-static void put(gml_scan *scan, const char *text)
-{
-    put_bytes(scan, text, strlen(text));
-}
-
-static bool has_key(const gml_scan *scan, size_t depth, const char *key)
-{
-    return scan->depth == depth && (scan->in_graph || depth == 0) && strcmp(scan->key, key) == 0;
-}
-
-static void take_key(gml_scan *scan, const char *key)
-{
-    g_strlcpy(scan->key, key, sizeof scan->key);
-    g_strdelimit(scan->key + 1, "-.:", '_');
-    if (scan->depth <= 2 && !g_hash_table_contains(scan->keys, scan->key))
-        g_hash_table_add(scan->keys, g_strdup(scan->key));
-    put(scan, has_key(scan, 1, "directed") ? "asdeclared" : scan->key); /* igraph gets another */
-}
-
-static void open_list(gml_scan *scan)
-{
-    if (scan->depth == 0)
-        scan->in_graph = has_key(scan, 0, "graph");
-    if (scan->depth == 1) {
-        scan->in_node = has_key(scan, 1, "node");
-        scan->in_edge = has_key(scan, 1, "edge");
+    const hubtail_cell word = r->token.text;
+    bool valid =
+        r->token.kind == HUBTAIL_GML_WORD && (g_ascii_isalpha(*word.text) || *word.text == '_');
+    r->key = (hubtail_cell){.text = r->key_text, .length = MIN(word.length, LONGEST_KEY)};
+    for (size_t i = 0; i < r->key.length; i++) {
+        char c = word.text[i];
+        bool plain = g_ascii_isalnum(c) || c & 0x80;
+        valid &= plain || strchr("_-.:", c);
+        r->key_text[i] = plain ? c : '_';
     }
-    scan->graphs += has_key(scan, 0, "graph");
-    put(scan, has_key(scan, 0, "graph") ? "[ directed 1 " : "[");
-    scan->depth++;
-}
-
-/* igraph gets a number in place of the id, and a node keeps its own under another key. */
-static hubtail_status take_value(gml_scan *scan, const char *value, bool quoted, hubtail_error *err)
-{
-    char *end;
-    double number = g_ascii_strtod(value, &end);
-    bool is_id = scan->in_node && has_key(scan, 2, "id");
-    if (has_key(scan, 1, "directed"))
-        scan->directed = number != 0 || g_ascii_strcasecmp(value, "true") == 0;
-    if (is_id || (scan->in_edge && (has_key(scan, 2, "source") || has_key(scan, 2, "target")))) {
-        hubtail_id id = hubtail_id_of_text(value);
-        uint32_t node = 0;
-        char text[32];
-        hubtail_status status = hubtail_ids_number(&scan->ids, &id, 1, &node, err);
-        g_snprintf(text, sizeof text, " %u %s", node, is_id ? HUBTAIL_GML_ID " " : "");
-        put(scan, text);
-        if (status != HUBTAIL_OK || !is_id)
-            return status;
-    }
-    const char *quote = quoted || *end || is_id ? "\"" : "";
-    put(scan, quote);
-    put(scan, value);
-    put(scan, quote);
+    r->key_text[r->key.length] = '\0';
+    if (!valid)
+        return hubtail_table_fail(r->table, r->table->line, err,
+                                  "\"%s\" stands where GML needs a key; a value, a quote or a "
+                                  "bracket may be missing before it",
+                                  hubtail_cell_excerpt(word).text);
     return HUBTAIL_OK;
 }
 
-/* Moves *at past the token. A quote that is never closed is left for igraph to refuse. */
-static hubtail_status take_token(gml_scan *scan, char **at, hubtail_error *err)
+static bool key_is(const gml_reader *r, const char *word)
 {
-    char *start = *at, *close = *start == '"' ? strchr(start + 1, '"') : NULL;
-    char *end = close ? close : start + strcspn(start, *start == '#' ? "\r\n" : BLANKS "[]\"");
-    *at = end + (close || end == start);
-    if (*start == '#')
-        return HUBTAIL_OK;
-    hubtail_status status = HUBTAIL_OK;
-    const char first = *start, next = *end;
-    *end = '\0';
-    bool is_key = end > start && !close && !*scan->key;
-    if (is_key)
-        take_key(scan, start);
-    else if (end > start)
-        status = take_value(scan, start + (close != NULL), close, err);
-    else if (first == '[')
-        open_list(scan);
-    else
-        put_bytes(scan, &first, 1);
-    *end = next;
-    scan->depth -= first == ']' && scan->depth;
-    *scan->key = is_key ? *scan->key : '\0';
-    return status;
+    return hubtail_cell_equals(r->key, word);
 }
 
-static hubtail_status scan_text(gml_scan *scan, char *text, hubtail_error *err)
+/* What a list under the key would be. */
+static list_kind kind_within(const gml_reader *r, list_kind outer)
 {
-    const hubtail_table *t = scan->table;
-    hubtail_progress progress = {t->run, "checking", .total = t->size};
-    hubtail_status status = HUBTAIL_OK;
-    char *at = text;
-    for (uint64_t tokens = 0; status == HUBTAIL_OK; tokens++) {
-        size_t blanks = strspn(at, BLANKS);
-        put_bytes(scan, at, blanks);
-        if (scan->no_memory)
-            return hubtail_table_no_memory(t, err);
-        if (!*(at += blanks))
-            break;
-        status = take_token(scan, &at, err);
-        bool deep = scan->depth > HUBTAIL_MAX_NESTING;
-        if (deep || g_hash_table_size(scan->keys) > HUBTAIL_MAX_ATTRIBUTES)
-            return hubtail_graph_file_refuse(t, hubtail_line_number(text, at), deep, err);
-        if (status == HUBTAIL_OK && tokens % TOKENS_A_REPORT == 0)
-            status = hubtail_progress_report(&progress, at - text, err);
+    if (outer == GRAPH)
+        return key_is(r, "edge") ? EDGE : key_is(r, "node") ? NODE : OTHER;
+    return outer == WHOLE_FILE && key_is(r, "graph") ? GRAPH : OTHER;
+}
+
+static bool is_id_key(const gml_reader *r, list_kind kind, hubtail_id_role *role)
+{
+    *role = kind == NODE          ? HUBTAIL_NODE_ID
+            : key_is(r, "target") ? HUBTAIL_TARGET_ID
+                                  : HUBTAIL_SOURCE_ID;
+    return (kind == NODE || kind == EDGE) && strcmp(r->key_text, ID_KEYS[*role]) == 0;
+}
+
+static hubtail_status take_id(gml_reader *r, gml_list *list, hubtail_id_role role,
+                              hubtail_error *err)
+{
+    if (list->has_id[role] || r->token.kind == HUBTAIL_GML_OPEN)
+        return hubtail_table_fail(r->table, r->table->line, err, "the %s has more than one %s",
+                                  list->kind == NODE ? "node" : "edge", ID_KEYS[role]);
+    list->has_id[role] = true;
+    return hubtail_builder_put_id(r->builder, role, r->token.text, err);
+}
+
+static hubtail_status take_attribute(gml_reader *r, bool of_node, hubtail_error *err)
+{
+    hubtail_attribute *attribute =
+        of_node ? hubtail_builder_node_attribute(r->builder, r->key_text) : NULL;
+    hubtail_status status =
+        of_node ? HUBTAIL_OK : hubtail_attribute_find(r->table, r->key_text, &attribute, err);
+    if (!attribute)
+        return status;
+    hubtail_number_text room;
+    hubtail_cell value = r->token.text;
+    bool numeric = r->token.kind == HUBTAIL_GML_WORD && hubtail_respell_number(&value, &room);
+    if (!of_node && key_is(r, "value")) {
+        r->value_column = FIRST_ATTRIBUTE_COLUMN + (attribute - r->table->format.graph->attributes);
+        r->value_is_text |= !numeric;
     }
-    if (status == HUBTAIL_OK && scan->graphs != 1)
-        return hubtail_table_fail(t, 0, err, "it holds %zu graphs; save each in a file of its own",
-                                  scan->graphs);
+    return hubtail_builder_put_value(r->builder, of_node, attribute, value, err);
+}
+
+static void take_direction(gml_reader *r)
+{
+    hubtail_number_text room;
+    hubtail_cell value = r->token.text;
+    bool directed = hubtail_respell_number(&value, &room) ? !hubtail_cell_equals(value, "0")
+                                                          : hubtail_cell_is(value, "true");
+    r->table->format.direction = directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
+}
+
+static hubtail_status start_list(gml_reader *r, const gml_list *list, hubtail_error *err)
+{
+    if (list->depth > HUBTAIL_MAX_NESTING)
+        return hubtail_graph_file_refuse(r->table, HUBTAIL_TOO_DEEP, err);
+    if (list->kind == GRAPH && r->has_graph)
+        return hubtail_table_fail(r->table, list->line, err,
+                                  "a second graph starts here; save each in a file of its own");
+    r->has_graph |= list->kind == GRAPH;
+    return list->kind == NODE   ? hubtail_builder_add_node(r->builder, err)
+           : list->kind == EDGE ? hubtail_builder_add_edge(r->builder, err)
+                                : HUBTAIL_OK;
+}
+
+static hubtail_status end_list(const gml_reader *r, const gml_list *list, hubtail_error *err)
+{
+    if (list->kind == WHOLE_FILE && r->token.kind == HUBTAIL_GML_CLOSE)
+        return hubtail_table_fail(r->table, r->table->line, err, "this ] closes no list");
+    if (list->kind != WHOLE_FILE && r->token.kind == HUBTAIL_GML_END)
+        return hubtail_table_fail(r->table, list->line, err,
+                                  "this [ is never closed; the file may be cut short");
+    for (size_t end = 0; end < 2 && list->kind == EDGE; end++)
+        if (!list->has_id[end])
+            return hubtail_table_fail(r->table, list->line, err, "the edge has no %s",
+                                      ID_KEYS[end]);
+    return HUBTAIL_OK;
+}
+
+static hubtail_status read_list(gml_reader *r, list_kind kind, unsigned depth, hubtail_error *err);
+
+static hubtail_status read_value(gml_reader *r, gml_list *list, hubtail_error *err)
+{
+    const uint64_t line = r->table->line;
+    hubtail_status status = hubtail_gml_next(r->table, &r->used, &r->token, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    if (r->token.kind == HUBTAIL_GML_END || r->token.kind == HUBTAIL_GML_CLOSE)
+        return hubtail_table_fail(r->table, line, err, "the key \"%s\" has no value",
+                                  hubtail_cell_excerpt(r->key).text);
+    hubtail_id_role role;
+    if (is_id_key(r, list->kind, &role))
+        return take_id(r, list, role, err);
+    const list_kind inner = kind_within(r, list->kind);
+    if (r->token.kind == HUBTAIL_GML_OPEN)
+        return read_list(r, inner, list->depth + 1, err);
+    if (inner != OTHER)
+        return hubtail_table_fail(r->table, line, err, "\"%s\" needs a list in brackets",
+                                  r->key_text);
+    if (list->kind == GRAPH && key_is(r, "directed"))
+        take_direction(r);
+    return list->kind == NODE || list->kind == EDGE ? take_attribute(r, list->kind == NODE, err)
+                                                    : HUBTAIL_OK;
+}
+
+static hubtail_status read_list(gml_reader *r, list_kind kind, unsigned depth, hubtail_error *err)
+{
+    gml_list list = {kind, depth, .line = r->table->line};
+    hubtail_status status = start_list(r, &list, err);
+    while (status == HUBTAIL_OK &&
+           (status = hubtail_gml_next(r->table, &r->used, &r->token, err)) == HUBTAIL_OK) {
+        if (r->token.kind == HUBTAIL_GML_END || r->token.kind == HUBTAIL_GML_CLOSE)
+            return end_list(r, &list, err);
+        status = take_key(r, err);
+        if (status == HUBTAIL_OK)
+            status = read_value(r, &list, err);
+    }
     return status;
 }
 
-hubtail_status hubtail_read_gml(hubtail_table *t, char *text, hubtail_error *err)
+hubtail_status hubtail_read_gml(hubtail_table *t, hubtail_error *err)
 {
-    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    gml_scan scan = {.table = t, .keys = keys};
-    hubtail_status status = scan_text(&scan, text, err);
-    hubtail_ids_clear(&scan.ids);
-    t->format.direction = scan.directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
+    gml_reader r = {t, .builder = hubtail_builder_new(t)};
+    t->format.direction = HUBTAIL_UNDIRECTED;
+    hubtail_status status =
+        r.builder ? read_list(&r, WHOLE_FILE, 0, err) : hubtail_table_no_memory(t, err);
     if (status == HUBTAIL_OK)
-        status =
-            hubtail_igraph_read(t, (hubtail_igraph_text){.parts = {{scan.copy, scan.size}}}, err);
-    free(scan.copy);
+        status = hubtail_builder_finish(r.builder, err);
+    hubtail_builder_free(r.builder);
+    t->format.weight_column = r.value_is_text ? 0 : r.value_column;
     return status;
 }

@@ -7,15 +7,16 @@
 
 enum { ENDS = 2, MARGIN = 8 };
 
-uint64_t hubtail_line_number(const char *text, const char *at)
-{
-    return 1 + hubtail_count_lines(text, at);
-}
-
-hubtail_status hubtail_graph_file_refuse(const hubtail_table *t, uint64_t line, bool deep,
+hubtail_status hubtail_graph_file_refuse(const hubtail_table *t, hubtail_graph_limit limit,
                                          hubtail_error *err)
 {
-    return hubtail_table_refuse(t, line, err, "%s than the limit of %d",
+    if (limit == HUBTAIL_TOO_LONG)
+        return hubtail_table_refuse(t, t->line, err,
+                                    "a text, tag or comment is not closed, or is longer than the "
+                                    "limit of %d MiB",
+                                    HUBTAIL_MAX_TOKEN_BYTES >> 20);
+    bool deep = limit == HUBTAIL_TOO_DEEP;
+    return hubtail_table_refuse(t, t->line, err, "%s than the limit of %d",
                                 deep ? "the nesting is deeper" : "there are more attributes",
                                 deep ? HUBTAIL_MAX_NESTING : HUBTAIL_MAX_ATTRIBUTES);
 }
@@ -28,24 +29,47 @@ hubtail_status hubtail_attribute_find(hubtail_table *t, const char *name,
     while (i < graph->num_attributes && strcmp(graph->attributes[i].name, name) != 0)
         i++;
     if (i == HUBTAIL_MAX_ATTRIBUTES)
-        return hubtail_graph_file_refuse(t, 0, false, err);
+        return hubtail_graph_file_refuse(t, HUBTAIL_TOO_MANY_ATTRIBUTES, err);
     if (i == graph->num_attributes)
         graph->attributes[graph->num_attributes++].name = g_strdup(name);
     *attribute = &graph->attributes[i];
     return HUBTAIL_OK;
 }
 
-hubtail_status hubtail_attribute_put(hubtail_attribute *a, size_t edge, hubtail_cell cell,
+hubtail_status hubtail_attribute_put(hubtail_attribute *a, size_t item, hubtail_cell cell,
                                      hubtail_error *err)
 {
-    size_t skipped = edge - a->count, length = cell.length;
-    if (!hubtail_reserve(&a->cells, &a->capacity, a->size + skipped + length + MARGIN, 1))
-        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the attributes of %zu edges", edge);
-    memset(a->cells + a->size, 0, skipped + length + MARGIN);
-    memcpy(a->cells + a->size + skipped, cell.text, length);
-    a->size += skipped + length + 1;
-    a->count = edge + 1;
+    size_t start = item < a->count ? a->latest : a->size + (item - a->count);
+    if (!hubtail_reserve(&a->cells, &a->capacity, start + cell.length + MARGIN, 1))
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for %zu values of an attribute", item);
+    if (start > a->size)
+        memset(a->cells + a->size, 0, start - a->size);
+    memcpy(a->cells + start, cell.text, cell.length);
+    memset(a->cells + start + cell.length, 0, MARGIN);
+    a->latest = start;
+    a->size = start + cell.length + 1;
+    a->count = item + 1;
     return HUBTAIL_OK;
+}
+
+hubtail_status hubtail_attribute_set_fallback(hubtail_attribute *a, hubtail_cell cell,
+                                              hubtail_error *err)
+{
+    if (a->fallback.length || !cell.length)
+        return HUBTAIL_OK;
+    char *copy = hubtail_allocate_zeros(cell.length + MARGIN, 1);
+    if (!copy)
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the default of an attribute");
+    a->fallback =
+        (hubtail_cell){.text = memcpy(copy, cell.text, cell.length), .length = cell.length};
+    return HUBTAIL_OK;
+}
+
+void hubtail_attribute_clear(hubtail_attribute *a)
+{
+    g_free(a->name);
+    free(a->cells);
+    free((void *)a->fallback.text);
 }
 
 hubtail_rows hubtail_graph_file_rows(hubtail_table *t, size_t first, size_t num_edges)
@@ -63,6 +87,8 @@ hubtail_rows hubtail_graph_file_rows(hubtail_table *t, size_t first, size_t num_
                 cells[i].length = strlen(cells[i].text);
                 a->taken += cells[i].length + 1;
             }
+            if (a && a->fallback.length && !cells[i].length)
+                cells[i] = a->fallback;
         }
     }
     return (hubtail_rows){t, count, t->cells, t->lines};
@@ -93,10 +119,10 @@ static hubtail_status read_graph(hubtail_table *t, hubtail_error *err)
     format->graph = hubtail_allocate_zeros(1, sizeof *format->graph);
     if (!format->graph)
         return hubtail_table_no_memory(t, err);
-    hubtail_status status = format->kind == HUBTAIL_FORMAT_GML ? hubtail_read_gml(t, t->buffer, err)
-                            : format->kind == HUBTAIL_FORMAT_GRAPHML
-                                ? hubtail_read_graphml(t, t->buffer, err)
-                                : hubtail_read_pajek(t, t->buffer, err);
+    hubtail_status status = format->kind == HUBTAIL_FORMAT_GML       ? hubtail_read_gml(t, err)
+                            : format->kind == HUBTAIL_FORMAT_GRAPHML ? hubtail_read_graphml(t, err)
+                                                                     : hubtail_read_pajek(t, err);
+    free(g_steal_pointer(&t->buffer));
     if (status != HUBTAIL_OK)
         return status;
     if (format->graph->edges.nodes == 0)
@@ -110,10 +136,8 @@ static void close_table(hubtail_table *table)
 {
     hubtail_graph_file *graph = table ? table->format.graph : NULL;
     if (graph) {
-        for (size_t i = 0; i < graph->num_attributes; i++) {
-            g_free(graph->attributes[i].name);
-            free(graph->attributes[i].cells);
-        }
+        for (size_t i = 0; i < graph->num_attributes; i++)
+            hubtail_attribute_clear(&graph->attributes[i]);
         free(graph->edges.ends);
         free(graph->sides);
         hubtail_ids_clear(&graph->ids);
@@ -122,9 +146,12 @@ static void close_table(hubtail_table *table)
     hubtail_table_close(table);
 }
 
-/* Puts the whole file in the table's buffer, with a terminator. */
-static hubtail_status read_text(hubtail_table *t, hubtail_error *err)
+hubtail_status hubtail_graph_file_read(hubtail_table *t, size_t used, size_t wanted,
+                                       hubtail_error *err)
 {
+    t->size -= used;
+    if (used)
+        memmove(t->buffer, t->buffer + used, t->size);
     do {
         size_t got;
         if (!hubtail_reserve(&t->buffer, &t->buffer_capacity,
@@ -136,10 +163,12 @@ static hubtail_status read_text(hubtail_table *t, hubtail_error *err)
             return status;
         memset(block + got, 0, MARGIN);
         t->size += got;
-        if (strlen(block) < got)
-            return hubtail_table_fail(t, hubtail_line_number(t->buffer, block + strlen(block)), err,
+        t->finished = hubtail_source_ended(t->source);
+        const char *zero = memchr(block, '\0', got);
+        if (zero)
+            return hubtail_table_fail(t, t->line + hubtail_count_lines(t->buffer, zero), err,
                                       "a zero byte: the file is damaged");
-    } while (!hubtail_source_ended(t->source));
+    } while (t->size < wanted && !t->finished);
     return HUBTAIL_OK;
 }
 
@@ -151,13 +180,8 @@ static hubtail_status read_head(hubtail_table *t, const hubtail_table_options *o
     if (status != HUBTAIL_OK)
         return status;
     t->format.kind = hubtail_graph_format(start);
-    if (t->format.kind == HUBTAIL_FORMAT_TABLE)
-        return hubtail_table_read_head(t, options, err);
-    status = read_text(t, err);
-    if (status == HUBTAIL_OK)
-        status = read_graph(t, err);
-    free(g_steal_pointer(&t->buffer));
-    return status;
+    return t->format.kind == HUBTAIL_FORMAT_TABLE ? hubtail_table_read_head(t, options, err)
+                                                  : read_graph(t, err);
 }
 
 hubtail_status hubtail_network_open(const char *path, const hubtail_table_options *options,

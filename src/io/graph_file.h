@@ -1,5 +1,6 @@
-/* GML, GraphML and Pajek, which are parsed whole. The attributes of their edges then pass for the
- * columns of a table, after the source and the target, and so are found and read like any other. */
+/* GML, GraphML and Pajek, which are read to the end when they are opened. The attributes of their
+ * edges then pass for the columns of a table, after the source and the target, and so are found and
+ * read like any other. */
 #ifndef HUBTAIL_IO_GRAPH_FILE_H
 #define HUBTAIL_IO_GRAPH_FILE_H
 
@@ -7,13 +8,15 @@
 #include "data/ids.h"
 #include "io/table.h"
 
-enum { HUBTAIL_MAX_NESTING = 32, HUBTAIL_MAX_ATTRIBUTES = 256 };
+enum { HUBTAIL_MAX_NESTING = 32, HUBTAIL_MAX_ATTRIBUTES = 256, HUBTAIL_MAX_TOKEN_BYTES = 1 << 24 };
 
-/* The cells of the first `count` edges, each with a terminator. Later edges have none. */
+/* The cells of the first `count` edges or nodes, each with a terminator. Later ones are empty. */
 typedef struct {
     char *name, *cells;
     size_t count, size, capacity;
-    size_t taken; /* bytes that have been handed over as rows */
+    size_t latest;         /* where the last cell starts */
+    size_t taken;          /* bytes that have been handed over as rows */
+    hubtail_cell fallback; /* stands for an empty cell, if it has a length */
 } hubtail_attribute;
 
 typedef struct hubtail_graph_file {
@@ -36,43 +39,38 @@ hubtail_status hubtail_network_close(hubtail_table *table, hubtail_status status
 /* The next batch of attributes, which starts at this edge. Its "lines" are edges, from 1. */
 hubtail_rows hubtail_graph_file_rows(hubtail_table *table, size_t first, size_t num_edges);
 
-/* The rest is for the readers of the formats. Each gets terminated text, which it may change, and
- * fills in table->format and its graph. */
-hubtail_status hubtail_read_gml(hubtail_table *table, char *text, hubtail_error *err);
-hubtail_status hubtail_read_graphml(hubtail_table *table, char *text, hubtail_error *err);
-hubtail_status hubtail_read_pajek(hubtail_table *table, const char *text, hubtail_error *err);
+/* The rest is for the readers of the formats, which fill in table->format and its graph. */
+hubtail_status hubtail_read_gml(hubtail_table *table, hubtail_error *err);
+hubtail_status hubtail_read_graphml(hubtail_table *table, hubtail_error *err);
+hubtail_status hubtail_read_pajek(hubtail_table *table, hubtail_error *err);
 
-/* The line, from 1, of a place in the text. */
-uint64_t hubtail_line_number(const char *text, const char *at);
+/* Drops the first `used` bytes of table->buffer, and reads on until it holds `wanted` bytes, or the
+ * file is finished. The text is terminated, as a cell must be. table->line is that of its start. */
+hubtail_status hubtail_graph_file_read(hubtail_table *table, size_t used, size_t wanted,
+                                       hubtail_error *err);
 
-/* Fails with HUBTAIL_ELIMIT, for nesting that is too `deep`, or else for too many attributes. */
-hubtail_status hubtail_graph_file_refuse(const hubtail_table *table, uint64_t line, bool deep,
+typedef enum {
+    HUBTAIL_TOO_DEEP,
+    HUBTAIL_TOO_MANY_ATTRIBUTES,
+    HUBTAIL_TOO_LONG
+} hubtail_graph_limit;
+
+/* Fails with HUBTAIL_ELIMIT at table->line. */
+hubtail_status hubtail_graph_file_refuse(const hubtail_table *table, hubtail_graph_limit limit,
                                          hubtail_error *err);
 
-/* Finds or adds the attribute of this name. */
+/* Finds or adds the edges' attribute of this name. */
 hubtail_status hubtail_attribute_find(hubtail_table *table, const char *name,
                                       hubtail_attribute **attribute, hubtail_error *err);
 
-/* Edges come in increasing order. */
-hubtail_status hubtail_attribute_put(hubtail_attribute *attribute, size_t edge, hubtail_cell cell,
+/* Items come in order, and a second cell for the last one replaces its first. */
+hubtail_status hubtail_attribute_put(hubtail_attribute *attribute, size_t item, hubtail_cell cell,
                                      hubtail_error *err);
 
-typedef struct {
-    const char *start;
-    size_t size;
-} hubtail_span;
+/* Copies the cell, unless there is a fallback already. */
+hubtail_status hubtail_attribute_set_fallback(hubtail_attribute *attribute, hubtail_cell cell,
+                                              hubtail_error *err);
 
-/* Text in parts, which must declare a directed graph: igraph would reorder the ends of an
- * undirected edge. */
-typedef struct {
-    hubtail_span parts[4];
-} hubtail_igraph_text;
-
-/* The attribute that holds a node's id as a GML file wrote it. */
-#define HUBTAIL_GML_ID "idaswritten"
-
-/* Fills in the table's graph from GML or GraphML. */
-hubtail_status hubtail_igraph_read(hubtail_table *table, hubtail_igraph_text text,
-                                   hubtail_error *err);
+void hubtail_attribute_clear(hubtail_attribute *attribute);
 
 #endif

@@ -1,4 +1,4 @@
-/* Pajek. igraph is no use here: it knows neither relations, times nor a mix of arcs and edges. */
+/* Pajek. Its text is held whole, since an arc anywhere in it changes what every edge means. */
 #include "io/graph_file.h"
 
 #include <glib.h>
@@ -307,16 +307,18 @@ static hubtail_status set_modes(const pajek_reader *r, hubtail_error *err)
     return HUBTAIL_OK;
 }
 
-hubtail_status hubtail_read_pajek(hubtail_table *t, const char *text, hubtail_error *err)
+hubtail_status hubtail_read_pajek(hubtail_table *t, hubtail_error *err)
 {
+    hubtail_status status = hubtail_graph_file_read(t, 0, SIZE_MAX, err);
+    if (status != HUBTAIL_OK)
+        return status;
     g_autoptr(GHashTable) relations = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    pajek_reader r = {t, .relations = relations, .at = text};
+    pajek_reader r = {t, .relations = relations, .at = t->buffer};
     hubtail_progress progress = {t->run, "parsing", .total = t->size};
-    hubtail_status status = HUBTAIL_OK;
     for (uint64_t done = 0; status == HUBTAIL_OK && next_line(&r.at, &r.line); done++) {
         status = read_line(&r, err);
         if (status == HUBTAIL_OK && (done % LINES_A_REPORT == 0 || r.entries))
-            status = hubtail_progress_report(&progress, r.at - text, err);
+            status = hubtail_progress_report(&progress, r.at - t->buffer, err);
     }
     if (status == HUBTAIL_OK)
         status = end_section(&r, err);

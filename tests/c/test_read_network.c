@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "check.h"
+#include "io/source.h"
 #include "polls.h"
 #include "scratch_file.h"
 
@@ -89,6 +90,38 @@ static const struct {
     {"<graphml><key id='k' for='edge' attr.name='weight' attr.type='short'/><graph>"
      "<edge source='a' target='b' directed='true'><data key='k'>7</data></edge></graph></graphml>",
      "GraphML 2: 0>1*7", {0}},
+    {GML("", "", "weight 9 weight 1.E-07"), "GML 2: 1-0*1e-07 0-1*1", {0}},
+    {"graph [ edge [target 5 source NA layer 1.0] edge [source 5.0 target 5 layer +1] node [] node [id 5] node [id NA] ]",
+     "GML 3: 2-1@1 1-1@1", {0}},
+    {"<graphml><graph><edge target='a' source='b' id='e'/><node id='1'/><node id='1.0'/><node id='1'/></graph></graphml>",
+     "GraphML 4: 1-0@e", {.layer = "id"}},
+    {"<graphml><key id='d1' for='edge' attr.name='weight' attr.type='double'/>"
+     "<key id='d0' for='all' attr.name='weight' attr.type='long'><default>2</default></key>"
+     "<key id='layer' attr.type='boolean'/><graph>"
+     "<edge source='a' target='b'><data key='d0'>3</data><data key='layer'> True </data></edge>"
+     "<edge source='a' target='b'><data key='d1'>0.5</data></edge>"
+     "<edge source='a' target='b'><data key='d1'> </data></edge>"
+     "<edge source='a' target='b'><data key='d1'>NaN</data></edge></graph></graphml>",
+     "GraphML 2: 0-1*3@1 0-1*0.5@0 0-1*2@0 0-1*1@0", {0}},
+    /* In the manner of graph-tool, Gephi and yEd. */
+    {"<graphml><key id='key0' for='node' attr.name='pos' attr.type='vector_float' />"
+     "<key id='key1' for='edge' attr.name='weight' attr.type='float' />"
+     "<graph id='G' edgedefault='directed' parse.nodeids='canonical'><node id='n0'><data key='key0'>0x1p+0, 0x1p+1</data></node>"
+     "<edge id='e0' source='n0' target='n1'><data key='key1'>0x1.8000000000000p+1</data></edge></graph></graphml>",
+     "GraphML 2: 0>1*3", {0}},
+    {"graph\n[\n Creator Gephi\n directed 0\n node\n [\n id a\n label \"a\"\n graphics\n [\n x -1.5E-4\n ]\n ]\n"
+     " node\n [\n id b\n ]\n edge\n [\n id 7\n source b\n target a\n value 2.0\n ]\n]\n", "GML 2: 1-0*2", {0}},
+    {"<graphml xmlns='http://graphml.graphdrawing.org/xmlns' xmlns:y='http://www.yworks.com/xml/graphml'>"
+     "<key for='port' id='d0' yfiles.type='portgraphics'/><key for='node' id='d1' yfiles.type='nodegraphics'/>"
+     "<key attr.name='weight' attr.type='double' for='edge' id='d2'><default xml:space='preserve'>4.0</default></key>"
+     "<key for='graphml' id='d3' yfiles.type='resources'/><graph edgedefault='directed' id='G'>"
+     "<node id='n0'><data key='d1'><y:ShapeNode><y:NodeLabel>A</y:NodeLabel></y:ShapeNode></data><port name='p'/></node>"
+     "<node id='n1'/><edge id='e0' source='n1' target='n0' targetport='p'><data key='d2'/></edge></graph>"
+     "<data key='d3'><y:Resources/></data></graphml>", "GraphML 2: 1>0*4", {0}},
+    {"Creator\t\"yFiles\"\nVersion\t\"2.18\"\ngraph\n[\n\thierarchic\t1\n\tlabel\t\"\"\n\tdirected\t1\n"
+     "node [ id 0 label \"a\nb\" LabelGraphics [ text \"a\" ] ] node [ id 1 ]\n"
+     "edge [ source 1 target 0 label \"&Auml;&yuml;&#xE9;&#233;&QUOT;&#0;&c;&\" graphics [ Line [ point [ x 1.0 ] ] ] ] ]",
+     "GML 2: 1>0@Äÿéé\"&#0;&c;&", {.layer = "label"}},
     {"*Vertices 2\n*Matrix\n0 3\n0 0\n", "Pajek 2: 0>1*3", {0}},
     {"*Vertices 3\n*Arcs :1 \"advice\"\n1 2\n*Arcslist :2\n3 1 2\n*Edges :1\n2 3 4\n",
      "Pajek 3: 0>1*1@advice 2>0*1@2 2>1*1@2 1>2*4@advice 2>1*4@advice", {0}},
@@ -108,6 +141,31 @@ static void examples(G_GNUC_UNUSED void **state)
         }
     }
     assert_int_equal(wrong, 0);
+}
+
+static void a_block_may_end_anywhere(G_GNUC_UNUSED void **state)
+{
+    static const char *const files[][3] = {
+        {"graph [\r\n",
+         "# c\r\nnode [id 10]node[id \"b\"] edge [source 10 target b\r\nlayer \"é&amp;\" value "
+         "2.5]\r\n]",
+         "GML 2: 0-1*2.5@é&"},
+        {"graph [\r\n", "# c\r\nlabel \"\r\n\"\r\n\r\n5", "line 6: "},
+        {"<graphml><key id='layer' attr.type='string'/><graph>\r\n",
+         "<edge source='€' target='\xE9'>\r\n<data key='layer'>€\r\n&lt;\xE9</data></edge><!-- > "
+         "-->"
+         "<node id='é'/><node id='€'/></graph></graphml>",
+         "GraphML 2: 0-1@€ <é"},
+        {"<graphml><graph>\r\n", "<node id='a'>\r\n<!--\r\n-->\r\n</node>\r\n<node/>", "line 6: "}};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        for (size_t before = 0; before <= strlen(files[i][1]); before++) {
+            int padding = (int)(HUBTAIL_SOURCE_BLOCK - strlen(files[i][0]) - before);
+            g_autofree char *text =
+                g_strdup_printf("%s%*s%s", files[i][0], padding, "", files[i][1]);
+            g_autofree char *found = describe(scratch_text(text), NULL);
+            if (!strstr(found, files[i][2]))
+                fail_msg("%s, with %zu bytes in the first block", found, before);
+        }
 }
 
 /* Returns the path if every reading was right. */
@@ -146,8 +204,8 @@ static void parsing_can_be_cancelled(G_GNUC_UNUSED void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(examples),
-                                       cmocka_unit_test(many_threads_at_once),
-                                       cmocka_unit_test(parsing_can_be_cancelled)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(examples), cmocka_unit_test(a_block_may_end_anywhere),
+        cmocka_unit_test(many_threads_at_once), cmocka_unit_test(parsing_can_be_cancelled)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

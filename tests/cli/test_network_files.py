@@ -3,6 +3,7 @@
 import gzip
 import lzma
 import random
+import re
 import subprocess
 from collections import Counter
 
@@ -63,6 +64,8 @@ def test_files_of_other_programs(hubtail, writer, suffix, directed):
         'graph [ Creator Gephi node [ id "a b" ] node [ id 1234567890123456789 ] node [ id n3 ]\n'
         'edge [ id "e" source "a b" target 1234567890123456789 is-new true ] ]',
         graphml().replace("/xmlns", "/xmlns/1.0rc"),
+        re.sub("(</?)", r"\1g:", graphml()).replace("xmlns=", "xmlns:g="),
+        graphml(NODES + EDGE + '<desc>&nbsp;</desc><y:node xmlns:y="other" id="d"/>'),
         graphml(NODES + '<edge source="a" target="b" directed="false"/>').replace("undir", "dir"),
         graphml().replace(
             XML, XML + '<key id="k" for="node" attr.name="p" attr.type="vector_float"/>'
@@ -78,6 +81,28 @@ def test_an_edge_and_a_lone_node_however_it_is_saved(hubtail, text):
     for saved in gzip.compress(plain), lzma.compress(plain), windows:
         piped = subprocess.run([hubtail.path, "degrees", "-"], input=saved, capture_output=True)
         assert piped.stdout.decode() == expected, piped.stderr
+
+
+@pytest.mark.parametrize("suffix", ["gml", "graphml"])
+@pytest.mark.parametrize("writer", ["igraph", "networkx"])
+def test_weights_and_layers_of_mixed_types(hubtail, writer, suffix):
+    draw = random.Random(1)
+    graph = nx.barabasi_albert_graph(400, 6, seed=1)
+    for _, _, data in graph.edges(data=True):
+        data["weight"] = draw.choice([draw.randrange(1, 9), draw.random(), 1e-7])
+        data["layer"] = draw.choice(["a & b", "<ë>"])
+    rows = (f"{a},{b},{d['weight']},{d['layer']}\n" for a, b, d in graph.edges(data=True))
+    hubtail.write("n.csv", "source,target,weight,layer\n" + "".join(rows))
+    path = hubtail.folder / f"n.{suffix}"
+    if writer == "igraph":
+        igraph.Graph.from_networkx(graph, vertex_attr_hashable="tag").write(str(path))
+    else:
+        NETWORKX[suffix](graph, path)
+    found, expected = (
+        hubtail.json("survey", name, "--replicates", 10, "--seed", 1) for name in (path, "n.csv")
+    )
+    assert len(expected["networks"][0]["sequences"]) > 3
+    assert found["networks"][0]["sequences"] == expected["networks"][0]["sequences"]
 
 
 def test_graphml_in_latin_1(hubtail):
@@ -124,14 +149,14 @@ def test_a_start_keeps_its_lone_nodes(hubtail, suffix):
 @pytest.mark.parametrize("time", [int, lambda i: f"{1100 + i // 2}-03-0{1 + i % 2}"])
 def test_attach_takes_times_and_ids_from_attributes(hubtail, suffix, time):
     draw = random.Random(1)
-    edges = [(f"v{i}", f"v{draw.randrange(i)}", time(i)) for i in range(1, 1500)]
+    edges = [(f"<ë&{i}>", f"<ë&{draw.randrange(i)}>", time(i)) for i in range(1, 1500)]
     draw.shuffle(edges)
     graph = nx.DiGraph()
     graph.add_weighted_edges_from(edges, weight="time")
     NETWORKX[suffix](graph, hubtail.folder / "network")
     rows = "".join(f"{a},{b},{t}\n" for a, b, t in graph.edges(data="time"))
     hubtail.write("network.csv", "source,target,time\n" + rows)
-    hubtail.write("nodes.csv", "id,x\n" + "".join(f"v{i},{i % 7}\n" for i in range(1500)))
+    hubtail.write("nodes.csv", "id,x\n" + "".join(f"<ë&{i}>,{i % 7}\n" for i in range(1500)))
     options = ("--directed", "--features", "x", "--node-table", "nodes.csv")
     found, expected = (hubtail.json("attach", n, *options) for n in ("network", "network.csv"))
     assert found["input"]["columns"]["time"]["name"] == "time"
@@ -155,17 +180,32 @@ def test_attach_takes_the_start_of_an_interval_in_pajek(hubtail):
 
 GML = "graph [ node [id 0] node [id 1] edge [source 0 target 1 {}] edge [source 1 target 0] ]"
 FAULTS = {
-    "this cannot be read as GML": "graph [ node [ id 1 ]",
-    "cannot be read as GML: Unknown": "graph [ node [id 0] edge [source 0 target 5] ]",
-    "it holds 2 graphs": "graph [ node [id 0] ]\ngraph [ node [id 0] ]",
+    "line 2: this [ is never closed": "graph [\r\nnode [ id 1\r\n",
+    "line 2: this ] closes no list": "graph [ node [ id 1 ] ]\r]",
+    "line 2: a quote is not closed": 'graph [ # "\nlabel "a\n]',
+    'line 3: the key "id" has no value': 'graph [ label "\n"\nnode [ id\n] ]',
+    'line 1: "5" stands where GML needs a key': GML.format("weight time 5"),
+    'line 1: "node" needs a list': "graph [ node 1 ]",
+    "line 1: the edge has more than one source": GML.format("source 1"),
+    "line 2: the edge has no target": "graph [ node [id 0]\nedge [\nsource 0 ] ]",
+    'line 2: the edge has the end "5"': "graph [ node [id 0]\nedge [source 0 target 5]\n]",
+    'line 2: a second node has the id "0.0"': "graph [ node [id 0]\nnode [id 0.0]\n]",
+    "line 2: a second graph": "graph [ node [id 0] ]\ngraph [ node [id 0] ]",
     "the network has no nodes": "graph [ ]",
     "line 1: the nesting is deeper than the limit of 32": "graph [" + "a [" * 10**6,
-    "line 1: there are more attributes": "graph [" + "".join(f"node [a{i} 1]" for i in range(300)),
+    "line 1: there are more attributes": GML.format(" ".join(f"a{i} 1" for i in range(300))),
     "line 2: a zero byte": "graph [\n" + " " * 10**5 + "\0 ]",
-    "this cannot be read as GraphML": graphml()[:-9],
+    "line 3: this cannot be read as XML: it ends too soon": graphml()[:-9],
+    "line 30003: this cannot be read as XML: mismatched tag": graphml(f"{EDGE}\n" * 30000 + "</a>"),
+    "line 5: the node has no id": graphml("<node/>", '\n<?xml version="1.0"?>\n'),
+    "line 3: the edge has no target": graphml('<edge source="a"/>'),
+    "line 1: the key has no id": "<graphml><key/>",
+    'line 1: the key is for "edges"': '<graphml><key id="k" for="edges"/>',
+    'line 1: "1,5" is not a number': '<graphml><key id="k" attr.type="int"><default>1,5</default>',
+    '"t" is not true or false': '<graphml><key id="k" attr.type="boolean"><default>t</default>',
     "this GraphML has no graph": XML + "</graphml>",
     "line 3: the nesting is deeper": graphml("<a>" * 10**6),
-    "line 3: there are more attributes": graphml("<key/>" * 300),
+    "line 2: there are more attributes": "<graphml>\n" + '<key id="k"/>' * 300,
     "line 3: a second or nested graph": graphml('<node id="a"><graph/></node>'),
     "line 3: a hyperedge": graphml(NODES + "<hyperedge/>"),
     "line 3: this edge's direction": graphml(NODES + EDGE + EDGE.replace("/", " directed='true'/")),

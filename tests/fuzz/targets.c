@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "io/journal.h"
+#include "xml_twin.h"
 
 typedef struct {
     char letters[16];
@@ -185,6 +186,14 @@ static void read_network(const input *in)
     hubtail_network_input_clear(&read);
 }
 
+static void read_xml(const input *in)
+{
+    bool read;
+    if (in->size > 2 && memcmp(in->bytes, "<r", 2) == 0 &&
+        g_utf8_validate_len(in->bytes, in->size, NULL))
+        g_assert(xml_twins_agree(path_of(in), in->bytes, in->size, &read));
+}
+
 static void read_start_graph(const input *in)
 {
     hubtail_start_input start = {
@@ -269,7 +278,8 @@ static void read_cascades(const input *in)
         if (hubtail_tree_label_texts(&read, i, &texts, &(size_t){0}, NULL) == HUBTAIL_OK)
             free(texts);
     g_assert(!read.cascades->onsets ||
-             read.cascades->onsets->size + options.unlinked >= read.cascades->offspring->total);
+             (read.cascades->offspring &&
+              read.cascades->onsets->size + options.unlinked >= read.cascades->offspring->total));
     hubtail_cascade_input_clear(&read);
 }
 
@@ -292,7 +302,7 @@ static const struct {
     {"networks", 'e', read_sample}, {"networks", 0, read_network},
     {"times", 0, read_times},       {"cascades", 'L', read_law},
     {"cascades", 0, read_cascades}, {"bytes", 'J', read_journal},
-    {"bytes", 0, read_sample},
+    {"bytes", 0, read_sample},      {"xml", 0, read_xml},
 };
 
 void fuzz_reader(const char *target, const char *bytes, size_t size)

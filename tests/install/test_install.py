@@ -78,7 +78,7 @@ def test_command_and_manual_page(prefix, libdir, tmp_path):
 
 def test_the_command_starts_without_the_large_libraries(prefix, tmp_path):
     alone = shutil.copy(prefix / "bin" / "hubtail", tmp_path)
-    assert not re.search("cairo|pango|igraph|archive", run("readelf", "--dynamic", alone))
+    assert not re.search("cairo|pango|archive", run("readelf", "--dynamic", alone))
     assert run(alone, "degrees", "-", stdin="1\n") == "degree,count\n1,1\n"
     plot = [alone, "degrees", "-", "--plot", tmp_path / "a.svg"]
     process = subprocess.run(plot, input="1\n", capture_output=True, text=True)
