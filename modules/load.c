@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "core/error.h"
+#include "core/fork_guard.h"
 #include "io/layer.h"
 #include "report/draw/sheet.h"
 
@@ -26,6 +27,8 @@ hubtail_status hubtail_draw_sheet(FILE *stream, const GPtrArray *figures,
 hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing,
                                     const char *member, hubtail_error *err)
 {
+    hubtail_delay_forks();
     __typeof__(hubtail_push_archive) *push = load("$ORIGIN/hubtail-archive.so", err);
+    hubtail_allow_forks();
     return push ? push(top, packing, member, err) : HUBTAIL_EIO;
 }

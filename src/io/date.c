@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "core/fork_guard.h"
+
 static bool day_start(unsigned year, unsigned month, unsigned day, int64_t *seconds)
 {
     if (year > 9999 || month > 12 || day > 31 || !g_date_valid_dmy(day, month, year))
@@ -245,12 +247,17 @@ static bool read_plain_iso(hubtail_cell cell, hubtail_date *date)
 static bool read_other_iso(const char *text, hubtail_date *date)
 {
     g_autofree char *timed = g_strconcat(text, strpbrk(text, "Tt ") ? "" : "T00:00:00", NULL);
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) read = g_date_time_new_from_iso8601(timed, utc);
-    if (read)
+    hubtail_delay_forks();
+    GTimeZone *utc = g_time_zone_new_utc();
+    GDateTime *read = g_date_time_new_from_iso8601(timed, utc);
+    bool valid = read != NULL;
+    if (valid)
         *date = (hubtail_date){.seconds = g_date_time_to_unix(read),
                                .nanoseconds = 1000 * g_date_time_get_microsecond(read)};
-    return read != NULL;
+    g_clear_pointer(&read, g_date_time_unref);
+    g_time_zone_unref(utc);
+    hubtail_allow_forks();
+    return valid;
 }
 
 bool hubtail_parse_date(hubtail_cell cell, hubtail_date *date)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/fork_guard.h"
 #include "core/memory.h"
 #include "core/sort.h"
 #include "io/times.h"
@@ -89,16 +90,19 @@ static void append_fraction(GString *text, double value, int16_t rest)
 
 static void append_date(GString *text, double value, int16_t rest)
 {
+    hubtail_delay_forks();
     g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc((int64_t)floor(value));
+    hubtail_allow_forks();
     if (!date) { /* a zone has moved it past the year 9999 */
         g_string_append(text, "+10000-01-01");
         return;
     }
-    bool midnight = !rest && fmod(value, HUBTAIL_SECONDS_A_DAY) == 0;
-    g_autofree char *whole = g_date_time_format(date, midnight ? "%m-%d" : "%m-%dT%T");
-    g_string_append_printf(text, "%04d-%s", g_date_time_get_year(date), whole);
-    if (midnight)
+    g_string_append_printf(text, "%04d-%02d-%02d", g_date_time_get_year(date),
+                           g_date_time_get_month(date), g_date_time_get_day_of_month(date));
+    if (!rest && fmod(value, HUBTAIL_SECONDS_A_DAY) == 0)
         return;
+    g_string_append_printf(text, "T%02d:%02d:%02d", g_date_time_get_hour(date),
+                           g_date_time_get_minute(date), g_date_time_get_second(date));
     append_fraction(text, value, rest);
     g_string_append_c(text, 'Z');
 }

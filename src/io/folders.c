@@ -1,6 +1,7 @@
 /* Files and folders to a list of files. */
 #include <hubtail/survey_files.h>
 
+#include <dirent.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,6 +10,7 @@
 #include <glib.h>
 
 #include "core/error.h"
+#include "io/pattern.h"
 #include "io/same_file.h"
 #include "io/survey_marks.h"
 
@@ -35,7 +37,7 @@ static bool is_own_output(const char *path)
                                            HUBTAIL_SURVEY_OLD_CSV_MARK "*",
                                            "{\n  \"version\": \"*\",\n  \"warnings\": [*",
                                            "{\n  \"version\": \"*\",\n  \"figures\": [*"};
-    if (g_regex_match_simple("\\.(html?|svg|pdf|png)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (hubtail_matches("(?i)\\.(html?|svg|pdf|png)$", path))
         return true;
     char start[64] = "";
     FILE *file = fopen(path, "rbe");
@@ -58,13 +60,14 @@ static int compare_paths(const void *a, const void *b)
 /* NULL if the folder cannot be read. */
 static GPtrArray *visible_paths(const char *folder)
 {
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    DIR *dir = opendir(folder);
     if (!dir)
         return NULL;
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; (name = g_dir_read_name(dir));)
-        if (*name != '.')
-            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    for (const struct dirent *entry; (entry = readdir(dir));)
+        if (*entry->d_name != '.')
+            g_ptr_array_add(paths, g_build_filename(folder, entry->d_name, NULL));
+    closedir(dir);
     g_ptr_array_sort(paths, compare_paths);
     return paths;
 }

@@ -103,6 +103,12 @@ static char *format_fraction(char *text, double x)
     return hubtail_format_count(stpcpy(text, 1 - whole < 10 ? "e-0" : "e-"), 1 - whole);
 }
 
+/* GLib's first conversion of a number takes a lock, which a fork in a later call could inherit. */
+__attribute__((constructor)) static void convert_a_first_number(void)
+{
+    g_ascii_strtod("0", NULL);
+}
+
 static char *format_with_printf(char *text, double x, int precision, char conversion)
 {
     char format[16];

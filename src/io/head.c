@@ -5,6 +5,7 @@
 
 #include "io/columns.h"
 #include "io/number.h"
+#include "io/pattern.h"
 
 hubtail_cell hubtail_head_cell(const hubtail_head *head, const hubtail_head_row *row, size_t column)
 {
@@ -112,7 +113,7 @@ bool hubtail_head_is_damaged_number(const hubtail_head *head, const hubtail_head
     if (head->table->width > 1 || hubtail_head_census(head, row).names)
         return false;
     g_autofree char *text = g_strndup(row->cells[0].text, row->cells[0].length);
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+    return hubtail_matches(pattern, text);
 }
 
 bool hubtail_head_could_be_names(const hubtail_head *head, const hubtail_head_row *row)

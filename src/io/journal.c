@@ -24,7 +24,7 @@ struct hubtail_journal {
 static hubtail_status fail(const hubtail_journal *journal, hubtail_error *err)
 {
     return hubtail_fail(err, HUBTAIL_EIO, "cannot keep the journal %s: %s", journal->name,
-                        g_strerror(errno));
+                        strerror(errno));
 }
 
 static hubtail_status flush(hubtail_journal *journal, int printed, hubtail_error *err)

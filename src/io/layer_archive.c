@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/fork_guard.h"
 #include "io/layer.h"
 #include "io/members.h"
 
@@ -30,7 +31,8 @@ typedef struct {
     locale_t utf8; /* libarchive gives names in the thread's character set, or not at all */
     hubtail_members members;
     uint64_t entries, fed;
-    bool unpacked; /* to the end */
+    bool unpacked;     /* to the end */
+    bool delays_forks; /* in a header, whose name and time take locks to convert */
     char *held;
     size_t num_held, num_given;
     hubtail_status status; /* of the layer below, with its message */
@@ -46,8 +48,12 @@ static la_ssize_t feed(G_GNUC_UNUSED struct archive *archive, void *data, const 
     if (a->status == HUBTAIL_OK && hubtail_layer_ended(a->layer.below))
         return 0;
     memcpy(a->packed, a->packed + BLOCK, BLOCK);
+    if (a->delays_forks)
+        hubtail_allow_forks();
     if (a->status == HUBTAIL_OK)
         a->status = hubtail_layer_read(a->layer.below, a->packed + BLOCK, &a->latest, &a->cause);
+    if (a->delays_forks)
+        hubtail_delay_forks();
     a->fed += a->latest;
     return a->status == HUBTAIL_OK ? (la_ssize_t)a->latest : ARCHIVE_FATAL;
 }
@@ -96,11 +102,15 @@ static hubtail_status pass_entries(archive_layer *a, hubtail_error *err)
 {
     for (bool first = !a->members.chosen;;) {
         struct archive_entry *entry;
+        hubtail_delay_forks();
+        a->delays_forks = true;
         locale_t before = uselocale(a->utf8);
         int code = archive_read_next_header(a->archive, &entry);
         bool found = code == ARCHIVE_OK || code == ARCHIVE_WARN;
         const char *path = found ? archive_entry_pathname(entry) : NULL;
         uselocale(before);
+        a->delays_forks = false;
+        hubtail_allow_forks();
         if (!found)
             return code == ARCHIVE_EOF ? HUBTAIL_OK : refuse(a, NULL, err);
         a->entries++;
@@ -205,9 +215,11 @@ static hubtail_status start(archive_layer *a, hubtail_error *err)
 static void clear_archive(hubtail_layer *layer)
 {
     archive_layer *a = (archive_layer *)layer;
+    hubtail_delay_forks();
     archive_read_free(a->archive);
     if (a->utf8)
         freelocale(a->utf8);
+    hubtail_allow_forks();
     free(a->held);
 }
 
@@ -222,7 +234,9 @@ hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing
     a->layer.clear = clear_archive;
     a->packing = packing;
     a->members = (hubtail_members){.archive = origin->name, .asked = member};
+    hubtail_delay_forks();
     a->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    hubtail_allow_forks();
     a->archive = archive_read_new();
     a->held = malloc(HELD);
     return a->archive && a->held ? start(a, err) : hubtail_layer_no_memory(origin, err);

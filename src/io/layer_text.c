@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "core/fork_guard.h"
 #include "io/layer.h"
 
 enum { BLOCK = HUBTAIL_SOURCE_BLOCK, LONGEST_CHARACTER = 16 };
@@ -41,7 +42,9 @@ static hubtail_status read_text(hubtail_layer *layer, char *block, size_t *size,
 
 static void clear_text(hubtail_layer *layer)
 {
+    hubtail_delay_forks();
     g_iconv_close(((text_layer *)layer)->converter);
+    hubtail_allow_forks();
 }
 
 hubtail_status hubtail_push_text(hubtail_layer **top, const char *encoding, hubtail_error *err)
@@ -50,7 +53,9 @@ hubtail_status hubtail_push_text(hubtail_layer **top, const char *encoding, hubt
     if (!t)
         return hubtail_layer_no_memory((*top)->origin, err);
     t->encoding = encoding;
+    hubtail_delay_forks();
     t->converter = g_iconv_open("UTF-8", encoding);
+    hubtail_allow_forks();
     if ((intptr_t)t->converter == -1)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "this system knows no encoding \"%s\"; iconv -l lists those it does",

@@ -30,18 +30,19 @@ static hubtail_status fail(hubtail_output *output, hubtail_error *err)
     if (!output->error)
         output->error = errno ? errno : EIO;
     return hubtail_fail(err, HUBTAIL_EIO, "cannot write %s: %s", output->name,
-                        g_strerror(output->error));
+                        strerror(output->error));
 }
 
 /* Unlike realpath(), this also follows a link to a file that does not exist yet. */
 static char *follow_links(const char *path)
 {
-    char *target = g_strdup(path), *link;
-    for (int i = 0; i < MAX_LINKS && (link = g_file_read_link(target, NULL)); i++) {
+    char *target = g_strdup(path), link[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MAX_LINKS && (length = readlink(target, link, PATH_MAX - 1)) > 0; i++) {
+        link[length] = '\0';
         g_autofree char *folder = g_path_get_dirname(target);
         g_free(target);
         target = g_build_filename(g_path_is_absolute(link) ? "" : folder, link, NULL);
-        g_free(link);
     }
     return target;
 }

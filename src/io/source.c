@@ -34,7 +34,7 @@ static hubtail_status read_file(hubtail_layer *layer, char *block, size_t *size,
             read(((file_layer *)layer)->descriptor, block + *size, HUBTAIL_SOURCE_BLOCK - *size);
         if (got < 0 && errno != EINTR)
             return hubtail_fail(err, HUBTAIL_EIO, "cannot read %s: %s", origin->name,
-                                g_strerror(errno));
+                                strerror(errno));
         if (got < 0) /* the signal may be a request to cancel, so ask now */
             origin->progress.next_report = 0;
         layer->ended = got == 0;
@@ -56,7 +56,7 @@ static hubtail_status push_file(hubtail_source *s, const char *path, hubtail_err
                                             : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return hubtail_fail(err, HUBTAIL_EIO, "cannot open %s: %s", s->origin.name,
-                            g_strerror(errno));
+                            strerror(errno));
     file_layer *file = hubtail_layer_push(&s->top, sizeof *file, &s->origin);
     if (!file) {
         close(descriptor);

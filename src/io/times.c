@@ -8,6 +8,7 @@
 #include "io/columns.h"
 #include "io/convert.h"
 #include "io/number.h"
+#include "io/pattern.h"
 
 static hubtail_status no_memory(const hubtail_times *times, hubtail_error *err)
 {
@@ -143,7 +144,7 @@ static bool are_dotted_months(const hubtail_rows *rows, size_t column)
     for (size_t i = 0; i < rows->count; i++) {
         hubtail_cell cell = hubtail_rows_cell(rows, i, column);
         g_autofree char *text = g_strndup(cell.text, cell.length);
-        if (!g_regex_match_simple("^(0?[1-9]|1[012])[.](19|20)[0-9]{2}$", text, G_REGEX_RAW, 0))
+        if (!hubtail_matches("^(0?[1-9]|1[012])[.](19|20)[0-9]{2}$", text))
             return false;
     }
     return true;
