@@ -15,7 +15,7 @@ from calibrate.studies.fit import XMIN, above_flat_body, kept, pareto, zipf
 VALUES = 20_000
 SAMPLES = 199
 TWIN_SAMPLES = 39
-EDGES = np.append(np.geomspace(1, 100 * XMIN, 301), np.inf)
+EDGES = np.append(np.geomspace(1, 100 * XMIN, 121), np.inf)
 
 Fit = Callable[..., Any]
 
@@ -60,7 +60,7 @@ def full_bootstraps(fit: Fit, values: np.ndarray, law: Any, rng: Generator) -> t
 VERSIONS: dict[str, tuple[Fit, Callable[[Generator, int], np.ndarray], float]] = {
     "reals": (fit_values, partial(above_flat_body, partial(pareto, 2.5), False), 2.5),
     "counts": (fit_values, partial(above_flat_body, partial(kept, partial(zipf, 1.5)), True), 1.5),
-    "300 bins": (fit_bins, partial(above_flat_body, partial(pareto, 2.5), False), 2.5),
+    "120 bins": (fit_bins, partial(above_flat_body, partial(pareto, 2.5), False), 2.5),
 }
 
 
@@ -110,6 +110,6 @@ STUDIES = [
             Bias("rejected", "share with p < 0.1", 0),
             Bias("spread", "log of the resampled exponents' sd", 0),
         ],
-        sets=200,
+        sets=150,
     ),
 ]

@@ -2,7 +2,6 @@
 #include "polls.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/random.h"
 #include "core/variates.h"
@@ -133,27 +132,24 @@ static void check_expansion(const double *edges, bool discrete, double xmax, dou
     assert_ok(hubtail_cells_make(bins, &options, &cells, NULL));
     assert_true(hubtail_cells_best(&cells, counts, 0, &fit));
     assert_true(hubtail_cells_make_sieve(&cells, &fit));
-    hubtail_cell_moments *moments = hubtail_cell_moments_new(&cells, fit.model.exponent);
-    int matches = 0;
+    assert_true(hubtail_cells_expand(&cells, &fit));
+    assert_non_null(cells.moments);
     for (int sample = 0; sample < SAMPLES; sample++) {
         double room[FINE * HUBTAIL_WORDS_A_CELL];
         hubtail_steps steps;
         hubtail_procedure procedure;
         assert_true(hubtail_cells_best(&cells, counts, fit.first, &exact));
-        assert_true(hubtail_cells_as_steps(&cells, moments, counts, room, &steps, &procedure));
+        assert_true(hubtail_cells_as_steps(&cells, counts, room, &steps, &procedure));
         procedure.likely = fit.model.xmin;
         hubtail_best_tail best = hubtail_scan_best(&procedure, &steps);
         double error = 1 / sqrt((double)exact.n * exact.information);
-        /* The few misses start at a wide cell, with an exponent far from the fitted one. */
-        assert_close(best.distance, exact.ks, sample ? 0.1 : 1e-5);
-        matches += best.xmin == exact.model.xmin && fabs(best.distance / exact.ks - 1) < 0.01 &&
-                   fabs(best.candidate.model.exponent - exact.model.exponent) < 0.02 * error;
+        assert_close(best.distance, exact.ks, sample ? 0.01 : 1e-5);
+        if (best.xmin == exact.model.xmin) /* two tails may be all but tied */
+            assert_near(best.candidate.model.exponent, exact.model.exponent, 0.02 * error);
         assert_true(hubtail_scan_beats(&procedure, &steps, 1.001 * best.distance));
         assert_false(hubtail_scan_beats(&procedure, &steps, best.distance));
         draw_shifted_counts(&rng, edges, rate, n, counts);
     }
-    assert_in_range(matches, SAMPLES - 2, SAMPLES);
-    free(moments);
     hubtail_cells_release(&cells);
     hubtail_bins_free(bins);
 }
@@ -174,6 +170,35 @@ static void the_expansion_finds_the_exact_tails(void **state)
             check_expansion(growing, discrete, INFINITY, 1.2, pow(10, digits));
             check_expansion(growing, discrete, growing[120] - discrete, 0.5, pow(10, digits));
         }
+}
+
+static bool is_expanded(double fall)
+{
+    double edges[FINE + 1] = {1};
+    uint64_t counts[FINE];
+    for (size_t i = 0; i < FINE; i++) {
+        edges[i + 1] = 1.1 * edges[i];
+        counts[i] = (uint64_t)(1e12 * exp(-fall * (double)i));
+    }
+    hubtail_bins *bins;
+    hubtail_cells cells;
+    hubtail_binned_tail fit;
+    hubtail_power_law_options options = {.xmin = {0, INFINITY}, .xmax = INFINITY};
+    assert_ok(hubtail_bins_new(edges, counts, FINE, false, &bins, NULL));
+    assert_ok(hubtail_cells_make(bins, &options, &cells, NULL));
+    assert_true(hubtail_cells_best(&cells, cells.counts, 0, &fit));
+    assert_true(hubtail_cells_expand(&cells, &fit));
+    bool expanded = cells.moments;
+    hubtail_cells_release(&cells);
+    hubtail_bins_free(bins);
+    return expanded;
+}
+
+static void a_tail_that_is_all_in_its_first_cell_is_searched_exactly(void **state)
+{
+    (void)state;
+    assert_true(is_expanded(0.1));
+    assert_false(is_expanded(6));
 }
 
 static void bad_bins_are_refused(void **state)
@@ -207,6 +232,7 @@ int main(void)
         cmocka_unit_test(the_sieve_changes_no_result),
         cmocka_unit_test(many_bins_get_the_same_tail_and_can_be_cancelled),
         cmocka_unit_test(the_expansion_finds_the_exact_tails),
+        cmocka_unit_test(a_tail_that_is_all_in_its_first_cell_is_searched_exactly),
         cmocka_unit_test(bad_bins_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

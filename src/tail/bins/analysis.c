@@ -126,7 +126,9 @@ static hubtail_status search(void *context, unsigned worker, uint64_t item, hubt
     if (!is_in_range(&fit->tail))
         return hubtail_fail(err, HUBTAIL_ELIMIT,
                             "the exponent of these bins is beyond the range of double precision");
-    return fit->resampled && cells->size <= HUBTAIL_FEW_CELLS ? make_sieve(fit, err) : HUBTAIL_OK;
+    if (fit->resampled && !hubtail_cells_expand(cells, &fit->tail))
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to resample %zu bins", cells->size);
+    return fit->resampled && !cells->moments ? make_sieve(fit, err) : HUBTAIL_OK;
 }
 
 static hubtail_status find_tail(const hubtail_bins *bins, const hubtail_fit_options *options,

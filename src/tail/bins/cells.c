@@ -81,4 +81,5 @@ void hubtail_cells_release(hubtail_cells *cells)
     free(cells->counts);
     free(cells->sieve_exponents);
     free(cells->sieve);
+    free(cells->moments);
 }

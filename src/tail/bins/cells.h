@@ -18,6 +18,7 @@ typedef struct {
 
     /* Once a sieve is made: at each of its exponents, P(X >= a cell's end | X >= its start). */
     double *sieve_exponents, *sieve;
+    struct hubtail_cell_moments *moments; /* NULL unless expanded (expansion.h) */
 } hubtail_cells;
 
 /* Release the cells whether or not this succeeds. */
@@ -79,7 +80,7 @@ bool hubtail_cells_make_sieve(hubtail_cells *cells, const hubtail_binned_tail *f
 /* The log of the tail's law's mass on cell i. */
 double hubtail_cell_log_mass(const hubtail_cells *cells, const hubtail_binned_tail *tail, size_t i);
 
-/* The two bootstraps, which need the sieve unless there are many cells (expansion.h). */
+/* The two bootstraps, which need the sieve unless the cells are expanded. */
 hubtail_status hubtail_cells_test(const hubtail_cells *cells, const hubtail_binned_tail *fit,
                                   const hubtail_fit_options *options, const hubtail_run *run,
                                   hubtail_goodness_of_fit *test, hubtail_error *err);

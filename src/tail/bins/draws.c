@@ -24,8 +24,7 @@ typedef struct {
     hubtail_multinomial *law;
     uint64_t samples_a_task, *blocks;
     size_t block_size;
-    hubtail_cell_moments *moments; /* NULL if the cells are few */
-    double *rooms;                 /* for each worker's steps */
+    double *rooms; /* for each worker's steps */
 } draws;
 
 static void search_cells(const draws *job, uint64_t *block, uint64_t index)
@@ -45,7 +44,7 @@ static void search_steps(const draws *job, uint64_t *block, double *room, uint64
 {
     hubtail_steps steps;
     hubtail_procedure procedure;
-    if (!hubtail_cells_as_steps(job->cells, job->moments, block + COUNTS, room, &steps, &procedure))
+    if (!hubtail_cells_as_steps(job->cells, block + COUNTS, room, &steps, &procedure))
         return;
     procedure.likely = job->fit->model.xmin;
     if (job->estimates) {
@@ -71,7 +70,7 @@ static hubtail_status draw_samples(void *context, unsigned worker, uint64_t task
                          job->estimates ? HUBTAIL_STREAM_RESAMPLE : HUBTAIL_STREAM_REPLICATE,
                          index);
         hubtail_multinomial_draw(job->law, &rng, block + COUNTS);
-        if (job->moments)
+        if (job->cells->moments)
             search_steps(job, block, job->rooms + worker * job->cells->size * HUBTAIL_WORDS_A_CELL,
                          index);
         else
@@ -95,17 +94,6 @@ static void expect_counts(const draws *job, double *expected)
     expected[cells->size] = (double)rest;
 }
 
-/* False if there is no memory. */
-static bool expand_if_many(draws *job, unsigned workers)
-{
-    if (job->cells->size <= HUBTAIL_FEW_CELLS)
-        return true;
-    job->moments = hubtail_cell_moments_new(job->cells, job->fit->model.exponent);
-    job->rooms =
-        hubtail_allocate(workers * job->cells->size, HUBTAIL_WORDS_A_CELL * sizeof *job->rooms);
-    return job->moments && job->rooms;
-}
-
 static hubtail_status run_draws(draws *job, const hubtail_run *run, hubtail_error *err)
 {
     size_t size = job->cells->size + 1;
@@ -114,13 +102,14 @@ static hubtail_status run_draws(draws *job, const hubtail_run *run, hubtail_erro
     unsigned workers = hubtail_num_workers(run, tasks);
     job->block_size = COUNTS + 2 * size + WORDS_APART;
     job->blocks = hubtail_allocate_zeros(workers, job->block_size * sizeof *job->blocks);
+    job->rooms = hubtail_allocate(workers * size, HUBTAIL_WORDS_A_CELL * sizeof *job->rooms);
     double *expected = hubtail_allocate(size, sizeof *expected);
     if (expected) {
         expect_counts(job, expected);
         job->law = hubtail_multinomial_new(expected, size, job->cells->total);
     }
     hubtail_status status =
-        job->law && job->blocks && expand_if_many(job, workers)
+        job->law && job->blocks && job->rooms
             ? hubtail_parallel_for(run, job->estimates ? "intervals" : "p-value", tasks, workers,
                                    draw_samples, job, err)
             : hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the bootstrap");
@@ -131,7 +120,6 @@ static hubtail_status run_draws(draws *job, const hubtail_run *run, hubtail_erro
     hubtail_multinomial_free(job->law);
     free(expected);
     free(job->blocks);
-    free(job->moments);
     free(job->rooms);
     return status;
 }

@@ -44,14 +44,26 @@ static double binned_gap(double exponent, void *context, double *slope)
     return log(mean / law.mean);
 }
 
+static hubtail_power_model likeliest_law(tail_search *search, double guess)
+{
+    const hubtail_cells *cells = search->all.cells;
+    double exponent = hubtail_solve_increasing(
+        binned_gap, search, isinf(cells->xmax) ? 1 : -INFINITY, INFINITY, guess, 1e-9);
+    return hubtail_law_from_cell(cells, exponent, search->tail.first);
+}
+
+hubtail_power_model hubtail_likeliest_law(const hubtail_tail_starts *all, size_t first, uint64_t n,
+                                          double guess)
+{
+    return likeliest_law(&(tail_search){*all, {.first = first, .end = all->end, .n = n}, 0}, guess);
+}
+
 /* Fits the tail and measures its distance, unless that passes the bound. */
 static void fit_tail(tail_search *search, double guess, double bound)
 {
     const hubtail_cells *cells = search->all.cells;
     hubtail_binned_tail *tail = &search->tail;
-    double exponent = hubtail_solve_increasing(
-        binned_gap, search, isinf(cells->xmax) ? 1 : -INFINITY, INFINITY, guess, 1e-9);
-    tail->model = hubtail_law_from_cell(cells, exponent, tail->first);
+    tail->model = likeliest_law(search, guess);
     tail->ks = 0;
     uint64_t left = tail->n;
     for (size_t i = tail->first; i < tail->end && i + 1 < cells->size && tail->ks <= bound; i++) {

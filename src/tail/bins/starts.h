@@ -45,4 +45,8 @@ static inline bool hubtail_may_start_tail(const hubtail_tail_starts *all, size_t
            (n == all->total || !hubtail_hides_in_last_cell(all, first, n));
 }
 
+/* The maximum-likelihood law of the tail from this cell, which has n values. */
+hubtail_power_model hubtail_likeliest_law(const hubtail_tail_starts *all, size_t first, uint64_t n,
+                                          double guess);
+
 #endif
