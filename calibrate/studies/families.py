@@ -24,7 +24,7 @@ REPLICATES, RESAMPLES = 20, 39
 
 @dataclass(frozen=True)
 class Uniform(Measure):
-    """p-values, whose KS distance from the uniform law on their grid must be within its 0.1% point."""
+    """p-values, which must pass a KS test at 0.1% against the uniform law on their grid."""
 
     def judge(self, values: list[float], largest_size: bool) -> Cell:
         counts = np.bincount(
@@ -64,7 +64,8 @@ def exponential(rng: Generator, size: int, discrete: bool, lam: float) -> Values
 
 def cutoff(rng: Generator, size: int, discrete: bool, alpha: float, lam: float) -> Values:
     def propose() -> Values:
-        x = rng.zipf(alpha, size) * 1.0 if discrete else START * (1 + rng.pareto(alpha - 1, size))
+        pure = rng.zipf(alpha, size) if discrete else START * (1 + rng.pareto(alpha - 1, size))
+        x = pure.astype(np.float64)
         return x[(x >= START) & (rng.exponential(size=size) > lam * (x - START))]
 
     return first_of(size, propose)
@@ -72,7 +73,7 @@ def cutoff(rng: Generator, size: int, discrete: bool, alpha: float, lam: float) 
 
 def yule(rng: Generator, size: int, discrete: bool, alpha: float) -> Values:
     """A geometric law whose chance of success has a beta law."""
-    return START - 1.0 + rng.geometric(rng.beta(alpha - 1, START, size))
+    return START - 1 + rng.geometric(rng.beta(alpha - 1, START, size)).astype(np.float64)
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ def measures_of(law: Law) -> list[Measure]:
 def true_study(law: Law, how: str, sets: int, **options: Any) -> Study:
     trial = partial(true_trial, law, options)
     command = f"fit --family {law.tail.__name__}"
-    quick = law is EXPONENTIAL and not options
+    quick = law is EXPONENTIAL and "xmin" in options
     return Study(
         command, f"{law}, {how}", "values", SIZES, trial, measures_of(law), quick, sets=sets
     )

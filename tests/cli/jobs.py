@@ -17,7 +17,7 @@ JOBS = {
     "fit-range": f"fit values.txt {FIT} --xmin 1 --xmax 50 --ks rank --json",
     "fit-counts": f"fit counts.csv {FIT} --growth-model",
     "fit-edges": f"fit edges.csv {FIT} --directed --degree in",
-    "fit-family": f"fit values.txt {FIT} --family lognormal",
+    "fit-family": "fit values.txt --replicates 8 --resamples 8 --family lognormal",
     "fit-bins": f"fit bins.csv --as bins {FIT}",
     "fit-blocks": "fit many-values.csv --replicates 9 --resamples 9 --compare none",
     "fit-many-bins": f"fit many-bins.csv --as bins {FIT} --compare none",
