@@ -4,6 +4,8 @@ project(hubtail VERSION 0.2.0 LANGUAGES C
 
 option(HUBTAIL_TESTS "Build the tests" OFF)
 option(HUBTAIL_PYTHON "Build the Python package" OFF)
+option(HUBTAIL_CAIRO "Draw PDF and PNG, if cairo is found" ON)
+option(HUBTAIL_LIBARCHIVE "Read zip, tar, bzip2, xz and zstd, if libarchive is found" ON)
 option(HUBTAIL_WERROR "Treat warnings as errors" OFF)
 set(HUBTAIL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -37,13 +39,22 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+if(HUBTAIL_PORTABLE_WHEEL)
+    include(cmake/wheel_libraries.cmake)
+endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 # Only these may call the LARGE_LIBRARIES; cmake/modules.cmake says why.
-set(module_sources io/layer_archive.c
-    report/draw/sheet.c report/draw/panel.c report/draw/series.c)
+set(module_sources io/layer_archive.c report/draw/cairo_image.c report/draw/cairo_text.c)
 list(TRANSFORM module_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 list(REMOVE_ITEM library_sources ${module_sources})
+if(NOT CAIRO_FOUND)
+    list(FILTER module_sources EXCLUDE REGEX "/cairo_[a-z]+[.]c$")
+    set_property(SOURCE src/report/draw/pdf_png.c PROPERTY COMPILE_DEFINITIONS WITHOUT_CAIRO)
+endif()
+if(NOT LIBARCHIVE_FOUND)
+    set_property(SOURCE src/io/layer_archive.c PROPERTY COMPILE_DEFINITIONS WITHOUT_LIBARCHIVE)
+endif()
 add_library(objects OBJECT ${library_sources})
 add_library(module_objects OBJECT ${module_sources})
 foreach(part objects module_objects)

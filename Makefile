@@ -81,9 +81,9 @@ install: all
 wheel:
 	@scripts/setup build wheel
 	rm -rf build/wheel build/dist/*.whl build/dist/*.tar.gz
-	$(VENV)/python -m build --outdir build/wheel
-	PATH="$(abspath $(VENV)):$$PATH" \
-	    python scripts/repair_wheel.py --wheel-dir build/dist build/wheel/*.whl
+	export PATH="$(abspath $(VENV)):$$PATH" && \
+	    python -m build --outdir build/wheel -Ccmake.define.HUBTAIL_PORTABLE_WHEEL=ON && \
+	    auditwheel repair --wheel-dir build/dist build/wheel/*.whl
 	mv build/wheel/*.tar.gz build/dist
 
 deb:

@@ -27,7 +27,13 @@ file(RELATIVE_PATH pc_includedir
      ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 # libarchive goes in Libs.private: its own file asks a static link for libraries that
 # Debian's -dev packages do not bring.
-set(pc_modules ${STATISTICS_MODULES} ${FILE_MODULES} pangocairo)
+set(pc_modules ${STATISTICS_MODULES} ${FILE_MODULES})
+if(CAIRO_FOUND)
+    list(APPEND pc_modules ${CAIRO_MODULES})
+endif()
+if(LIBARCHIVE_FOUND)
+    set(pc_archive -larchive)
+endif()
 list(JOIN pc_modules " " pc_modules)
 string(REPLACE ">=" " >= " pc_modules "${pc_modules}")
 configure_file(cmake/hubtail.pc.in hubtail.pc @ONLY)

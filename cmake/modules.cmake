@@ -1,4 +1,4 @@
-# cairo, Pango and libarchive bring dozens of shared libraries, whose loading takes longer
+# cairo and libarchive bring dozens of shared libraries, whose loading takes longer
 # than a small job. So the command and the Python package link `lean`, which is the library without
 # them, and load a module from their own folder when they need one. C programs get the whole library.
 
@@ -18,7 +18,9 @@ function(add_module name entry)
     set(modules ${modules} hubtail-${name} PARENT_SCOPE)
 endfunction()
 
-add_module(cairo hubtail_draw_sheet)
+if(CAIRO_FOUND)
+    add_module(cairo hubtail_cairo_image)
+endif()
 add_module(archive hubtail_push_archive)
 
 # A wheel holds it once, for both the command and the Python package.

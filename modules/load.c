@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/fork_guard.h"
 #include "io/layer.h"
-#include "report/draw/sheet.h"
+#include "report/draw/cairo_image.h"
 
 /* A module is never closed, and opening it again only counts a reference. */
 static void *load(const char *name, hubtail_error *err)
@@ -17,10 +17,10 @@ static void *load(const char *name, hubtail_error *err)
     return entry ? *entry : NULL;
 }
 
-hubtail_status hubtail_draw_sheet(FILE *stream, const GPtrArray *figures,
-                                  hubtail_image_format format, hubtail_error *err)
+hubtail_status hubtail_cairo_image(FILE *stream, const GPtrArray *figures,
+                                   hubtail_image_format format, hubtail_error *err)
 {
-    __typeof__(hubtail_draw_sheet) *draw = load("$ORIGIN/hubtail-cairo.so", err);
+    __typeof__(hubtail_cairo_image) *draw = load("$ORIGIN/hubtail-cairo.so", err);
     return draw ? draw(stream, figures, format, err) : HUBTAIL_EIO;
 }
 

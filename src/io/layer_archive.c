@@ -1,6 +1,4 @@
 /* bzip2, xz and zstd, and one file of a zip or tar archive, in one pass so that pipes work. */
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <glib.h>
 #include <locale.h>
@@ -10,6 +8,22 @@
 #include "core/fork_guard.h"
 #include "io/layer.h"
 #include "io/members.h"
+
+#ifdef WITHOUT_LIBARCHIVE
+
+hubtail_status hubtail_push_archive(hubtail_layer **top, G_GNUC_UNUSED hubtail_packing packing,
+                                    G_GNUC_UNUSED const char *member, hubtail_error *err)
+{
+    return hubtail_fail(err, HUBTAIL_EIO,
+                        "%s: this hubtail was built without libarchive, which zip, tar, bzip2, xz "
+                        "and zstd need; unpack it first",
+                        (*top)->origin->name);
+}
+
+#else
+
+#include <archive.h>
+#include <archive_entry.h>
 
 /* A file of up to HELD bytes waits until the whole archive is checked, so that the question of
  * which file to read, or a bad checksum, comes before any complaint about its rows. */
@@ -241,3 +255,5 @@ hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing
     a->held = malloc(HELD);
     return a->archive && a->held ? start(a, err) : hubtail_layer_no_memory(origin, err);
 }
+
+#endif

@@ -91,7 +91,8 @@ hubtail_status hubtail_print_to_memory(hubtail_status print(FILE *, const void *
     size_t length = 0;
     FILE *stream = open_memstream(&made, &length);
     hubtail_status status = stream ? print(stream, context, err) : HUBTAIL_OK;
-    bool failed = !stream || ferror(stream);
+    /* glibc sets no error when the buffer cannot grow, but then one more byte fails too. */
+    bool failed = !stream || fputc(0, stream) == EOF || ferror(stream);
     if ((stream && fclose(stream) != 0) || failed || !made)
         status = hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for the report");
     if (status != HUBTAIL_OK) {
@@ -99,7 +100,7 @@ hubtail_status hubtail_print_to_memory(hubtail_status print(FILE *, const void *
         return status;
     }
     *bytes = made;
-    *size = length;
+    *size = length - 1;
     return HUBTAIL_OK;
 }
 

@@ -8,7 +8,6 @@ import subprocess
 from html.parser import HTMLParser
 
 import pytest
-from browser import Browser
 from conftest import Command
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -75,15 +74,6 @@ def inputs(tmp_path_factory):
 @pytest.fixture
 def hubtail(inputs, tmp_path):
     return Command(shutil.copytree(inputs, tmp_path, dirs_exist_ok=True))
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not shutil.which("chromium"):
-        pytest.skip("no chromium")
-    browser = Browser(tmp_path_factory.mktemp("profile"))
-    yield browser
-    browser.close()
 
 
 def test_the_browser_notices_requests_and_errors(browser, tmp_path):
@@ -210,11 +200,3 @@ def test_figures_can_be_chosen(hubtail):
 def test_bad_outputs_are_refused_before_the_input_is_read(hubtail, options, message):
     assert message in hubtail.error("fit", "missing.csv", *options.split(), status=2)
     assert not [*hubtail.folder.glob("new.*"), *hubtail.folder.glob(".hubtail-*")]
-
-
-@pytest.mark.parametrize("option", ["--plot=bare.png", "--report=bare.html"])
-def test_a_machine_without_fonts_is_told_so(hubtail, option):
-    hubtail.write("fonts.conf", "<fontconfig></fontconfig>")
-    bare = {"FONTCONFIG_FILE": str(hubtail.folder / "fonts.conf")}
-    assert "need a font" in hubtail.error("degrees", "edges.csv", option, env=bare)
-    assert not list(hubtail.folder.glob("bare.*"))

@@ -4,10 +4,11 @@ import os
 import re
 import resource
 import subprocess
+from itertools import count
 
 import pytest
 from conftest import BUILD, SANITIZED
-from jobs import JOBS, READERS, prepare
+from jobs import JOBS, READERS, make, prepare
 
 STARVED = BUILD / "tests" / "starved"
 FIGURES = ["--plot", "figures.json", "--report", "page.html"]
@@ -115,3 +116,16 @@ def test_any_limit_on_memory(hubtail, job):
         status, made = run_within(hubtail, arguments, megabytes, inputs)
         assert not (wrong := fault(status, made, right)), f"within {megabytes} MiB, {wrong}"
         megabytes *= 1.07 if megabytes < 70 else 1.3
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer needs terabytes of addresses")
+def test_any_limit_on_memory_for_a_png(hubtail):
+    """The limit falls from just enough, in steps small enough to stop within the drawing."""
+    hubtail.write("values.txt", make("values.txt", 3000))
+    arguments = ["degrees", "values.txt", "--threads", "1", "--plot", "a.png"]
+    inputs = hubtail.files()
+    _, right = run_within(hubtail, arguments, 2**20, inputs)
+    enough = next(m for m in count(10) if run_within(hubtail, arguments, m, inputs)[0] == 0)
+    for step in range(10):
+        status, made = run_within(hubtail, arguments, enough - step / 5, inputs)
+        assert not (wrong := fault(status, made, right)), wrong

@@ -15,7 +15,7 @@ LARGE = {
     ),
 }
 MORE = {"fit-range": "--replicates 4 --resamples 0", "fit-bins": "--replicates 500"}
-# The sanitizer cannot see GLib's locks, which guard its pools of small blocks and Pango's threads.
+# The sanitizer cannot see GLib's locks, which guard its pools of small blocks.
 ENVIRONMENT = {"TSAN_OPTIONS": "exitcode=99", "G_SLICE": "always-malloc"}
 
 

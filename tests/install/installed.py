@@ -50,5 +50,5 @@ def check_deb(package, folder):
     ):
         assert (folder / "usr" / name).is_file()
     depends = run("dpkg-deb", "--field", package, "Depends")
-    assert all(name in depends for name in ("libc6", "libgsl", "libexpat", "libpango"))
+    assert all(name in depends for name in ("libc6", "libgsl", "libexpat", "libcairo"))
     assert "-dev" not in depends

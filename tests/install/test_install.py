@@ -78,9 +78,10 @@ def test_command_and_manual_page(prefix, libdir, tmp_path):
 
 def test_the_command_starts_without_the_large_libraries(prefix, tmp_path):
     alone = shutil.copy(prefix / "bin" / "hubtail", tmp_path)
-    assert not re.search("cairo|pango|archive", run("readelf", "--dynamic", alone))
+    assert not re.search("cairo|harfbuzz|archive", run("readelf", "--dynamic", alone))
     assert run(alone, "degrees", "-", stdin="1\n") == "degree,count\n1,1\n"
-    plot = [alone, "degrees", "-", "--plot", tmp_path / "a.svg"]
+    run(alone, "degrees", "-", "--plot=a.svg", "--report=a.html", stdin="1\n", cwd=tmp_path)
+    plot = [alone, "degrees", "-", "--plot", tmp_path / "a.pdf"]
     process = subprocess.run(plot, input="1\n", capture_output=True, text=True)
     assert process.returncode == 1
     assert "hubtail-cairo.so: cannot open" in process.stderr
@@ -102,7 +103,7 @@ def test_missing_packages_are_named(tmp_path):
         env=os.environ | {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""},
     )
     assert process.returncode != 0
-    assert re.search(r"apt-get install libgsl-dev .* libpango1.0-dev\n", process.stderr)
+    assert re.search(r"apt-get install libgsl-dev .* libfribidi-dev\n", process.stderr)
 
 
 def test_find_package(prefix, tmp_path):

@@ -1,10 +1,12 @@
 """Installs each kind of package outside the checkout, and fits with it: `make test-install`.
 
-It compiles the library twice and downloads NumPy, so its name keeps it out of `make test`.
+It compiles the library three times and downloads NumPy, so its name keeps it out of `make test`.
 """
 
 import json
+import lzma
 import re
+import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -29,6 +31,7 @@ result = hubtail.dask.degrees(hubtail.dask.grow(nodes=10**4, seed=1))
 assert result.histogram == hubtail.degrees(hubtail.grow(nodes=10**4, seed=1)).histogram
 result.plot().figure.savefig("ccdf.png")
 """
+OPTIONAL = ["CAIRO", "LIBARCHIVE"]
 # The C and C++ runtimes and zlib, which the wheel takes from the system.
 SYSTEM = re.compile(r"ld-linux|lib(c|m|mvec|dl|rt|pthread|resolv|gcc_s|stdc\+\+|z)\.so")
 
@@ -70,15 +73,36 @@ def test_sdist(tmp_path):
 
 def test_repaired_wheel(tmp_path):
     wheel = built("*-abi3-manylinux*.whl")
-    assert sum("libhubtail" in name for name in zipfile.ZipFile(wheel).namelist()) == 1
+    assert sum("libhubtail-python" in name for name in zipfile.ZipFile(wheel).namelist()) == 1
     package, loaded = install_and_fit(wheel, tmp_path)
-    copies = set(package.with_suffix(".libs").iterdir())
+    copies = {*package.with_suffix(".libs").iterdir(), *(package / "system").iterdir()}
     parts = [package / "hubtail", *package.glob("*.so")]
     linked = libraries("".join(run("ldd", part) for part in parts))
     assert copies <= linked
     others = [path.name for path in linked - copies if not SYSTEM.match(path.name)]
     assert others == ["libhubtail-python.so"]
-    assert any("libcairo" in path.name for path in loaded & copies)
+    # A report needs no cairo, and no copy may pass for the system's own in a Python process.
+    names = " ".join(path.name for path in loaded & copies)
+    assert "libhubtail-glib" in names and not re.search("libcairo|libglib|libexpat", names)
+
+
+def test_without_cairo_and_libarchive(tmp_path):
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    programs = tmp_path / "venv" / "bin"
+    without = [f"--config-settings=cmake.define.HUBTAIL_{name}=OFF" for name in OPTIONAL]
+    run(programs / "pip", "install", *without, built("*.tar.gz"), cwd=tmp_path)
+    (package,) = tmp_path.glob("venv/lib/*/site-packages/hubtail")
+    linked = "".join(run("ldd", part) for part in package.glob("*.so"))
+    assert not re.search("libcairo|libfontconfig|libarchive", linked)
+
+    degrees = [programs / "hubtail", "degrees"]
+    run(*degrees, "-", "--plot=a.svg", "--report=a.html", stdin="1\n2\n", cwd=tmp_path)
+    (tmp_path / "a.xz").write_bytes(lzma.compress(b"1\n2\n"))
+    for arguments, name in (["a.xz"], "libarchive"), (["missing.csv", "--plot=a.pdf"], "cairo"):
+        failed = subprocess.run(
+            [*degrees, *arguments], capture_output=True, text=True, cwd=tmp_path
+        )
+        assert failed.returncode == 1 and f"built without {name}" in failed.stderr
 
 
 def test_extras(tmp_path):

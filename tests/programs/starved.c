@@ -11,6 +11,8 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -19,7 +21,6 @@
 #include <glib.h>
 
 #include "arrays.h"
-#include "report/draw/sheet.h"
 
 enum { DEPTH = 64, TURNS = 2 };
 
@@ -83,15 +84,6 @@ WRAP(g_try_realloc, NULL, (void *block, size_t size), (block, size))
 
 int __real_main(int argc, char **argv), __wrap_main(int argc, char **argv);
 // NOLINTEND
-
-/* Drawing is slow, and all its allocations are cairo's and Pango's. */
-hubtail_status hubtail_draw_sheet(FILE *stream, const GPtrArray *figures,
-                                  G_GNUC_UNUSED hubtail_image_format format,
-                                  G_GNUC_UNUSED hubtail_error *err)
-{
-    fprintf(stream, "%u figures\n", figures->len);
-    return HUBTAIL_OK;
-}
 
 static void start_file(const char *name, int descriptor)
 {

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "io/date.h"
 #include "io/format_number.h"
 
 static const double MARGIN = 0.04;
@@ -68,13 +69,22 @@ hubtail_interval hubtail_axis_range(const hubtail_figure *figure, bool upright)
     return (hubtail_interval){fmax(places.low, -DBL_MAX), fmin(places.high, DBL_MAX)};
 }
 
-static void add_tick(GArray *ticks, hubtail_interval places, double place, char *markup)
+static void clear_tick(void *tick)
+{
+    g_free(((hubtail_tick *)tick)->label);
+    g_free(((hubtail_tick *)tick)->exponent);
+}
+
+static const hubtail_tick MINOR = {0};
+
+static void add_tick(GArray *ticks, hubtail_interval places, double place, hubtail_tick tick)
 {
     double slack = 1e-9 * (places.high - places.low);
+    tick.place = place;
     if (place >= places.low - slack && place <= places.high + slack)
-        g_array_append_vals(ticks, &(hubtail_tick){place, markup}, 1);
+        g_array_append_val(ticks, tick);
     else
-        g_free(markup);
+        clear_tick(&tick);
 }
 
 static const char *minus(double x)
@@ -82,14 +92,14 @@ static const char *minus(double x)
     return x < 0 ? "−" : "";
 }
 
-static char *power_markup(const char *factor, int exponent)
+static hubtail_tick power_tick(const char *factor, int exponent)
 {
-    return g_strdup_printf("%s10<span size='75%%' rise='3500'>%s%d</span>", factor, minus(exponent),
-                           ABS(exponent));
+    return (hubtail_tick){.label = g_strconcat(factor, "10", NULL),
+                          .exponent = g_strdup_printf("%s%d", minus(exponent), ABS(exponent))};
 }
 
 /* With as many decimals as the step between ticks needs, and a power of ten if that is shorter. */
-static char *number_markup(double value, double step)
+static hubtail_tick number_tick(double value, double step)
 {
     char digits[HUBTAIL_NUMBER_BYTES + 1] = {0}, format[16];
     double size = fabs(value);
@@ -103,7 +113,7 @@ static char *number_markup(double value, double step)
     else
         g_ascii_formatd(digits, sizeof digits, format, size / pow(10, exponent));
     g_autofree char *text = g_strconcat(minus(value), digits, exponent ? "×" : "", NULL);
-    return exponent ? power_markup(text, exponent) : g_steal_pointer(&text);
+    return exponent ? power_tick(text, exponent) : (hubtail_tick){.label = g_steal_pointer(&text)};
 }
 
 /* The least of 1, 2 and 5 times a power of ten that is at least this. */
@@ -123,7 +133,7 @@ static void add_even_ticks(GArray *ticks, const hubtail_axis *axis, hubtail_inte
     for (int i = 0; i <= room + 1; i++) {
         double value = (ceil(low / step - 1e-9) + i) * step;
         add_tick(ticks, places, hubtail_axis_place(axis, value),
-                 isfinite(value) ? number_markup(value, step) : NULL);
+                 isfinite(value) ? number_tick(value, step) : MINOR);
     }
 }
 
@@ -137,27 +147,43 @@ static void add_log_ticks(GArray *ticks, hubtail_interval places, int room)
         double unit = pow(10, decade);
         if (decade % stride == 0 || span < 40)
             add_tick(ticks, places, decade,
-                     decade % stride ? NULL
-                     : plain         ? number_markup(unit, unit)
-                                     : power_markup("", decade));
+                     decade % stride ? MINOR
+                     : plain         ? number_tick(unit, unit)
+                                     : power_tick("", decade));
         for (int times = 2; stride == 1 && times < 10; times++) {
             bool labelled = (times == 2 || times == 5) && (plain || span < 1.5);
             add_tick(ticks, places, decade + log10(times),
-                     labelled ? number_markup(times * unit, unit) : NULL);
+                     labelled ? number_tick(times * unit, unit) : MINOR);
         }
     }
 }
 
-static void add_date_tick(GArray *ticks, hubtail_interval places, GDateTime *date,
-                          const char *format)
-{
-    if (!date) /* outside the years 1 to 9999 */
-        return;
-    add_tick(ticks, places, (double)g_date_time_to_unix(date), g_date_time_format(date, format));
-    g_date_time_unref(date);
-}
+enum { HOUR = 3600, DAY = 24 * HOUR, MONTH = 2629746 /* on average */, LAST_YEAR = 9999 };
 
-enum { HOUR = 3600, DAY = 24 * HOUR, MONTH = 2629746 /* on average */ };
+/* Where a label starts and ends in "2001-02-03 04:05:06". */
+typedef struct {
+    int start, end;
+} date_part;
+
+static const date_part TO_YEAR = {0, 4}, TO_MONTH = {0, 7}, TO_DAY = {0, 10}, TO_MINUTE = {5, 16},
+                       TO_SECOND = {11, 19};
+
+/* GDate, unlike GDateTime and gmtime(), takes no lock that a forked child could find held. */
+static void add_date_tick(GArray *ticks, hubtail_interval places, double seconds, date_part part)
+{
+    double days = floor(seconds / DAY), number = days + HUBTAIL_DAY_OF_1970;
+    if (!(number >= 1 && number < 366 * LAST_YEAR))
+        return;
+    GDate date = {0};
+    g_date_set_julian(&date, (guint32)number);
+    int time = (int)(seconds - days * DAY);
+    g_autofree char *whole = g_strdup_printf(
+        "%04d-%02d-%02d %02d:%02d:%02d", g_date_get_year(&date), g_date_get_month(&date),
+        g_date_get_day(&date), time / HOUR, time / 60 % 60, time % 60);
+    if (g_date_get_year(&date) <= LAST_YEAR)
+        add_tick(ticks, places, seconds,
+                 (hubtail_tick){.label = g_strndup(whole + part.start, part.end - part.start)});
+}
 
 static void add_month_ticks(GArray *ticks, hubtail_interval places, int room, double months)
 {
@@ -165,9 +191,14 @@ static void add_month_ticks(GArray *ticks, hubtail_interval places, int room, do
                : months <= 6 ? 6
                              : 12 * (int)round_step(fmax(months / 12, 1));
     int first = (int)(1970 * 12 + places.low / MONTH) / step;
-    for (int month = first * step; month <= (first + room + 2) * step; month += step)
-        add_date_tick(ticks, places, g_date_time_new_utc(month / 12, month % 12 + 1, 1, 0, 0, 0),
-                      step < 12 ? "%Y-%m" : "%Y");
+    for (int month = first * step; month <= (first + room + 2) * step; month += step) {
+        if (month < 12 || month / 12 > LAST_YEAR)
+            continue;
+        GDate date = {0};
+        g_date_set_dmy(&date, 1, month % 12 + 1, month / 12);
+        add_date_tick(ticks, places, ((double)g_date_get_julian(&date) - HUBTAIL_DAY_OF_1970) * DAY,
+                      step < 12 ? TO_MONTH : TO_YEAR);
+    }
 }
 
 static void add_date_ticks(GArray *ticks, hubtail_interval places, int room)
@@ -178,18 +209,13 @@ static void add_date_ticks(GArray *ticks, hubtail_interval places, int room)
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         if (steps[i] < least)
             continue;
-        const char *format = steps[i] >= DAY ? "%F" : steps[i] >= 60 ? "%m-%d %R" : "%T";
+        date_part part = steps[i] >= DAY ? TO_DAY : steps[i] >= 60 ? TO_MINUTE : TO_SECOND;
         gint64 first = (gint64)ceil(places.low / steps[i]);
         for (gint64 tick = first; tick <= first + room; tick++)
-            add_date_tick(ticks, places, g_date_time_new_from_unix_utc(tick * steps[i]), format);
+            add_date_tick(ticks, places, (double)(tick * steps[i]), part);
         return;
     }
     add_month_ticks(ticks, places, room, least / MONTH);
-}
-
-static void clear_tick(void *tick)
-{
-    g_free(((hubtail_tick *)tick)->markup);
 }
 
 GArray *hubtail_axis_ticks(const hubtail_axis *axis, hubtail_interval places, int room)
@@ -197,7 +223,7 @@ GArray *hubtail_axis_ticks(const hubtail_axis *axis, hubtail_interval places, in
     GArray *ticks = g_array_new(FALSE, FALSE, sizeof(hubtail_tick));
     g_array_set_clear_func(ticks, clear_tick);
     for (size_t i = 0; axis->categories && axis->categories[i]; i++)
-        add_tick(ticks, places, (double)i, g_markup_escape_text(axis->categories[i], -1));
+        add_tick(ticks, places, (double)i, (hubtail_tick){.label = g_strdup(axis->categories[i])});
     if (axis->categories || !axis->label)
         return ticks;
     if (axis->scale == HUBTAIL_DATES)

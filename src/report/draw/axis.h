@@ -11,8 +11,9 @@ double hubtail_axis_place(const hubtail_axis *axis, double value);
 hubtail_interval hubtail_axis_range(const hubtail_figure *figure, bool upright);
 
 typedef struct {
-    double place; /* as hubtail_axis_place() gives it */
-    char *markup; /* for Pango; NULL for a minor tick */
+    double place;   /* as hubtail_axis_place() gives it */
+    char *label;    /* NULL for a minor tick */
+    char *exponent; /* of the ten that ends the label, or NULL */
 } hubtail_tick;
 
 /* The ticks between two places, with at most about `room` labels. */

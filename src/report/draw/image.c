@@ -5,7 +5,9 @@
 
 #include "core/error.h"
 #include "io/output.h"
-#include "report/draw/sheet.h"
+#include "report/draw/draw.h"
+#include "report/draw/pdf_png.h"
+#include "report/draw/svg.h"
 #include "report/json.h"
 #include "report/report.h"
 
@@ -17,7 +19,7 @@ hubtail_status hubtail_image_format_of(const char *path, hubtail_image_format *f
     for (size_t i = 0; dot && i < G_N_ELEMENTS(extensions); i++)
         if (g_ascii_strcasecmp(dot, extensions[i]) == 0) {
             *format = (hubtail_image_format)i;
-            return HUBTAIL_OK;
+            return hubtail_check_image_format(*format, err);
         }
     return hubtail_fail(err, HUBTAIL_EINVAL,
                         "a plot's name must end in .svg, .pdf, .png or .json, unlike '%s'", path);
@@ -77,11 +79,12 @@ static void print_description(FILE *stream, const GPtrArray *figures)
     json_decref(tree);
 }
 
-static hubtail_status print_svg(FILE *stream, const void *figure, hubtail_error *err)
+static hubtail_status print_svg(FILE *stream, const void *figure, G_GNUC_UNUSED hubtail_error *err)
 {
     g_autoptr(GPtrArray) figures = g_ptr_array_new();
     g_ptr_array_add(figures, (void *)figure);
-    return hubtail_draw_sheet(stream, figures, HUBTAIL_IMAGE_SVG, err);
+    hubtail_print_svg(stream, figures);
+    return HUBTAIL_OK;
 }
 
 hubtail_status hubtail_figure_svg(const hubtail_figure *figure, char **bytes, size_t *size,
@@ -105,8 +108,10 @@ static hubtail_status print_plot(FILE *stream, const void *context, hubtail_erro
         return status;
     if (plot->format == HUBTAIL_IMAGE_JSON)
         print_description(stream, figures);
+    else if (plot->format == HUBTAIL_IMAGE_SVG)
+        hubtail_print_svg(stream, figures);
     else
-        status = hubtail_draw_sheet(stream, figures, plot->format, err);
+        status = hubtail_print_pdf_or_png(stream, figures, plot->format, err);
     return status == HUBTAIL_OK ? hubtail_report_check(plot->report, err) : status;
 }
 

@@ -8,7 +8,7 @@
 static const double MARKER_RADIUS = 2, LINE_WIDTH = 1.2, THIN_WIDTH = 0.7;
 
 typedef struct {
-    cairo_t *cr;
+    hubtail_canvas *canvas;
     const hubtail_series *series;
     const hubtail_style *style;
     const hubtail_ruler *x, *y;
@@ -30,33 +30,33 @@ static double position(const hubtail_ruler *ruler, double value)
         ruler, isnan(place) && !isnan(value) ? (value > 0 ? INFINITY : -INFINITY) : place);
 }
 
-static void set_colour(const pen *with, double opacity)
+/* In the series' colour. Either the opacity of the fill or the width of the stroke may be 0. */
+static hubtail_ink solid(const pen *with, double opacity, double width)
 {
     unsigned colour = with->style->colour;
-    cairo_set_source_rgba(with->cr, (colour >> 16) / 255.0, (colour >> 8 & 255) / 255.0,
-                          (colour & 255) / 255.0, opacity);
+    return (hubtail_ink){.fill = colour, .stroke = colour, .opacity = opacity, .width = width};
 }
 
-static void add_segment(cairo_t *cr, double x1, double y1, double x2, double y2)
+static hubtail_ink dashed(const pen *with, double opacity, double width)
 {
-    if (isnan(x1 + y1 + x2 + y2))
-        return;
-    cairo_move_to(cr, x1, y1);
-    cairo_line_to(cr, x2, y2);
+    hubtail_ink ink = solid(with, opacity, width);
+    ink.num_dashes = with->style->num_dashes;
+    ink.dashes = with->style->dashes;
+    return ink;
 }
 
-static void add_marker(cairo_t *cr, const char *shape, double x, double y, double radius)
+static void add_marker(hubtail_canvas *canvas, const char *shape, double x, double y, double radius)
 {
-    cairo_new_sub_path(cr);
     int corners = strcmp(shape, "circle") == 0 ? 0 : strcmp(shape, "triangle") == 0 ? 3 : 4;
     double turn = strcmp(shape, "square") == 0 ? 0.5 : 0;
     if (corners == 0)
-        cairo_arc(cr, x, y, radius, 0, 2 * G_PI);
+        hubtail_canvas_circle(canvas, x, y, radius);
     for (int i = 0; i < corners; i++) {
         double angle = 2 * G_PI * (i + turn) / corners;
-        cairo_line_to(cr, x + 1.25 * radius * sin(angle), y - 1.25 * radius * cos(angle));
+        hubtail_canvas_trace(canvas, x + 1.25 * radius * sin(angle),
+                             y - 1.25 * radius * cos(angle));
     }
-    cairo_close_path(cr);
+    hubtail_canvas_close(canvas);
 }
 
 static void draw_points(const pen *with)
@@ -65,37 +65,27 @@ static void draw_points(const pen *with)
     for (size_t i = 0; series->low && series->high && i < series->size; i++) {
         double x = position(with->x, series->x[i]), y = position(with->y, series->y[i]);
         if (series->kind == HUBTAIL_RANGES)
-            add_segment(with->cr, position(with->x, series->low[i]), y,
-                        position(with->x, series->high[i]), y);
+            hubtail_canvas_segment(with->canvas, position(with->x, series->low[i]), y,
+                                   position(with->x, series->high[i]), y);
         else
-            add_segment(with->cr, x, position(with->y, series->low[i]), x,
-                        position(with->y, series->high[i]));
+            hubtail_canvas_segment(with->canvas, x, position(with->y, series->low[i]), x,
+                                   position(with->y, series->high[i]));
     }
-    cairo_stroke(with->cr);
+    hubtail_canvas_paint(with->canvas, solid(with, 0, THIN_WIDTH));
     for (size_t i = 0; i < series->size; i++)
-        add_marker(with->cr, with->style->marker, position(with->x, series->x[i]),
+        add_marker(with->canvas, with->style->marker, position(with->x, series->x[i]),
                    position(with->y, series->y[i]), MARKER_RADIUS);
     /* Open markers let a line show through a crowd of them. */
-    (series->low ? cairo_fill : cairo_stroke)(with->cr);
+    hubtail_canvas_paint(with->canvas,
+                         series->low ? solid(with, 1, 0) : solid(with, 0, THIN_WIDTH));
 }
 
 static void draw_marks(const pen *with)
 {
     for (size_t i = 0; i < with->series->size; i++)
-        add_marker(with->cr, "circle", position(with->x, with->series->x[i]),
+        add_marker(with->canvas, "circle", position(with->x, with->series->x[i]),
                    position(with->y, with->series->y[i]), 3.2);
-    cairo_set_source_rgb(with->cr, 1, 1, 1);
-    cairo_fill_preserve(with->cr);
-    cairo_set_source_rgb(with->cr, 0, 0, 0);
-    cairo_set_line_width(with->cr, 1);
-    cairo_stroke(with->cr);
-}
-
-static void stroke_dashed(const pen *with, double width)
-{
-    cairo_set_dash(with->cr, with->style->dashes, with->style->num_dashes, 0);
-    cairo_set_line_width(with->cr, width);
-    cairo_stroke(with->cr);
+    hubtail_canvas_paint(with->canvas, (hubtail_ink){.fill = 0xFFFFFF, .opacity = 1, .width = 1});
 }
 
 static void add_path(const pen *with)
@@ -104,27 +94,24 @@ static void add_path(const pen *with)
         double x = hubtail_axis_place(with->x->axis, with->series->x[i]),
                y = hubtail_axis_place(with->y->axis, with->series->y[i]);
         if (isnan(x + y))
-            cairo_new_sub_path(with->cr);
+            hubtail_canvas_lift(with->canvas);
         else
-            cairo_line_to(with->cr, hubtail_ruler_position(with->x, x),
-                          hubtail_ruler_position(with->y, y));
+            hubtail_canvas_trace(with->canvas, hubtail_ruler_position(with->x, x),
+                                 hubtail_ruler_position(with->y, y));
     }
 }
 
 static void draw_line(const pen *with)
 {
     add_path(with);
-    stroke_dashed(with, LINE_WIDTH);
+    hubtail_canvas_paint(with->canvas, dashed(with, 0, LINE_WIDTH));
 }
 
 static void draw_area(const pen *with)
 {
     add_path(with);
-    cairo_close_path(with->cr);
-    set_colour(with, 0.18);
-    cairo_fill_preserve(with->cr);
-    set_colour(with, 1);
-    stroke_dashed(with, LINE_WIDTH);
+    hubtail_canvas_close(with->canvas);
+    hubtail_canvas_paint(with->canvas, dashed(with, 0.18, LINE_WIDTH));
 }
 
 static void draw_band(const pen *with)
@@ -132,19 +119,18 @@ static void draw_band(const pen *with)
     const hubtail_series *series = with->series;
     for (size_t step = 0; step < 2 * series->size; step++) {
         size_t i = step < series->size ? step : 2 * series->size - 1 - step;
-        double x = position(with->x, series->x[i]),
-               y = position(with->y, (step == i ? series->low : series->high)[i]);
-        if (!isnan(x + y))
-            cairo_line_to(with->cr, x, y);
+        hubtail_canvas_trace(with->canvas, position(with->x, series->x[i]),
+                             position(with->y, (step == i ? series->low : series->high)[i]));
     }
-    set_colour(with, 0.16);
-    cairo_fill(with->cr);
+    hubtail_canvas_paint(with->canvas, solid(with, 0.16, 0));
 }
 
 static void add_box(const pen *with, double left, double right, double bottom, double top)
 {
-    double x = position(with->x, left), y = position(with->y, bottom);
-    cairo_rectangle(with->cr, x, y, position(with->x, right) - x, position(with->y, top) - y);
+    for (int corner = 0; corner < 4; corner++)
+        hubtail_canvas_trace(with->canvas, position(with->x, corner % 3 ? right : left),
+                             position(with->y, corner < 2 ? bottom : top));
+    hubtail_canvas_close(with->canvas);
 }
 
 static void draw_bars(const pen *with)
@@ -152,10 +138,7 @@ static void draw_bars(const pen *with)
     for (size_t i = 0; i < with->series->size; i++)
         if (with->series->y[i] != 0)
             add_box(with, with->series->low[i], with->series->high[i], 0, with->series->y[i]);
-    set_colour(with, 0.35);
-    cairo_fill_preserve(with->cr);
-    set_colour(with, 1);
-    stroke_dashed(with, 0.5);
+    hubtail_canvas_paint(with->canvas, dashed(with, 0.35, 0.5));
 }
 
 /* One path for each shade, so that neighbours join without a seam. */
@@ -171,8 +154,7 @@ static void draw_cells(const pen *with)
             if (ceil(SHADES * series->low[i] / most) == shade)
                 add_box(with, series->x[i] - across, series->x[i] + across, series->y[i] - up,
                         series->y[i] + up);
-        set_colour(with, (double)shade / SHADES);
-        cairo_fill(with->cr);
+        hubtail_canvas_paint(with->canvas, solid(with, (double)shade / SHADES, 0));
     }
 }
 
@@ -180,10 +162,12 @@ static void draw_segments(const pen *with)
 {
     const hubtail_series *series = with->series;
     for (size_t i = 0; i < series->size; i++)
-        add_segment(with->cr, position(with->x, series->x[i]), position(with->y, series->y[i]),
-                    position(with->x, series->low[i]), position(with->y, series->high[i]));
-    cairo_set_line_cap(with->cr, CAIRO_LINE_CAP_ROUND);
-    stroke_dashed(with, series->size < 40 ? LINE_WIDTH : 0.5);
+        hubtail_canvas_segment(with->canvas, position(with->x, series->x[i]),
+                               position(with->y, series->y[i]), position(with->x, series->low[i]),
+                               position(with->y, series->high[i]));
+    hubtail_ink ink = dashed(with, 0, series->size < 40 ? LINE_WIDTH : 0.5);
+    ink.round_ends = true;
+    hubtail_canvas_paint(with->canvas, ink);
 }
 
 static void draw_rules(const pen *with)
@@ -192,35 +176,29 @@ static void draw_rules(const pen *with)
         double at = with->series->x ? position(with->x, with->series->x[i])
                                     : position(with->y, with->series->y[i]);
         if (with->series->x)
-            add_segment(with->cr, at, with->y->start, at, with->y->end);
+            hubtail_canvas_segment(with->canvas, at, with->y->start, at, with->y->end);
         else
-            add_segment(with->cr, with->x->start, at, with->x->end, at);
+            hubtail_canvas_segment(with->canvas, with->x->start, at, with->x->end, at);
     }
-    stroke_dashed(with, 0.9);
+    hubtail_canvas_paint(with->canvas, dashed(with, 0, 0.9));
 }
 
-void hubtail_draw_series(cairo_t *cr, const hubtail_series *series, const hubtail_ruler *x,
-                         const hubtail_ruler *y)
+void hubtail_draw_series(hubtail_canvas *canvas, const hubtail_series *series,
+                         const hubtail_ruler *x, const hubtail_ruler *y)
 {
     static void (*const draw[])(const pen *) = {draw_points, draw_points, draw_line,  draw_band,
                                                 draw_area,   draw_bars,   draw_cells, draw_segments,
                                                 draw_marks,  draw_rules};
-    pen with = {cr, series, &HUBTAIL_STYLES[series->style], x, y};
-    cairo_save(cr);
-    cairo_new_path(cr);
-    if (series->kind != HUBTAIL_MARKS) {
-        cairo_rectangle(cr, x->start, y->start, x->end - x->start, y->end - y->start);
-        cairo_clip(cr);
-    }
-    set_colour(&with, 1);
-    cairo_set_line_width(cr, THIN_WIDTH);
-    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
-    draw[series->kind](&with);
-    cairo_restore(cr);
+    hubtail_box plot = {fmin(x->start, x->end), fmin(y->start, y->end), fabs(x->end - x->start),
+                        fabs(y->end - y->start)};
+    hubtail_canvas_begin_group(canvas, (hubtail_point){0},
+                               series->kind == HUBTAIL_MARKS ? NULL : &plot);
+    draw[series->kind](&(pen){canvas, series, &HUBTAIL_STYLES[series->style], x, y});
+    hubtail_canvas_end_group(canvas);
 }
 
 /* The key is the series itself, with made-up rows, in a small square from 0 to 1. */
-void hubtail_draw_key(cairo_t *cr, const hubtail_series *series, double x, double y)
+void hubtail_draw_key(hubtail_canvas *canvas, const hubtail_series *series, double x, double y)
 {
     static const double middle[] = {0.5, 0.5, 0.5, 0.5}, ends[] = {0, 1}, low[] = {0.1, 0.1},
                         high[] = {0.9, 0.9};
@@ -249,7 +227,7 @@ void hubtail_draw_key(cairo_t *cr, const hubtail_series *series, double x, doubl
     key.style = series->style;
     const hubtail_axis plain = {0};
     hubtail_draw_series(
-        cr, &key,
+        canvas, &key,
         &(hubtail_ruler){&plain, {0, 1}, x - HUBTAIL_KEY_WIDTH / 2.0, x + HUBTAIL_KEY_WIDTH / 2.0},
         &(hubtail_ruler){&plain, {0, 1}, y + 4.5, y - 4.5});
 }

@@ -36,7 +36,7 @@ static void print_verdict(hubtail_page *page, const json_t *tree)
     fputs("</section>\n", page->stream);
 }
 
-/* Each SVG is an image of its own, since cairo gives the glyphs of all of them the same ids. */
+/* Each SVG is an image of its own, so that a reader can save it, and its ids meet no others. */
 static hubtail_status print_figure(FILE *stream, const hubtail_figure *figure, unsigned number,
                                    hubtail_error *err)
 {
