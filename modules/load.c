@@ -10,10 +10,12 @@
 /* A module is never closed, and opening it again only counts a reference. */
 static void *load(const char *name, hubtail_error *err)
 {
+    hubtail_delay_forks();
     void *module = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
     void *const *entry = module ? dlsym(module, "hubtail_module_entry") : NULL;
     if (!entry)
         hubtail_set_message(err, "a part of hubtail is missing, or finds no memory: %s", dlerror());
+    hubtail_allow_forks();
     return entry ? *entry : NULL;
 }
 
@@ -27,8 +29,6 @@ hubtail_status hubtail_cairo_image(FILE *stream, const GPtrArray *figures,
 hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing,
                                     const char *member, hubtail_error *err)
 {
-    hubtail_delay_forks();
     __typeof__(hubtail_push_archive) *push = load("$ORIGIN/hubtail-archive.so", err);
-    hubtail_allow_forks();
     return push ? push(top, packing, member, err) : HUBTAIL_EIO;
 }

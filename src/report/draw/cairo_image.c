@@ -1,11 +1,11 @@
 #include "report/draw/cairo_image.h"
 
 #include <math.h>
-#include <pthread.h>
 
 #include <cairo-pdf.h>
 
 #include "core/error.h"
+#include "core/fork_guard.h"
 #include "report/draw/cairo_text.h"
 #include "report/draw/draw.h"
 
@@ -162,52 +162,20 @@ static cairo_status_t write_image(FILE *stream, cairo_canvas *c, const GPtrArray
     return status;
 }
 
-/* A child forked while another thread uses cairo would find its locks held for ever. So
- * from the first such image on, fork() waits for the one in hand. The C library forgets the
- * handlers when this library is unloaded. */
-static pthread_mutex_t drawing = PTHREAD_MUTEX_INITIALIZER;
-static bool fork_waits;
-
-static void lock(void)
-{
-    pthread_mutex_lock(&drawing);
-}
-
-static void unlock(void)
-{
-    pthread_mutex_unlock(&drawing);
-}
-
-static void unlock_in_child(void)
-{
-    fork_waits = true;
-    unlock();
-}
-
-/* A child runs this again if it was forked in the middle, and must not add the handlers twice. */
-static void make_fork_wait(void)
-{
-    fork_waits = fork_waits || pthread_atfork(lock, unlock, unlock_in_child) == 0;
-}
-
 hubtail_status hubtail_cairo_image(FILE *stream, const GPtrArray *figures,
                                    hubtail_image_format format, hubtail_error *err)
 {
     static const hubtail_back_end back_end = {move,  line, close_path,  circle,
                                               paint, text, begin_group, end_group};
     cairo_canvas c = {.canvas.back_end = &back_end};
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_fork_wait);
-    if (!fork_waits)
-        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to draw the plot");
-    lock();
+    hubtail_delay_forks(); /* cairo and Fontconfig have locks of their own */
     hubtail_status status = hubtail_find_fonts(&c.regular, &c.bold, err);
     cairo_status_t drawn = status == HUBTAIL_OK
                                ? write_image(stream, &c, figures, format == HUBTAIL_IMAGE_PNG)
                                : CAIRO_STATUS_SUCCESS;
     hubtail_fonts_free(c.regular);
     hubtail_fonts_free(c.bold);
-    unlock();
+    hubtail_allow_forks();
     return drawn ? hubtail_fail(err, HUBTAIL_ENOMEM, "cannot draw the plot: %s",
                                 cairo_status_to_string(drawn))
                  : status;
