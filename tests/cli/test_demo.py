@@ -11,6 +11,9 @@ def test_the_demo_reproduces_the_chapter(hubtail):
     for estimate in chapter["fit"]["growth_model"], chapter["attach"]["models"]["mixture"]:
         assert estimate["alpha"] == pytest.approx(0.8, abs=0.05)
     assert chapter["fit"]["alternatives"]["poisson"]["standing"] == "worse"
+    low, high = chapter["fit"]["tail"]["interval"]
+    assert low < 3.5 < high
+    assert chapter["fit"]["verdict"]["code"] == "plausible"
     first = chapter["shares"][:3]
     assert [row["exact"] for row in first] == pytest.approx([0.625, 0.1875, 0.078125])
     assert [row["observed"] for row in first] == pytest.approx([0.625, 0.1875, 0.078], abs=0.015)
