@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cached_property
 from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
 
+from hubtail._cached import cached_property
 from hubtail._call import Call, DataError, copied
 from hubtail._cascade_inputs import Labels, tree_texts
 from hubtail._edges import Edges, as_edges

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from hubtail._cached import cached_property
 from hubtail._pieces import aside, pieces
 from hubtail._result import Result
 

@@ -7,9 +7,9 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
+from hubtail._cached import cached_property
 from hubtail._call import Call, DataError, HubtailError, HubtailWarning, Path, in_keywords, keyword
 from hubtail._native import ffi, lib
 

@@ -90,9 +90,10 @@ static void survey(void *library)
     assert_false(CALL(hubtail_report_string)(report, HUBTAIL_FORMAT_JSON, &text, &err));
     assert_non_null(strstr(text, "\"networks\""));
     free(text);
-    for (hubtail_image_format format = HUBTAIL_IMAGE_JSON; format <= HUBTAIL_IMAGE_JSON; format++) {
-        assert_false(
-            CALL(hubtail_report_image)(report, "verdicts", format, &text, &(size_t){0}, &err));
+    for (hubtail_image_format format = HUBTAIL_IMAGE_SVG; format <= HUBTAIL_IMAGE_JSON; format++) {
+        text = NULL;
+        if (CALL(hubtail_report_image)(report, "verdicts", format, &text, &(size_t){0}, &err))
+            assert_non_null(strstr(err.message, "built without cairo"));
         free(text);
     }
     CALL(hubtail_report_free)(report);

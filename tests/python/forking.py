@@ -15,7 +15,7 @@ import warnings
 import zipfile
 from pathlib import Path
 
-import hubtail
+from hubtail import attach, degrees, fit, survey
 
 EDGES = [(node, node // 3) for node in range(1, 12)]
 TABLE = "from,to\n" + "".join(f"{a},{b}\n" for a, b in EDGES)
@@ -38,32 +38,32 @@ def write_inputs():
     Path("dated.csv").write_text("from,to,time\n" + rows)
 
 
-def degrees(path):
-    return hubtail.degrees(path, threads=1)
+def count(path):
+    return degrees(path, threads=1)
 
 
 def missing():
     try:
-        degrees("missing.csv")
+        count("missing.csv")
     except OSError as error:
         return error
 
 
 def page():
     path = Path(f"{os.getpid()}-{next(NAMES)}.html")
-    degrees([1, 1, 2, 9]).report(path)
+    count([1, 1, 2, 9]).report(path)
     return "<img" in path.read_text()
 
 
 CALLS = {
-    "encoding": lambda: degrees("wide.csv"),
-    "header": lambda: degrees("named.txt"),
-    "archive": lambda: degrees("packed.zip"),
-    "gml": lambda: degrees("star.gml"),
+    "encoding": lambda: count("wide.csv"),
+    "header": lambda: count("named.txt"),
+    "archive": lambda: count("packed.zip"),
+    "gml": lambda: count("star.gml"),
     "missing": missing,
-    "dates": lambda: hubtail.attach("dated.csv", seed=1, **PLAIN),
-    "survey": lambda: hubtail.survey("folder", replicates=1, seed=1, threads=3),
-    "fit": lambda: hubtail.fit(range(1, 99), replicates=5, resamples=5, seed=1, threads=2),
+    "dates": lambda: attach("dated.csv", seed=1, **PLAIN),
+    "survey": lambda: survey("folder", replicates=1, seed=1, threads=3),
+    "fit": lambda: fit(range(1, 99), replicates=5, resamples=5, seed=1, threads=2),
     "page": page,
 }
 
