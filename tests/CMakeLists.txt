@@ -29,12 +29,20 @@ target_link_libraries(test_host PRIVATE PkgConfig::JANSSON PkgConfig::CMOCKA ${S
                       ${CMAKE_DL_LIBS})
 add_dependencies(test_host shared)
 add_test(NAME test_host COMMAND test_host)
+# Unloading cairo and Fontconfig loses their caches.
+set_tests_properties(test_host PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
-# The command with allocations that fail, for cli/test_memory.py.
-add_executable(starved programs/starved.c programs/arrays.c $<TARGET_OBJECTS:command>)
-target_include_directories(starved PRIVATE ${PROJECT_SOURCE_DIR}/src ${DEPENDENCY_INCLUDE_DIRS})
-target_link_libraries(starved PRIVATE static)
-file(STRINGS programs/starved.c wrapped REGEX "^WRAP\\(")
-list(TRANSFORM wrapped REPLACE "^WRAP\\(([a-z_]+).*" "LINKER:--wrap=\\1")
-target_link_options(starved PRIVATE LINKER:--wrap=main ${wrapped})
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS programs/starved.c)
+# The command, with the functions that programs/NAME.c wraps.
+function(add_wrapped_command name)
+    add_executable(${name} programs/${name}.c ${ARGN} $<TARGET_OBJECTS:command>)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${DEPENDENCY_INCLUDE_DIRS})
+    target_link_libraries(${name} PRIVATE static)
+    file(STRINGS programs/${name}.c wrapped REGEX "^WRAP\\(")
+    list(TRANSFORM wrapped REPLACE "^WRAP\\(([a-z_]+).*" "LINKER:--wrap=\\1")
+    target_link_options(${name} PRIVATE ${wrapped})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS programs/${name}.c)
+endfunction()
+
+add_wrapped_command(starved programs/arrays.c)
+target_link_options(starved PRIVATE LINKER:--wrap=main)
+add_wrapped_command(traced)

@@ -10,7 +10,8 @@
  *     {tail.interval:3i}     2.71 to infinity   the same, where null is infinite
  *     {verdict.better}       a, b and c   a list of strings
  *
- * Strings stand as they are, and null is a dash. */
+ * Strings stand as they are, and null is a dash. A member that is absent prints as null does, but
+ * fails tests/cli/test_json_paths.py. */
 #ifndef HUBTAIL_REPORT_TEXT_H
 #define HUBTAIL_REPORT_TEXT_H
 

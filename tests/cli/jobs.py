@@ -50,6 +50,7 @@ JOBS = {
     "attach-joint": "attach timed.csv --directed --fitness groups --features degree,fof "
     "--windows 2",
     "attach-two-modes-by-ids": "attach names.csv --models power",
+    "attach-dates": "attach days.csv --models power",
     "cascade-fit": "cascade fit trees.csv --censor-at 30 -o rows.csv",
     "cascade-groups": "cascade fit groups.csv",
     "cascade-contacts": "cascade fit chains.csv --contacts 3 --json",
@@ -187,6 +188,9 @@ def make(name, size):
         ),
         "citations.csv": lambda: table(
             "citing,cited,date", ((s, t if s % 9 else "", day(s + 1)) for s, t in edges(size))
+        ),
+        "days.csv": lambda: table(
+            "source,target,date", ((s, t, f"{day(s):%d/%m/%Y}") for s, t in edges(size))
         ),
         "papers.csv": lambda: table("id,date,score", ((i, day(i), i % 7) for i in range(size))),
         "groups.csv": lambda: table("tree,parent,child", ((i // 3, 0, 1 + i % 3) for i in nodes)),
