@@ -103,10 +103,8 @@ static hubtail_status take_attribute(gml_reader *r, bool of_node, hubtail_error 
 
 static void take_direction(gml_reader *r)
 {
-    hubtail_number_text room;
-    hubtail_cell value = r->token.text;
-    bool directed = hubtail_respell_number(&value, &room) ? !hubtail_cell_equals(value, "0")
-                                                          : hubtail_cell_is(value, "true");
+    const hubtail_cell value = r->token.text;
+    bool directed = g_ascii_strtod(value.text, NULL) != 0 || hubtail_cell_is(value, "true");
     r->table->format.direction = directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
 }
 

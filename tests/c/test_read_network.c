@@ -90,6 +90,7 @@ static const struct {
     {"<graphml><key id='k' for='edge' attr.name='weight' attr.type='short'/><graph>"
      "<edge source='a' target='b' directed='true'><data key='k'>7</data></edge></graph></graphml>",
      "GraphML 2: 0>1*7", {0}},
+    {"graph [ directed 1; node [id 1] edge [source 1 target 1] ]", "GML 1: 0>0", {0}},
     {GML("", "", "weight 9 weight 1.E-07"), "GML 2: 1-0*1e-07 0-1*1", {0}},
     {"graph [ edge [target 5 source NA layer 1.0] edge [source 5.0 target 5 layer +1] node [] node [id 5] node [id NA] ]",
      "GML 3: 2-1@1 1-1@1", {0}},
