@@ -21,7 +21,7 @@ configure = cmake -S . -B $(1) $(2) --no-warn-unused-cli \
             -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF >/dev/null
 build = echo "Building $(1)/hubtail" && $(configure) && cmake --build $(1) -j $(JOBS)
 
-.PHONY: all demo test test-threads test-install lint format fuzz bench calibrate install wheel deb clean
+.PHONY: all demo test test-threads test-install lint format generate fuzz bench calibrate install wheel deb clean
 
 all:
 	@scripts/setup build
@@ -57,6 +57,11 @@ format:
 	@scripts/setup lint
 	@$(VENV)/clang-format -i $(C_FILES)
 	$(VENV)/ruff format
+
+generate:
+	@scripts/setup build test
+	@$(call build,build/checked,$(CHECKED)) --target native
+	$(VENV)/python -m scripts.generate build/checked
 
 fuzz:
 	@scripts/setup build fuzz

@@ -34,13 +34,16 @@ typedef enum {
 
 typedef struct hubtail_option hubtail_option;
 
-/* The one description of an option, from which come its parsing, its checks and its help. */
+/* The one description of an option, from which come its parsing, its checks and its help.
+ * `more` suits every front: {name} is an option, which each spells its own way, and backquotes
+ * mark text to be typed. */
 struct hubtail_option {
     const char *name;
     hubtail_option_type type;
     size_t field;          /* where the library keeps the value */
     const char *value;     /* what stands for the text in the help, such as N; NULL shows `words` */
     const char *help;      /* one line, with no full stop */
+    const char *more;      /* NULL, or sentences that follow it in a manual; see below */
     const char *initial;   /* the default, as a text that it takes; "on" for a flag that is on */
     const char *otherwise; /* or in words, if no such text gives it */
     const char *opposite, *opposite_help; /* the name that turns a flag or a switch off */
@@ -62,6 +65,7 @@ typedef struct {
     const char *operand; /* "" for none, "FILE" for one, "PATH..." for one or more */
     const char *summary, *example;
     const char *figures; /* the names of all that it can draw, as "ccdf, density" */
+    const char *more;    /* sentences on what it does, written as an option's are */
 } hubtail_analysis;
 
 /* Both are NULL past the last. The first options are the analysis's own, and the rest are common.

@@ -1,0 +1,103 @@
+"""The analyses and their options, as a build of the library gives them."""
+
+import importlib.util
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+NOTICE = "Written by 'make generate' from the rows of options. Edit those, not this."
+
+Files = Iterator[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Option:
+    """A hubtail_option, with "" for NULL. Analyses that share a row have equal options."""
+
+    name: str
+    type: str  # "flag" for HUBTAIL_OPTION_FLAG, and so on
+    value: str
+    help: str
+    more: str
+    initial: str
+    otherwise: str
+    opposite: str
+    opposite_help: str
+    words: tuple[str, ...]
+    least: float
+    most: float
+    positive: bool
+    needs: tuple[str, ...]
+    excludes: tuple[str, ...]
+    letter: str
+    command_only: bool
+
+    @property
+    def default(self) -> str:
+        return self.initial or self.otherwise
+
+    @property
+    def text(self) -> str:
+        """All that the row says, in sentences for render()."""
+        return f"{self.help}. {self.more}".strip()
+
+
+@dataclass(frozen=True)
+class Analysis:
+    name: str
+    operand: str
+    summary: str
+    example: str
+    more: str
+    figures: tuple[str, ...]
+    options: tuple[Option, ...]
+
+
+def render(text: str, option: Callable[[str], str], literal: Callable[[str], str]) -> str:
+    """Spells each {option} and `literal` of a row's text as one front does."""
+    return re.sub(
+        r"\{([a-z-]+)\}|`([^`]+)`", lambda m: option(m[1]) if m[1] else literal(m[2]), text
+    )
+
+
+def read_analyses(build: Path) -> list[Analysis]:
+    # The bindings are loaded without their package, parts of which are generated.
+    path = build / "python" / "hubtail" / "_native.abi3.so"
+    spec = importlib.util.spec_from_file_location("_native", path)
+    assert spec
+    native = importlib.util.module_from_spec(spec)
+    ffi, lib = native.ffi, native.lib
+
+    def each(at: Callable[[int], Any]) -> Iterator[Any]:
+        return itertools.takewhile(bool, map(at, itertools.count()))
+
+    def texts(row: Any, *names: str) -> dict[str, Any]:
+        return {n: ffi.string(getattr(row, n)).decode() if getattr(row, n) else "" for n in names}
+
+    def lists(row: Any, *names: str) -> dict[str, Any]:
+        return {n: tuple(re.findall(r"[^|, ]+", text)) for n, text in texts(row, *names).items()}
+
+    def option(row: Any) -> Option:
+        kind = ffi.string(ffi.cast("hubtail_option_type", row.type))
+        return Option(
+            type=kind.removeprefix("HUBTAIL_OPTION_").lower(),
+            letter=row.letter.decode().strip("\0"),
+            **texts(row, "name", "value", "help", "more", "initial", "otherwise"),
+            **texts(row, "opposite", "opposite_help"),
+            **lists(row, "words", "needs", "excludes"),
+            **{n: getattr(row, n) for n in ("least", "most", "positive", "command_only")},
+        )
+
+    return [
+        Analysis(
+            options=tuple(map(option, each(partial(lib.hubtail_option_at, row)))),
+            **texts(row, "name", "operand", "summary", "example", "more"),
+            **lists(row, "figures"),
+        )
+        for row in each(lib.hubtail_analysis_at)
+    ]
