@@ -319,3 +319,17 @@ def test_extreme_edges_and_exponents(hubtail, low, high, exponent):
 def test_limits(hubtail):
     assert "over 10000 bins" in hubtail.error(*BINS, stdin="1,2\n" * 10001)
     assert "is for hubtail fit" in hubtail.error("degrees", *BINS[1:], stdin=GOOD, status=2)
+
+
+@pytest.mark.parametrize("kind", ["--discrete", "--continuous"])
+def test_only_the_seed_changes_the_bootstraps_of_many_bins(hubtail, kind):
+    rows = "".join(f"{3 * i},{10**7 // (i + 1) ** 2 + i * i % 37}\n" for i in range(1, 300))
+    arguments = "fit", "-", "--as", "bins", kind, "--json", "--replicates", 99, "--resamples", 99
+
+    def output(*options, **keywords):
+        return hubtail.run(*arguments, *options, stdin="low,count\n" + rows, **keywords).stdout
+
+    expected = output("--threads", 1)
+    for name in "portable", "avx2", "avx512":
+        assert output("--threads", 3, env={"HUBTAIL_SIMD": name}) == expected
+    assert output("--seed", 1).split('"intervals"')[1] != expected.split('"intervals"')[1]
