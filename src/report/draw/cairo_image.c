@@ -140,8 +140,10 @@ static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsi
 /* cairo 1.16 crashes if memory runs out while it turns a path into pixels. */
 static bool has_room_to_rasterise(void)
 {
-    g_autofree void *room = g_try_malloc(8 << 20);
-    return room != NULL;
+    void *room = g_try_malloc(8 << 20);
+    bool found = room != NULL;
+    g_free(room);
+    return found;
 }
 
 static cairo_status_t write_image(FILE *stream, cairo_canvas *c, const GPtrArray *figures, bool png)
