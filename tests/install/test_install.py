@@ -17,6 +17,7 @@ EXAMPLE = ROOT / "examples" / "verdict.c"
 HEADERS = sorted(path.name for path in (ROOT / "include" / "hubtail").glob("*.h"))
 HEADERS_WITH_FILES = {
     "attach_report.h",
+    "call.h",
     "demo.h",
     "figures.h",
     "cascade_fit_report.h",
