@@ -70,6 +70,22 @@ static void dates_are_labelled_as_glib_would(void **state)
     }
 }
 
+/* 12 * 0.003 / 0.003 rounds to more than 12, the darkest shade. */
+static void the_densest_cell_is_drawn(void **state)
+{
+    (void)state;
+    hubtail_report *report = hubtail_report_new(NULL, NULL);
+    const double share[] = {0.003};
+    hubtail_series_add(hubtail_figure_add(report, (hubtail_figure){.name = "a"}),
+                       (hubtail_series){HUBTAIL_CELLS, .size = 1, .x = share, .y = share,
+                                        .low = share, .cell_width = 1, .cell_height = 1});
+    char *svg;
+    assert_ok(hubtail_report_image(report, NULL, HUBTAIL_IMAGE_SVG, &svg, &(size_t){0}, NULL));
+    assert_non_null(strstr(svg, "fill=\"#0072b2\"/>"));
+    free(svg);
+    hubtail_report_free(report);
+}
+
 static int make_report(void **state)
 {
     hubtail_report *report = *state = hubtail_report_new(NULL, NULL);
@@ -157,6 +173,7 @@ int main(void)
         cmocka_unit_test(lines_break_between_words_if_they_can),
         cmocka_unit_test(no_text_breaks_the_xml_or_overruns_a_line),
         cmocka_unit_test(dates_are_labelled_as_glib_would),
+        cmocka_unit_test(the_densest_cell_is_drawn),
         cmocka_unit_test(drawing_leaves_no_thread),
         cmocka_unit_test(a_child_forked_meanwhile_can_draw),
     };

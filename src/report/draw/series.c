@@ -151,7 +151,7 @@ static void draw_cells(const pen *with)
         most = fmax(most, series->low[i]);
     for (int shade = 1; shade <= SHADES; shade++) {
         for (size_t i = 0; i < series->size; i++)
-            if (ceil(SHADES * series->low[i] / most) == shade)
+            if (ceil(SHADES * (series->low[i] / most)) == shade)
                 add_box(with, series->x[i] - across, series->x[i] + across, series->y[i] - up,
                         series->y[i] + up);
         hubtail_canvas_paint(with->canvas, solid(with, (double)shade / SHADES, 0));
