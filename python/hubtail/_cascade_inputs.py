@@ -23,7 +23,7 @@ from hubtail._call import (
     whole,
 )
 from hubtail._edges import Edges
-from hubtail._frame import table_path
+from hubtail._frame import columns_of, table_path
 from hubtail._native import ffi, lib
 from hubtail._pieces import contiguous, pieces
 from hubtail._reading import Dialect, cleared, set_reading
@@ -88,8 +88,7 @@ def _read(
     if arrays := {key: options[key] for key in BESIDE if _is_array(options.get(key))}:
         if is_path(table):
             raise OptionError(f"beside a file, {min(arrays)}= must name one of its columns")
-        columns = table.to_dict() if "polars" in _inputs.package_of(table) else dict(table.items())
-        table = columns | {f"{key}=": array for key, array in arrays.items()}
+        table = dict(columns_of(call, table)) | {f"{key}=": array for key, array in arrays.items()}
         options = {**options, **{key: f"{key}=" for key in arrays}}
     settings = _settings(call, options)
     settings.keep_labels = True

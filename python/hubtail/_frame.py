@@ -1,8 +1,12 @@
-"""Data frames and mappings to columns as tables in memory, which the library's readers take."""
+"""Tables in memory as the library's frames, which borrow the columns from Arrow or from NumPy."""
 
 from __future__ import annotations
 
+import ctypes
+import sys
 from collections.abc import Mapping
+from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,97 +18,90 @@ from hubtail._native import ffi, lib
 from hubtail._pieces import aside, contiguous, gathered, pieces
 
 DECIMALS = {"ms": 3, "us": 6, "ns": 9}
-NUMBERS = {
-    "b": (lib.HUBTAIL_FRAME_INTEGERS, np.int64),
-    "i": (lib.HUBTAIL_FRAME_INTEGERS, np.int64),
-    "u": (lib.HUBTAIL_FRAME_UNSIGNED, np.uint64),
-    "f": (lib.HUBTAIL_FRAME_DOUBLES, np.float64),
+KINDS = {
+    "b": lib.HUBTAIL_FRAME_UNSIGNED,
+    "i": lib.HUBTAIL_FRAME_INTEGERS,
+    "u": lib.HUBTAIL_FRAME_UNSIGNED,
+    "f": lib.HUBTAIL_FRAME_DOUBLES,
+    "M": lib.HUBTAIL_FRAME_DATES,
+    "m": lib.HUBTAIL_FRAME_DURATIONS,
 }
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+class _Borrowed:
+    """One column of a frame that the library made from Arrow, which it keeps alive."""
+
+    def __init__(self, frame: Any, place: int) -> None:
+        self.frame, self.values = frame, frame.columns[place].values
+
+
+def _from_arrow(call: Call, data: Any) -> Any:
+    def inside(capsule: object, name: bytes) -> Any:
+        return ffi.cast("void *", _capsule_pointer(capsule, name))
+
+    made = ffi.new("hubtail_frame **")
+    if hasattr(data, "__arrow_c_stream__"):
+        stream = data.__arrow_c_stream__()
+        call(
+            lib.hubtail_frame_of_arrow_stream, inside(stream, b"arrow_array_stream"), call.run, made
+        )
+    else:
+        schema, array = data.__arrow_c_array__()
+        pointers = inside(schema, b"arrow_schema"), inside(array, b"arrow_array")
+        call(lib.hubtail_frame_of_arrow_array, *pointers, made)
+    return ffi.gc(made[0], lib.hubtail_frame_free)
+
+
+def _goes_through_arrow(column: Any) -> bool:
+    """pandas offers any column, but copies those that it holds in NumPy, and needs pyarrow."""
+    if "pandas" not in _inputs.package_of(column):
+        return _inputs.offers_arrow(column)
+    labels = getattr(column.dtype, "categories", None)
+    held = getattr(column.dtype, "storage", None) == "pyarrow"
+    words = labels is not None and labels.inferred_type == "string" and "pyarrow" in sys.modules
+    return (held or words) and _inputs.offers_arrow(column)
 
 
 def cell_text(cell: Any) -> str:
-    """A missing cell is empty, and 2.0 is the same label as 2."""
+    """A missing cell is empty, 2.0 is the same label as 2, and a time difference is in days."""
     if type(cell) in (int, str):
         return str(cell)
     if _inputs.is_missing(cell):
         return ""
+    if isinstance(cell, bytes):
+        return cell.decode(errors="surrogateescape")
+    if isinstance(cell, timedelta | np.timedelta64):
+        cell = cell / (timedelta(1) if isinstance(cell, timedelta) else np.timedelta64(1, "D"))
     whole = isinstance(cell, bool | np.bool_) or (isinstance(cell, float) and cell.is_integer())
     return str(int(cell) if whole else cell)
 
 
-def _join_in_arrow(series: Any) -> bytes:
-    import pyarrow.compute  # which pandas has already loaded, to hold this column
-
-    text = pyarrow.large_string()
-    cells = pyarrow.chunked_array(pyarrow.array(series.array)).cast(text).combine_chunks()
-    row = pyarrow.LargeListArray.from_arrays([0, len(cells)], cells.fill_null(""))
-    return bytes(pyarrow.compute.binary_join(row, pyarrow.scalar("\0", text))[0].as_buffer())
-
-
-def _join(cells: Any) -> bytes:
-    """With a zero byte between cells. Polars and Arrow need make no Python string for each."""
-    packages = _inputs.package_of(cells)
-    if "polars" in packages:
-        return str(cells.cast(str).fill_null("").str.join("\0").item()).encode()
-    if "pandas" in packages:
-        if getattr(cells.dtype, "storage", None) == "pyarrow":
-            return _join_in_arrow(cells)
-        cells = cells.to_numpy(object, na_value="")
-    try:
-        text = "\0".join(cells.tolist())
-    except TypeError:
-        text = "\0".join(map(cell_text, cells.tolist()))
-    return text.encode(errors="surrogateescape")
-
-
-def _texts(column: Any) -> dict[str, Any]:
-    joined, rows = bytearray(), getattr(column, "iloc", column)
-    for piece in pieces(len(column)):
-        text = _join(rows[piece])
-        if text.count(0) >= piece.stop - piece.start:
+def _joined(cells: NDArray[Any]) -> bytearray:
+    """With a zero byte after each."""
+    joined = bytearray()
+    for piece in pieces(len(cells)):
+        some = cells[piece].tolist()
+        try:
+            text = "\0".join(some)
+        except TypeError:
+            text = "\0".join(map(cell_text, some))
+        if text.count("\0") >= len(some):
             raise DataError("a cell of the table holds a null character")
-        joined += text
-        joined.append(0)
-    return {"kind": lib.HUBTAIL_FRAME_TEXTS, "values": joined}
+        joined += text.encode(errors="surrogateescape") + b"\0"
+    return joined
 
 
-def _is_text(column: Any) -> bool:
-    """Whether it is a series that holds only text."""
-    packages = _inputs.package_of(column)
-    if "polars" in packages:
-        return type(column.dtype).__name__ in ("String", "Categorical", "Enum")
-    if "pandas" not in packages or not hasattr(column, "iloc"):
-        return False
-    labels = getattr(column.dtype, "categories", None)
-    return bool(column.dtype.type is str if labels is None else labels.inferred_type == "string")
-
-
-def number_kind(series: Any) -> str:
-    """NumPy's letter for the array that a series of numbers gives, or "O" if it is no such one."""
-    if "polars" in _inputs.package_of(series):
-        plain = series.dtype.is_float() or (series.dtype.is_integer() and not series.null_count())
-        return str(series[:0].to_numpy().dtype.kind) if plain else "O"
-    return series.dtype.kind if isinstance(series.dtype, np.dtype) else "O"
-
-
-def _from_series(series: Any) -> NDArray[Any]:
+def _from_pandas(series: Any) -> NDArray[Any]:
     """Integers with gaps are masked, since doubles would round them."""
     kind = series.dtype
-    if "polars" in _inputs.package_of(series):
-        if kind.is_integer() and series.null_count():
-            return np.ma.array(series.fill_null(0).to_numpy(), mask=series.is_null().to_numpy())
-        return (
-            gathered(series.to_list(), len(series), object)
-            if kind.is_nested()
-            else np.asarray(series)
-        )
-    if isinstance(kind, np.dtype):
-        return np.asarray(series)
-    if kind.kind == "M":
-        return np.asarray(series.to_numpy(f"datetime64[{getattr(kind, 'unit', 'us')}]"))
-    if kind.kind not in NUMBERS:
+    if kind.kind in "Mm":
+        return np.asarray(series.to_numpy(f"{kind.kind}8[{getattr(kind, 'unit', 'ns')}]"))
+    if kind.kind not in KINDS:
         return np.asarray(series.astype(object))
-    values = series.to_numpy(NUMBERS[kind.kind][1], na_value=0)
+    values = series.to_numpy(getattr(kind, "numpy_dtype", None), na_value=0)
     return np.ma.array(values, mask=np.asarray(series.isna()))
 
 
@@ -123,10 +120,10 @@ def _narrowed(cells: NDArray[Any]) -> NDArray[Any]:
 
 
 def _masked_array(column: Any) -> Any:
-    if _inputs.package_of(column) & {"pandas", "polars"}:
-        array = aside(len(column), lambda: _from_series(column))
-    elif isinstance(column, np.ndarray):
-        array = column
+    if "pandas" in _inputs.package_of(column) and not isinstance(column.dtype, np.dtype):
+        array = aside(len(column), lambda: _from_pandas(column))
+    elif hasattr(column, "__array__"):
+        array = np.asanyarray(column)
     else:
         cells = column if hasattr(column, "__len__") else _inputs.listed(column)
         array = gathered(cells, len(cells), object)
@@ -143,36 +140,64 @@ def column_array(column: Any) -> Any:
     return np.asarray(array)
 
 
-def _described(column: Any) -> tuple[int, dict[str, Any]]:
+def _fields_of_array(array: NDArray[Any]) -> tuple[dict[str, Any], object]:
+    """The fields of a hubtail_frame_column, and what they point into."""
+    kind, size = array.dtype.kind, min(array.itemsize, 8)
+    if kind not in KINDS:
+        texts = ffi.from_buffer(_joined(array))
+        return {"kind": lib.HUBTAIL_FRAME_TEXTS, "values": texts}, texts
+    unit = np.datetime_data(array.dtype)[0] if kind in "Mm" else ""
+    dtype = f"{kind}{size}" + (f"[{unit if unit in DECIMALS else 's'}]" if unit else "")
+    if array.dtype != dtype or array.strides == (0,):
+        array = contiguous(array, dtype)
+    values = ffi.cast("void *", array.ctypes.data)
+    fields = {"kind": KINDS[kind], "values": values, "bytes": size, "stride": array.strides[0]}
+    return fields | {"decimals": DECIMALS.get(unit, 0)}, array
+
+
+def _described(call: Call, column: Any) -> tuple[int, dict[str, Any]]:
     """Its length, and the fields of a hubtail_frame_column."""
-    if _is_text(column):
-        return len(column), _texts(column)
+    if _goes_through_arrow(column):
+        frame = _from_arrow(call, column)
+        if frame.width == 1 and frame.columns[0].name == ffi.NULL:  # or else its cells are structs
+            column = _Borrowed(frame, 0)
+    if isinstance(column, _Borrowed):
+        call.tables.append(column)
+        return column.frame.rows, {"kind": lib.HUBTAIL_FRAME_ARROW, "values": column.values}
     masked = _masked_array(column)
-    array = np.asarray(masked)
-    if array.dtype.kind == "M":
-        unit = np.datetime_data(array.dtype)[0]
-        ticks = contiguous(array, f"datetime64[{unit if unit in DECIMALS else 's'}]").view(np.int64)
-        fields = {"kind": lib.HUBTAIL_FRAME_DATES, "values": ticks}
-        fields["decimals"] = DECIMALS.get(unit, 0)
-    elif array.dtype.kind == "m":
-        kind, dtype = NUMBERS["f"]
-        fields = {"kind": kind, "values": contiguous(array / np.timedelta64(1, "D"), dtype)}
-    elif array.dtype.kind in NUMBERS:
-        kind, dtype = NUMBERS[array.dtype.kind]
-        fields = {"kind": kind, "values": contiguous(array, dtype)}
-    else:
-        fields = _texts(array)
+    fields, owner = _fields_of_array(np.asarray(masked))
     if hasattr(masked, "mask"):
-        fields["missing"] = contiguous(np.ma.getmaskarray(masked), bool)
-    return len(array), fields
+        fields["missing"] = ffi.from_buffer(contiguous(np.ma.getmaskarray(masked), bool))
+    call.tables.append((fields, owner))
+    return len(masked), fields
 
 
-def _named_columns(call: Call, table: Any, name: str) -> list[tuple[str | None, Any]]:
+def columns_of(call: Call, table: Any) -> list[tuple[Any, Any]]:
+    """The label and the cells of each column of a frame or a mapping, as frame_of() takes them."""
+    if isinstance(table, Mapping):
+        return list(table.items())
+    if isinstance(table, np.ndarray):
+        return [(name, table[name]) for name in table.dtype.names or ()]
+    if "pandas" not in _inputs.package_of(table):
+        frame = _from_arrow(call, table)
+        names = [column.name for column in frame.columns[0 : frame.width]]
+        labels = [ffi.string(name).decode(errors="replace") if name else 0 for name in names]
+        return [(label, _Borrowed(frame, place)) for place, label in enumerate(labels)]
+    index, columns = table.index, list(table.items())
+    levels = [
+        (name, aside(len(index), partial(index.get_level_values, place)).to_series())
+        for place, name in enumerate(index.names)
+        if name is not None and name not in list(table.columns)
+    ]
+    return columns + levels if call.by_number else levels + columns  # places count its own columns
+
+
+def frame_of(call: Call, table: Any, name: str) -> Any:
+    """A C frame, which lasts until the call has its result. Errors call the table `name`."""
     if not (_inputs.is_frame(table) or isinstance(table, Mapping)):
         raise DataError(f"{name} must be a path, a data frame or a mapping to columns")
-    if "polars" in _inputs.package_of(table):
-        return [(column.name, column) for column in table.iter_columns()]
-    keys = list(table.keys())
+    given = columns_of(call, table)
+    keys = [key for key, _ in given]
     for option, number in call.by_number.items():
         if number in keys and keys.index(number) + 1 != number:
             raise OptionError(
@@ -180,21 +205,13 @@ def _named_columns(call: Call, table: Any, name: str) -> list[tuple[str | None, 
                 f"1; name the columns of {name}, as with set_axis(['source', 'target'], axis=1)"
             )
     numbered = keys == list(range(len(keys)))  # as pandas leaves a frame that was given no names
-    return [(None if numbered else str(key), column) for key, column in table.items()]
-
-
-def frame_of(call: Call, table: Any, name: str) -> Any:
-    """A C frame, which lasts until the call has its result. Errors call the table `name`."""
     columns, lengths = [], set()
-    for key, column in _named_columns(call, table, name):
-        length, fields = _described(column)
-        for field in fields.keys() & {"values", "missing"}:
-            fields[field] = ffi.from_buffer(fields[field])
-        columns.append(fields | {"name": call.string(key)})
+    for key, column in given:
+        length, fields = _described(call, column)
+        columns.append(fields | {"name": call.string(None if numbered else str(key))})
         lengths.add(length)
     if len(lengths) > 1:
         raise DataError(f"the columns of {name} have different lengths: {sorted(lengths)}")
-    call.tables.append(columns)
     described = call.keep(ffi.new("hubtail_frame_column[]", columns))
     return call.keep(ffi.new("hubtail_frame *", (max(lengths, default=0), len(columns), described)))
 

@@ -31,10 +31,20 @@ def package_of(value: object) -> frozenset[str]:
     return _packages(kind)
 
 
+def offers_arrow(value: object) -> bool:
+    return hasattr(type(value), "__arrow_c_stream__") or hasattr(type(value), "__arrow_c_array__")
+
+
 def is_frame(value: object) -> bool:
-    if type(value).__name__ == "LazyFrame":
+    """A data frame, a structured array, or anything that offers Arrow and is no single column."""
+    kind = type(value)
+    if isinstance(value, np.ndarray):
+        return value.dtype.names is not None
+    if kind.__name__ == "LazyFrame":
         raise DataError("a lazy frame has no rows yet: call its collect()")
-    return bool(package_of(value) & {"pandas", "polars"}) and hasattr(value, "columns")
+    if hasattr(kind, "columns"):
+        return "pandas" in package_of(value) or offers_arrow(value)
+    return offers_arrow(value) and not (hasattr(kind, "dtype") or hasattr(kind, "type"))
 
 
 def is_missing(item: Any) -> bool:
@@ -93,10 +103,12 @@ def numbers(values: Any, name: str = "the values") -> NDArray[np.float64]:
     if isinstance(values, list | tuple | range):
         return _doubles_of_items(values, name)
     array = np.asarray(values)
-    if array.ndim != 1 or array.dtype.kind not in "iufbO":
+    if array.ndim != 1 or array.dtype.kind not in "iufbOm":
         raise DataError(f"{name} must be one column of numbers, not {array.dtype} {array.shape}")
     if array.dtype.kind == "O":
         return _doubles_of_items(array, name)
+    if array.dtype.kind == "m":
+        array = aside(len(array), lambda: array / np.timedelta64(1, "D"))
     return contiguous(array, np.float64)
 
 

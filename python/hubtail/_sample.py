@@ -9,7 +9,7 @@ import numpy as np
 
 from hubtail import _inputs
 from hubtail._call import Call, Column, DataError, OptionError, is_path, keyword, three_way
-from hubtail._frame import number_kind, table_path
+from hubtail._frame import table_path
 from hubtail._native import ffi, lib
 from hubtail._pieces import aside, contiguous
 from hubtail._reading import Dialect, set_reading
@@ -194,38 +194,6 @@ def implied_by_names(source: object, target: object) -> tuple[bool, bool]:
     return lib.hubtail_names_imply_direction(*names), lib.hubtail_names_imply_two_modes(*names)
 
 
-def _direct_columns(frame: Any, options: SampleOptions) -> list[str]:
-    """The one column of values, or the two of integer ids, where no guess is needed; or none."""
-    names, given = list(frame.columns), {k for k, value in options.items() if value is not None}
-    roles, kind = given & {"column", "count", "source", "target"}, options.get("kind")
-    if roles == {"source", "target"} and kind in (None, "edges"):
-        used, kinds = [options["source"], options["target"]], "i"
-        if "side" in given or any(implied_by_names(*used)):
-            return []
-    elif roles <= {"column"} and kind in (None, "values") and not given & NETWORK_OPTIONS:
-        used, kinds = [options["column"]] if roles else names[: len(names) == 1], "iuf"
-    else:
-        return []
-    found = [name for name in used if isinstance(name, str) and names.count(name) == 1]
-    plain = [name for name in found if number_kind(frame[name]) in set(kinds)]
-    return plain if len(set(plain)) == len(used) else []
-
-
-def _take_frame(call: Call, frame: Any, options: SampleOptions, sample: Any) -> None:
-    """Numbers need not pass through the reader as text, unless it must choose the columns."""
-    names = _direct_columns(frame, options)
-    if len(names) == 2:
-        ends = aside(len(frame), lambda: np.column_stack([frame[name] for name in names]))
-        _count_degrees(call, _inputs.Network(ends), sample)
-    elif names:
-        _count_values(call, frame[names[0]], None, sample)
-    else:
-        _read(call, frame, sample)
-    for column, name in zip(sample.info.columns, names, strict=False):
-        column.number = list(frame.columns).index(name) + 1
-        column.name = name.encode()[: len(column.name) - 1].decode(errors="ignore").encode()
-
-
 def _refuse_file_options(options: SampleOptions) -> None:
     for name, value in options.items():
         if value is not None and name not in ("kind", *NETWORK_OPTIONS):
@@ -293,7 +261,7 @@ def take_sample(call: Call, data: Any, counts: Any, options: SampleOptions) -> A
     set_reading(call, sample.options, options, KINDS)
     if sample.options.kind == lib.HUBTAIL_SAMPLE_BINS:
         raise OptionError("kind='bins' is for fit: this needs single values")
-    if counts is not None or (type(data) is np.ndarray and data.ndim == 1):
+    if counts is not None or (type(data) is np.ndarray and data.ndim == 1 and not data.dtype.names):
         _refuse_file_options(options)
         _count_values(call, data, counts, sample)
     elif isinstance(data, PartitionedEdges):
@@ -305,7 +273,7 @@ def take_sample(call: Call, data: Any, counts: Any, options: SampleOptions) -> A
         _read(call, data, sample)
         sample.path = call.string(data)
     elif _inputs.is_frame(data):
-        _take_frame(call, data, options, sample)
+        _read(call, data, sample)
     else:
         _refuse_file_options(options)
         _take_object(call, data, sample)

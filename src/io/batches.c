@@ -2,6 +2,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "io/frame_table.h"
 #include "io/strays.h"
 #include "io/table.h"
 
@@ -117,7 +118,8 @@ static hubtail_status take_batch(hubtail_table *t, size_t *count, hubtail_error 
 hubtail_status hubtail_table_next_at_hand(hubtail_table *t, hubtail_rows *rows, hubtail_error *err)
 {
     *rows = (hubtail_rows){t, 0, t->cells, t->lines};
-    hubtail_status status = take_batch(t, &rows->count, err);
+    hubtail_status status =
+        (t->frame ? hubtail_frame_take_batch : take_batch)(t, &rows->count, err);
     if (rows->count) /* a fault in these rows comes first; the line that failed fails again */
         return hubtail_watch_for_strays(rows, err);
     if (status == HUBTAIL_OK && t->finished && t->total_line)
@@ -131,9 +133,11 @@ hubtail_status hubtail_table_next(hubtail_table *t, hubtail_rows *rows, hubtail_
 {
     for (;;) {
         hubtail_status status = hubtail_table_next_at_hand(t, rows, err);
+        if (status == HUBTAIL_OK && t->frame)
+            status = hubtail_progress_report(&t->frame->progress, t->frame->row, err);
         if (status != HUBTAIL_OK || rows->count || t->finished)
             return status;
-        status = hubtail_table_add_text(t, NULL, err);
+        status = t->frame ? HUBTAIL_OK : hubtail_table_add_text(t, NULL, err);
         if (status != HUBTAIL_OK)
             return status;
     }

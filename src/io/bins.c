@@ -68,7 +68,7 @@ static hubtail_status read_edges(const hubtail_rows *row, const size_t *columns,
                                  hubtail_bin_label *bin, hubtail_error *err)
 {
     hubtail_table *table = row->table;
-    hubtail_cell cell = row->cells[columns[LOW]];
+    hubtail_cell cell = hubtail_rows_cell(row, 0, columns[LOW]);
     if (columns[HIGH] == NONE && !hubtail_cell_is_number(cell)) {
         bool comma = table->decimal_mark ? table->decimal_mark == ',' : table->separator == ';';
         if (hubtail_parse_bin_label(cell, comma ? ',' : '.', bin) ||
@@ -84,7 +84,7 @@ static hubtail_status read_edges(const hubtail_rows *row, const size_t *columns,
         return hubtail_table_fail(table, *row->lines, err, "the bin has no lower edge");
     bin->high = columns[HIGH] == NONE ? bin->low : NAN;
     if (status == HUBTAIL_OK && columns[HIGH] != NONE &&
-        !hubtail_cell_is_infinity(row->cells[columns[HIGH]]))
+        !hubtail_cell_is_infinity(hubtail_rows_cell(row, 0, columns[HIGH])))
         status = hubtail_rows_numbers(row, columns[HIGH], &bin->high, err);
     bin->high = isnan(bin->high) ? INFINITY : bin->high;
     return status;

@@ -49,7 +49,7 @@ hubtail_status hubtail_read_cascades(const char *path, const hubtail_cascade_rea
     if (status == HUBTAIL_OK)
         status = hubtail_table_open_file(path, &read.options.dialect, run, &table, err);
     if (status == HUBTAIL_OK)
-        status = hubtail_source_peek(table->source, &text, err);
+        status = hubtail_table_peek(table, &text, err);
     if (status == HUBTAIL_OK && g_ascii_strncasecmp(text, "#NEXUS", 6) == 0)
         status = hubtail_table_fail(
             table, 0, err,

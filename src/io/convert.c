@@ -76,12 +76,36 @@ HUBTAIL_INLINE const char *read_number(hubtail_table *t, hubtail_cell cell, bool
     return read_any_number(t, cell, is_count, value);
 }
 
+/* Whether a frame holds the column as numbers, none of them infinite. */
+static bool take_numbers(const hubtail_rows *rows, size_t column, double *values)
+{
+    uint64_t first;
+    const hubtail_chunk *chunk = hubtail_rows_chunk(rows, column, &first);
+    return chunk && hubtail_chunk_numbers(chunk, first, rows->count, values);
+}
+
+static hubtail_status check_type(const hubtail_rows *rows, size_t column, hubtail_error *err)
+{
+    uint64_t first;
+    const hubtail_chunk *chunk = hubtail_rows_chunk(rows, column, &first);
+    if (!chunk || hubtail_chunk_decoded(chunk)->type != HUBTAIL_CHUNK_UNREADABLE)
+        return HUBTAIL_OK;
+    return hubtail_table_fail(rows->table, 0, err,
+                              "each cell of column %zu is %s, which hubtail does not read; convert "
+                              "the column to numbers, dates or text",
+                              column + 1, hubtail_chunk_decoded(chunk)->text);
+}
+
 hubtail_status hubtail_rows_numbers(const hubtail_rows *rows, size_t column, double *values,
                                     hubtail_error *err)
 {
+    if (take_numbers(rows, column, values))
+        return HUBTAIL_OK;
+    if (check_type(rows, column, err) != HUBTAIL_OK)
+        return HUBTAIL_EDATA;
     hubtail_table *t = rows->table;
     const size_t count = rows->count, width = t->width;
-    const hubtail_cell *cells = rows->cells + column;
+    const hubtail_cell *cells = hubtail_rows_column(rows, column);
     size_t i = 0;
     for (; i < count && read_whole_number(cells[i * width], &values[i]); i++)
         continue;
@@ -95,9 +119,28 @@ hubtail_status hubtail_rows_numbers(const hubtail_rows *rows, size_t column, dou
     return HUBTAIL_OK;
 }
 
+/* Whether a frame holds the column as numbers that are plainly counts. */
+static bool take_counts(const hubtail_rows *rows, size_t column, uint64_t *counts)
+{
+    double values[HUBTAIL_BATCH_ROWS];
+    if (!take_numbers(rows, column, values))
+        return false;
+    for (size_t i = 0; i < rows->count; i++) {
+        bool in_range = values[i] >= 0 && values[i] < HUBTAIL_MAX_COUNT;
+        counts[i] = in_range ? (uint64_t)(int64_t)values[i] : HUBTAIL_NO_COUNT;
+        if (in_range ? (double)(int64_t)counts[i] != values[i] : !isnan(values[i]))
+            return false;
+    }
+    return true;
+}
+
 hubtail_status hubtail_rows_counts(const hubtail_rows *rows, size_t column, uint64_t *counts,
                                    hubtail_error *err)
 {
+    if (take_counts(rows, column, counts))
+        return HUBTAIL_OK;
+    if (check_type(rows, column, err) != HUBTAIL_OK)
+        return HUBTAIL_EDATA;
     for (size_t i = 0; i < rows->count; i++) {
         hubtail_cell cell = hubtail_rows_cell(rows, i, column);
         double value;
@@ -284,24 +327,53 @@ __attribute__((noinline)) static size_t read_plain_ids(const hubtail_cell *cells
     return count;
 }
 
+/* These two write every `step`th id. */
+static hubtail_status read_ids(const hubtail_rows *rows, size_t column, hubtail_id *ids,
+                               size_t step, hubtail_error *err)
+{
+    const size_t width = rows->table->width;
+    const hubtail_cell *cells = hubtail_rows_column(rows, column);
+    for (size_t i = 0; i < rows->count; i++) {
+        i += read_plain_ids(&cells[i * width], width, rows->count - i, &ids[i * step], step);
+        const char *fault =
+            i < rows->count ? read_other_id(cells[i * width], &ids[i * step]) : NULL;
+        if (fault)
+            return hubtail_rows_refuse(rows, i, column, fault, err);
+    }
+    return HUBTAIL_OK;
+}
+
+/* A frame's text may be what no file's can. */
+static hubtail_status read_frame_ids(const hubtail_rows *rows, size_t column, hubtail_id *ids,
+                                     size_t step, hubtail_error *err)
+{
+    uint64_t first;
+    const hubtail_chunk *chunk = hubtail_rows_chunk(rows, column, &first);
+    if (hubtail_chunk_ids(chunk, first, rows->count, ids, step))
+        return HUBTAIL_OK;
+    if (check_type(rows, column, err) != HUBTAIL_OK)
+        return HUBTAIL_EDATA;
+    for (size_t i = 0; i < rows->count; i++) {
+        hubtail_cell cell = hubtail_rows_cell(rows, i, column);
+        if (cell.length > HUBTAIL_MAX_ROW_BYTES) {
+            hubtail_rows_refuse(rows, i, column, "is longer than the limit of 4 MiB", err);
+            return HUBTAIL_ELIMIT;
+        }
+        if (memchr(cell.text, '\0', cell.length))
+            return hubtail_rows_refuse(rows, i, column, "holds a null character", err);
+    }
+    return read_ids(rows, column, ids, step, err);
+}
+
 hubtail_status hubtail_rows_ids(const hubtail_rows *rows, const size_t *columns, size_t num_columns,
                                 hubtail_id *ids, hubtail_error *err)
 {
-    const size_t width = rows->table->width;
-    hubtail_cell first = hubtail_rows_cell(rows, 0, columns[0]);
+    const hubtail_cell *first = rows->table->frame ? NULL : &rows->cells[columns[0]];
     bool done = false;
-    if (first.length <= 8 && g_ascii_isdigit(*first.text))
+    if (first && first->length <= 8 && g_ascii_isdigit(*first->text))
         read_short_integers(rows, columns, num_columns, ids, &done);
-    for (size_t k = 0; k < num_columns && !done; k++)
-        for (size_t i = 0; i < rows->count; i++) {
-            i += read_plain_ids(&rows->cells[i * width + columns[k]], width, rows->count - i,
-                                &ids[i * num_columns + k], num_columns);
-            if (i == rows->count)
-                break;
-            const char *fault =
-                read_other_id(hubtail_rows_cell(rows, i, columns[k]), &ids[i * num_columns + k]);
-            if (fault)
-                return hubtail_rows_refuse(rows, i, columns[k], fault, err);
-        }
-    return HUBTAIL_OK;
+    hubtail_status status = HUBTAIL_OK;
+    for (size_t k = 0; k < num_columns && !done && status == HUBTAIL_OK; k++)
+        status = (first ? read_ids : read_frame_ids)(rows, columns[k], ids + k, num_columns, err);
+    return status;
 }

@@ -3,11 +3,19 @@
 #define HUBTAIL_IO_CONVERT_H
 
 #include "data/ids.h"
-#include "io/table.h"
+#include "io/frame_table.h"
+
+/* A column's first cell. The others follow, each the table's width after the one before. */
+static inline const hubtail_cell *hubtail_rows_column(const hubtail_rows *rows, size_t column)
+{
+    if (rows->table->frame && !rows->table->frame->cursors[column].has_cells)
+        hubtail_frame_make_cells(rows->table, column);
+    return rows->cells + column;
+}
 
 static inline hubtail_cell hubtail_rows_cell(const hubtail_rows *rows, size_t row, size_t column)
 {
-    return rows->cells[row * rows->table->width + column];
+    return hubtail_rows_column(rows, column)[row * rows->table->width];
 }
 
 /* One row as a batch of its own. */
@@ -15,6 +23,15 @@ static inline hubtail_rows hubtail_rows_one(const hubtail_rows *rows, size_t row
 {
     return (hubtail_rows){rows->table, 1, rows->cells + row * rows->table->width,
                           rows->lines + row};
+}
+
+/* Whether the cell is one that a frame holds as a date, and so needs no parsing. */
+static inline bool hubtail_rows_typed_date(const hubtail_rows *rows, size_t row, size_t column,
+                                           hubtail_date *date)
+{
+    uint64_t first;
+    const hubtail_chunk *chunk = hubtail_rows_chunk(rows, column, &first);
+    return chunk && hubtail_chunk_date(chunk, first + row, date);
 }
 
 /* Fails with the line, the cell and its column, and then this fault: "is not a number". */

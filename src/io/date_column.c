@@ -85,6 +85,8 @@ bool hubtail_times_weigh_day(hubtail_times *times, hubtail_open_day day, uint64_
 hubtail_status hubtail_times_read_date(hubtail_times *times, const hubtail_rows *rows, size_t row,
                                        hubtail_date *date, hubtail_error *err)
 {
+    if (times->cells == 1 && hubtail_rows_typed_date(rows, row, times->column, date))
+        return HUBTAIL_OK;
     char text[2 * HUBTAIL_LONGEST_DATE];
     hubtail_cell cell = join_cells(rows, row, times->column, times->cells, text);
     if (!hubtail_parse_date(cell, date) ||

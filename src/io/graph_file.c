@@ -176,7 +176,7 @@ static hubtail_status read_head(hubtail_table *t, const hubtail_table_options *o
                                 hubtail_error *err)
 {
     const char *start;
-    hubtail_status status = hubtail_source_peek(t->source, &start, err);
+    hubtail_status status = hubtail_table_peek(t, &start, err);
     if (status != HUBTAIL_OK)
         return status;
     t->format.kind = hubtail_graph_format(start);

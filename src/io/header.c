@@ -293,3 +293,22 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
     t->line = below_start ? above->line + above->split.lines : head->start_line;
     return HUBTAIL_OK;
 }
+
+hubtail_status hubtail_header_of_frame(hubtail_head *head, bool named, hubtail_error *err)
+{
+    hubtail_table *t = head->table;
+    t->columns = calloc(t->width, sizeof *t->columns);
+    if (!t->columns)
+        return hubtail_table_no_memory(t, err);
+    bool numeric = hubtail_head_classify_columns(head);
+    size_t first = named;
+    if (named && numeric && first < head->count && !hubtail_head_is_data(head, &head->rows[first]))
+        first += is_units_row(head, &head->rows[first]);
+    if (named)
+        take_names(head, head->rows, false);
+    for (size_t column = 0; column < t->width; column++)
+        describe_column(head, first, column, named);
+    t->first_line = head->rows->line;
+    t->line = first ? head->rows[first - 1].line + 1 : 1;
+    return HUBTAIL_OK;
+}

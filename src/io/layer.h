@@ -59,8 +59,6 @@ typedef enum {
 } hubtail_packing;
 
 /* These push a layer, which stays on the stack even if they fail. */
-hubtail_status hubtail_push_frame(hubtail_layer **top, const hubtail_frame *frame,
-                                  hubtail_origin *origin, hubtail_error *err);
 hubtail_status hubtail_push_gzip(hubtail_layer **top, hubtail_error *err);
 hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing,
                                     const char *member, hubtail_error *err);

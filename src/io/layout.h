@@ -14,4 +14,7 @@ hubtail_status hubtail_layout_find(hubtail_table *table, const hubtail_table_opt
 /* The second half of that, in header.c, once the rows are split. */
 hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, hubtail_error *err);
 
+/* The same for a frame, whose first row is its header if it is `named`, and which has no titles. */
+hubtail_status hubtail_header_of_frame(hubtail_head *head, bool named, hubtail_error *err);
+
 #endif

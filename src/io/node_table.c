@@ -78,9 +78,10 @@ static hubtail_status read_attribute(const node_reader *r, const hubtail_rows *r
                                      double *values, hubtail_error *err)
 {
     size_t column = r->nodes->columns[feature];
+    if (rows->table->columns[column].numeric)
+        return hubtail_rows_numbers(rows, column, values, err);
     hubtail_cell cell = hubtail_rows_cell(rows, 0, column);
-    if (rows->table->columns[column].numeric || hubtail_cell_is_missing(cell) ||
-        hubtail_cell_is_number(cell))
+    if (hubtail_cell_is_missing(cell) || hubtail_cell_is_number(cell))
         return hubtail_rows_numbers(rows, column, values, err);
     return hubtail_table_fail(rows->table, rows->lines[0], err,
                               "the feature \"%s\" needs numbers, and \"%s\" is not one; if the "

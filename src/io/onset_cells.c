@@ -18,30 +18,37 @@ static bool is_unknown(hubtail_cell cell)
     return hubtail_cell_is_missing(cell);
 }
 
-static hubtail_onset_cell of_number(hubtail_cell cell, double value)
+static hubtail_onset_cell of_number(const hubtail_rows *rows, size_t row, size_t column,
+                                    double value)
 {
-    return (hubtail_onset_cell){.value = value,
-                                .kind = isnan(value) ? 0 : HUBTAIL_TIME_NUMBERS,
-                                .bad = value >= 1e10 && hubtail_cell_lost_digits(cell)};
+    return (hubtail_onset_cell){
+        .value = value,
+        .kind = isnan(value) ? 0 : HUBTAIL_TIME_NUMBERS,
+        .bad = value >= 1e10 && hubtail_cell_lost_digits(hubtail_rows_cell(rows, row, column))};
+}
+
+static hubtail_onset_cell of_date(hubtail_date date)
+{
+    int64_t microseconds = 1000000 * date.seconds + date.nanoseconds / 1000;
+    return (hubtail_onset_cell){(double)microseconds, date.open,   HUBTAIL_TIME_DATES, false,
+                                date.short_year,      date.hyphens};
 }
 
 static hubtail_onset_cell convert_cell(const hubtail_rows *rows, size_t row, size_t column)
 {
+    hubtail_date date;
+    if (hubtail_rows_typed_date(rows, row, column, &date))
+        return of_date(date);
     hubtail_cell cell = hubtail_rows_cell(rows, row, column);
     hubtail_rows one = hubtail_rows_one(rows, row);
     bool like_date = cell.length >= 8 && ((cell.text[4] == '-' && cell.text[7] == '-') ||
                                           *cell.text > '9' || memchr(cell.text, '/', 5));
     double value = NAN;
-    hubtail_date date;
     if (!like_date && (!cell.length || (cell.length < 8 && is_unknown(cell)) ||
                        (hubtail_cell_is_number(cell) &&
                         hubtail_rows_numbers(&one, column, &value, NULL) == HUBTAIL_OK)))
-        return of_number(cell, value);
-    if (!hubtail_parse_date(cell, &date))
-        return (hubtail_onset_cell){.bad = true};
-    int64_t microseconds = 1000000 * date.seconds + date.nanoseconds / 1000;
-    return (hubtail_onset_cell){(double)microseconds, date.open,   HUBTAIL_TIME_DATES, false,
-                                date.short_year,      date.hyphens};
+        return of_number(rows, row, column, value);
+    return hubtail_parse_date(cell, &date) ? of_date(date) : (hubtail_onset_cell){.bad = true};
 }
 
 void hubtail_onset_cells_convert(const hubtail_onset_list *list, const hubtail_rows *rows,
@@ -54,8 +61,7 @@ void hubtail_onset_cells_convert(const hubtail_onset_list *list, const hubtail_r
                        hubtail_rows_numbers(rows, column, values, NULL) == HUBTAIL_OK;
         for (size_t i = 0; i < rows->count; i++)
             cells[i * list->width + k] =
-                numbers ? of_number(hubtail_rows_cell(rows, i, column), values[i])
-                        : convert_cell(rows, i, column);
+                numbers ? of_number(rows, i, column, values[i]) : convert_cell(rows, i, column);
     }
 }
 

@@ -69,7 +69,7 @@ static hubtail_status refuse_two_parents(const hubtail_links *links, size_t row,
     append_parent(text, links, first, child);
     g_string_append(text, " and ");
     append_parent(text, links, second, child);
-    if (!links->table->source) /* pairs in memory have no columns to name */
+    if (!links->table->source && !links->table->frame) /* pairs in memory have no columns to name */
         return hubtail_table_fail(links->table, hubtail_links_line(links, row), err,
                                   "%s; give --first-parent to keep the first, or put the parent "
                                   "first in each pair if they are the other way round",

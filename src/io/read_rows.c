@@ -9,9 +9,10 @@
 
 #include "core/memory.h"
 #include "core/pipeline.h"
+#include "io/frame_table.h"
 #include "io/strays.h"
 
-enum { BLOCK = HUBTAIL_SOURCE_BLOCK, MARGIN = HUBTAIL_TEXT_MARGIN };
+enum { BLOCK = HUBTAIL_SOURCE_BLOCK, MARGIN = HUBTAIL_TEXT_MARGIN, ROWS_A_PART = 1 << 14 };
 enum { MAX_WORKERS = 16, BLOCKS_A_WORKER = 4 }; /* more would only wait for their turns */
 
 /* The line that the block before left unfinished, and then a block up to its last line feed. */
@@ -36,19 +37,44 @@ typedef struct {
     bool all_read, all_taken, cancelled;
 } reading_team;
 
-static hubtail_status take_rows_at_hand(const reading_team *team, hubtail_error *err)
+static hubtail_status take_batch(const reading_team *team, hubtail_rows *rows, hubtail_error *err)
 {
     const hubtail_row_reader *reader = team->reader;
+    hubtail_status status = hubtail_table_next_at_hand(team->table, rows, err);
+    if (status != HUBTAIL_OK || !rows->count)
+        return status;
+    status = reader->convert(reader->context, rows, team->converted, err);
+    return status == HUBTAIL_OK ? reader->take(reader->context, rows, team->converted, err)
+                                : status;
+}
+
+static hubtail_status take_rows_at_hand(const reading_team *team, hubtail_error *err)
+{
     for (hubtail_rows rows;;) {
-        hubtail_status status = hubtail_table_next_at_hand(team->table, &rows, err);
+        hubtail_status status = take_batch(team, &rows, err);
         if (status != HUBTAIL_OK || !rows.count)
             return status;
-        status = reader->convert(reader->context, &rows, team->converted, err);
-        if (status == HUBTAIL_OK)
-            status = reader->take(reader->context, &rows, team->converted, err);
-        if (status != HUBTAIL_OK)
-            return status;
     }
+}
+
+static hubtail_status take_part_of_frame(void *context, G_GNUC_UNUSED unsigned worker,
+                                         uint64_t part, hubtail_error *err)
+{
+    const reading_team *team = context;
+    const hubtail_table *t = team->table;
+    hubtail_status status = HUBTAIL_OK;
+    for (hubtail_rows rows;
+         status == HUBTAIL_OK && !t->finished && t->frame->row / ROWS_A_PART <= part;)
+        status = take_batch(team, &rows, err);
+    return t->frame->starved ? hubtail_table_no_memory(t, err) : status;
+}
+
+/* There is nothing to split, so one worker takes the parts in order. */
+static hubtail_status read_frame(reading_team *team, hubtail_error *err)
+{
+    const hubtail_table *t = team->table;
+    return hubtail_parallel_for(t->run, "reading", t->frame->given->rows / ROWS_A_PART + 1, 1,
+                                take_part_of_frame, team, err);
 }
 
 static hubtail_status read_block(void *context, unsigned worker, G_GNUC_UNUSED uint64_t block,
@@ -193,8 +219,9 @@ hubtail_status hubtail_read_rows(hubtail_table *table, const hubtail_row_reader 
 {
     reading_team team = {table, reader,
                          .converted = hubtail_allocate(table->max_rows, reader->bytes_a_row)};
-    hubtail_status status =
-        team.converted ? take_rows_at_hand(&team, err) : hubtail_table_no_memory(table, err);
+    hubtail_status status = !team.converted ? hubtail_table_no_memory(table, err)
+                            : table->frame  ? read_frame(&team, err)
+                                            : take_rows_at_hand(&team, err);
     if (status == HUBTAIL_OK && !table->finished)
         status = read_blocks(&team, err);
     free(team.converted);

@@ -81,10 +81,7 @@ hubtail_status hubtail_source_open(const char *path, const char *name,
     s->origin = (hubtail_origin){name, .progress = {.run = run, .stage = "reading"}};
     s->dialect = *dialect;
     s->run = run;
-    s->started = dialect->frame != NULL; /* a frame has nothing to unpack or decode */
-    hubtail_status status = dialect->frame
-                                ? hubtail_push_frame(&s->top, dialect->frame, &s->origin, err)
-                                : push_file(s, path, err);
+    hubtail_status status = push_file(s, path, err);
     if (status == HUBTAIL_OK)
         *source = s;
     else

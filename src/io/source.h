@@ -13,8 +13,7 @@ enum { HUBTAIL_SOURCE_BLOCK = 1 << 10 };
 enum { HUBTAIL_SOURCE_BLOCK = 1 << 16 };
 #endif
 
-/* Opens the dialect's frame, or else the path. `name` stands for either in messages; it and the
- * dialect's strings must outlive the source. */
+/* `name` stands for the path in messages; it and the dialect's strings must outlive the source. */
 hubtail_status hubtail_source_open(const char *path, const char *name,
                                    const hubtail_dialect *dialect, const hubtail_run *run,
                                    hubtail_source **source, hubtail_error *err);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "io/frame_table.h"
 #include "io/layout.h"
 #include "io/newick.h"
 
@@ -124,9 +125,17 @@ hubtail_status hubtail_table_add_text(hubtail_table *t, const hubtail_text *text
     return status == HUBTAIL_OK ? start_scan(t, err) : status;
 }
 
+hubtail_status hubtail_table_peek(hubtail_table *t, const char **text, hubtail_error *err)
+{
+    *text = "";
+    return t->frame ? HUBTAIL_OK : hubtail_source_peek(t->source, text, err);
+}
+
 hubtail_status hubtail_table_read_head(hubtail_table *t, const hubtail_table_options *options,
                                        hubtail_error *err)
 {
+    if (t->frame)
+        return hubtail_frame_read_head(t, err);
     hubtail_status status;
     size_t rows = 0;
     for (size_t counted = 0; rows < HUBTAIL_HEAD_ROWS;) {
@@ -144,11 +153,7 @@ hubtail_status hubtail_table_read_head(hubtail_table *t, const hubtail_table_opt
     if (!t->finished && rows == 0)
         return too_long(t, "the first line, or the comments above it, are", err);
     const char *first_row;
-    hubtail_table_options settled = *options;
-    if (options->dialect.frame)
-        settled.dialect.header =
-            options->dialect.frame->columns->name ? HUBTAIL_HEADER : HUBTAIL_NO_HEADER;
-    status = hubtail_layout_find(t, &settled, &first_row, err);
+    status = hubtail_layout_find(t, options, &first_row, err);
     if (status != HUBTAIL_OK)
         return status;
     t->max_rows = CLAMP(BATCH_CELLS / t->width, 1, HUBTAIL_BATCH_ROWS);
@@ -169,12 +174,10 @@ hubtail_status hubtail_table_open_file(const char *path, const hubtail_dialect *
     t->line = 1;
     if (dialect->decimal)
         t->decimal_mark = dialect->decimal == HUBTAIL_DECIMAL_COMMA ? ',' : '.';
-    if (dialect->frame) {
-        t->separator = ',';
-        t->decimal_mark = '.';
-    }
     hubtail_splitter_init(&t->parser);
-    hubtail_status status = hubtail_source_open(path, t->name, dialect, run, &t->source, err);
+    hubtail_status status = dialect->frame
+                                ? hubtail_frame_open(t, dialect->frame, err)
+                                : hubtail_source_open(path, t->name, dialect, run, &t->source, err);
     if (status == HUBTAIL_OK)
         *table = t;
     else
@@ -201,6 +204,7 @@ void hubtail_table_close(hubtail_table *table)
     if (!table)
         return;
     hubtail_source_close(table->source);
+    hubtail_frame_close(table->frame);
     csv_free(&table->parser);
     for (size_t i = 0; table->columns && i < table->width; i++)
         g_free(table->columns[i].name);

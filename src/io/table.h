@@ -50,9 +50,10 @@ typedef struct {
     /* The rest is for the reader itself. The text is whole lines up to `end`, and then the start
      * of one more up to `size`. */
     const hubtail_run *run;
-    hubtail_source *source;
-    uint64_t line;       /* where the scan stands */
-    uint64_t total_line; /* of the latest row, if it is labelled as a total */
+    hubtail_source *source;             /* of a file */
+    struct hubtail_frame_reader *frame; /* in place of that and of the text */
+    uint64_t line;                      /* where the scan stands */
+    uint64_t total_line;                /* of the latest row, if it is labelled as a total */
     bool finished;
     char *buffer, *text, *scratch;
     size_t end, size, buffer_capacity, scratch_capacity;
@@ -69,7 +70,7 @@ typedef struct {
 typedef struct {
     hubtail_table *table;
     size_t count;
-    const hubtail_cell *cells; /* cells[row * table->width + column] */
+    const hubtail_cell *cells; /* row by row; read them through io/convert.h */
     const uint64_t *lines;     /* where each row starts, from 1 */
 } hubtail_rows;
 
@@ -77,10 +78,12 @@ hubtail_status hubtail_table_open(const char *path, const hubtail_table_options 
                                   const hubtail_run *run, hubtail_table **table,
                                   hubtail_error *err);
 
-/* The two halves of that, for a reader that peeks at the source to see whether it is a table. */
+/* The two halves of that, for a reader that peeks at the text between them to see whether it is a
+ * table. A frame has no text. */
 hubtail_status hubtail_table_open_file(const char *path, const hubtail_dialect *dialect,
                                        const hubtail_run *run, hubtail_table **table,
                                        hubtail_error *err);
+hubtail_status hubtail_table_peek(hubtail_table *table, const char **text, hubtail_error *err);
 hubtail_status hubtail_table_read_head(hubtail_table *table, const hubtail_table_options *options,
                                        hubtail_error *err);
 

@@ -84,6 +84,10 @@ static hubtail_status refuse_missing(const hubtail_times *times, const hubtail_r
 
 bool hubtail_time_is_missing(const hubtail_times *times, const hubtail_rows *rows, size_t row)
 {
+    uint64_t first;
+    const hubtail_chunk *chunk = hubtail_rows_chunk(rows, times->column, &first);
+    if (times->cells == 1 && hubtail_column_is_typed(rows->table, times->column))
+        return !hubtail_chunk_count_filled(chunk, first + row, 1);
     /* Until the first time is read, the later cells may be no part of it. */
     size_t cells = times->kind == HUBTAIL_TIME_DATES ? times->cells : 1;
     for (size_t k = 0; k < cells; k++) {
@@ -94,17 +98,26 @@ bool hubtail_time_is_missing(const hubtail_times *times, const hubtail_rows *row
     return false;
 }
 
+/* Whether the text of a frame's number could give it a rest. */
+static bool may_have_rest(double value)
+{
+    return fabs(value) >= 0x1p53 || (value >= 1e8 && value < 0x1p32 && value != floor(value));
+}
+
 static hubtail_status add_numbers(hubtail_times *times, const hubtail_rows *rows, const bool *kept,
                                   hubtail_error *err)
 {
     double values[HUBTAIL_BATCH_ROWS];
     hubtail_status status = hubtail_rows_numbers(rows, times->column, values, err);
+    bool typed = hubtail_column_is_typed(rows->table, times->column);
     for (size_t i = 0; i < rows->count && status == HUBTAIL_OK; i++) {
         if (kept && !kept[i])
             continue;
         if (isnan(values[i]))
             return refuse_missing(times, rows, i, err);
-        hubtail_cell cell = hubtail_rows_cell(rows, i, times->column);
+        hubtail_cell cell = typed && !may_have_rest(values[i])
+                                ? (hubtail_cell){0}
+                                : hubtail_rows_cell(rows, i, times->column);
         if (values[i] >= 1e10 && hubtail_cell_lost_digits(cell))
             return hubtail_table_fail(rows->table, rows->lines[i], err,
                                       "\"%s\" is a time that a spreadsheet has rounded; export the "
