@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/solve.h"
+#include "core/optimize/root.h"
 
 typedef struct {
     hubtail_share_fn *likelihood;
@@ -27,7 +27,7 @@ hubtail_share_point hubtail_share_peak(hubtail_share_fn *likelihood, void *conte
     if (end.slope >= 0 && end.loglik > -INFINITY) /* where a choice is ruled out, no slope holds */
         return end;
     share_search search = {likelihood, context, 0, 0};
-    return likelihood(context, hubtail_solve_increasing(falling_slope, &search, 0, 1, guess, 1e-9));
+    return likelihood(context, hubtail_find_root(falling_slope, &search, 0, 1, guess, 1e-9));
 }
 
 static double past_level(double share, void *context, double *slope)
@@ -44,8 +44,7 @@ static double interval_end(share_search *search, double peak, double se, double 
         return end;
     search->side = end < peak ? 1 : -1;
     double guess = peak - search->side * fmin(2 * se, fabs(end - peak) / 2);
-    return hubtail_solve_increasing(past_level, search, fmin(peak, end), fmax(peak, end), guess,
-                                    1e-7);
+    return hubtail_find_root(past_level, search, fmin(peak, end), fmax(peak, end), guess, 1e-7);
 }
 
 hubtail_estimate hubtail_share_estimate(hubtail_share_fn *likelihood, void *context,

@@ -6,7 +6,7 @@
 #include <gsl/gsl_sf_zeta.h>
 
 #include "cascade/law.h"
-#include "core/solve.h"
+#include "core/optimize/root.h"
 #include "core/special.h"
 
 /* Each "excess" below is log(f(q) / q), in a form that does not cancel for small t. */
@@ -73,7 +73,7 @@ static double solve(fixed_point *equation, double least)
         return INFINITY;
     if (excess_over_t(least, equation, NULL) >= (equation->law ? -4 * DBL_EPSILON : 0))
         return 0;
-    return exp(hubtail_solve_increasing(excess_over_t, equation, least, most, 0, 1e-14));
+    return exp(hubtail_find_root(excess_over_t, equation, least, most, 0, 1e-14));
 }
 
 double hubtail_closed_survival(hubtail_closed_law law)

@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "cascade/law.h"
-#include "core/solve.h"
+#include "core/optimize/root.h"
 #include "core/special.h"
 
 typedef struct {
@@ -66,8 +66,8 @@ static double complex complex_log1p(double complex x)
  * under e^-32. */
 static double choose_circle(sampling model, double n, double *angles)
 {
-    double x = exp(hubtail_solve_increasing(past_saddle, &model, -INFINITY, 1,
-                                            log(2 * model.rate) / 2, 1e-12));
+    double x =
+        exp(hubtail_find_root(past_saddle, &model, -INFINITY, 1, log(2 * model.rate) / 2, 1e-12));
     series sum = expand(model.contacts, x, x);
     double variance = creal(sum.twice) / (model.rate + x + creal(sum.plain));
     double damping = fmin(0.5, 2 / sqrt(n * variance));

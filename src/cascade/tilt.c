@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/optimize/root.h"
 #include "core/search.h"
 #include "core/simd.h"
-#include "core/solve.h"
 #include "core/strides.h"
 #include "core/vector_math.h"
 
@@ -67,6 +67,6 @@ static double log_mean_gap(double x, void *context, double *slope)
 hubtail_tilt hubtail_tilt_for_size(hubtail_cells cells, double size)
 {
     mean_equation equation = {cells, 1 - cells.roots / size, 1 / cells.children[cells.size - 1]};
-    double x = hubtail_solve_increasing(log_mean_gap, &equation, -INFINITY, INFINITY, 0, 1e-6);
+    double x = hubtail_find_root(log_mean_gap, &equation, -INFINITY, INFINITY, 0, 1e-6);
     return hubtail_tilt_by(cells, x * equation.unit, NULL);
 }

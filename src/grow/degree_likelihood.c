@@ -101,7 +101,7 @@ double hubtail_solve_for_alpha(hubtail_function *increasing, void *context, doub
         return high;
     if (increasing(low, context, &slope) >= 0)
         return low;
-    return hubtail_solve_increasing(increasing, context, low, high, (low + high) / 2, 1e-8);
+    return hubtail_find_root(increasing, context, low, high, (low + high) / 2, 1e-8);
 }
 
 static double descent(double alpha, void *sample, double *slope)

@@ -4,7 +4,7 @@
 
 #include <hubtail/histogram.h>
 
-#include "core/solve.h"
+#include "core/optimize/root.h"
 #include "grow/rate_law.h"
 
 /* The part of a histogram that the model allows. */

@@ -4,7 +4,7 @@
 
 #include <gsl/gsl_integration.h>
 
-#include "core/solve.h"
+#include "core/optimize/root.h"
 #include "grow/rate_law.h"
 
 /* In log j: narrow enough that the weight changes by at most a factor of e. */
@@ -124,8 +124,8 @@ void hubtail_sublinear_rate_init(hubtail_sublinear_rate *rate, const hubtail_gro
                                      .power = settled->power,
                                      .offset = settled->offset,
                                      .least = settled->directed ? 0 : m};
-    double root = hubtail_solve_increasing(weight_excess, rate, -INFINITY, INFINITY,
-                                           log(weight_at(rate, m)), 1e-14);
+    double root =
+        hubtail_find_root(weight_excess, rate, -INFINITY, INFINITY, log(weight_at(rate, m)), 1e-14);
     weight_excess(root, rate, NULL);
 }
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/solve.h"
+#include "core/optimize/root.h"
 #include "core/special.h"
 #include "core/vector_math.h"
 
@@ -38,8 +38,8 @@ hubtail_power_model hubtail_power_model_fit(bool discrete, double mean_log, doub
     if (discrete || isfinite(xmax)) {
         likelihood_equation equation = {{.discrete = discrete, .xmin = xmin, .xmax = xmax},
                                         mean_log};
-        exponent = hubtail_solve_increasing(mean_log_gap, &equation, isinf(xmax) ? 1 : -INFINITY,
-                                            INFINITY, exponent, 1e-10);
+        exponent = hubtail_find_root(mean_log_gap, &equation, isinf(xmax) ? 1 : -INFINITY, INFINITY,
+                                     exponent, 1e-10);
     }
     return hubtail_power_model_make(discrete, exponent, xmin, xmax);
 }
@@ -69,10 +69,10 @@ hubtail_interval hubtail_power_model_interval(const hubtail_power_model *best, d
     /* With more information the loss is quadratic, and rounding would swamp it. */
     if (n * pow(best->moments.mean, 2) < 1e8 * best->moments.variance) {
         double room = isinf(best->xmax) ? (best->exponent - 1) / se : INFINITY;
-        down = hubtail_solve_increasing(loss_past_limit, &(interval_end){best, n, -se}, 0, room,
-                                        fmin(down, room / 2), 1e-7);
-        up = hubtail_solve_increasing(loss_past_limit, &(interval_end){best, n, se}, 0, INFINITY,
-                                      up, 1e-7);
+        down = hubtail_find_root(loss_past_limit, &(interval_end){best, n, -se}, 0, room,
+                                 fmin(down, room / 2), 1e-7);
+        up =
+            hubtail_find_root(loss_past_limit, &(interval_end){best, n, se}, 0, INFINITY, up, 1e-7);
     }
     return (hubtail_interval){best->exponent - down * se, best->exponent + up * se};
 }

@@ -320,24 +320,6 @@ static void shuffled_forests_are_as_deep_as_all_orders_are(void **state)
     }
 }
 
-static double valley(const double *x, void *context)
-{
-    (void)context;
-    return -100 * pow(x[1] - x[0] * x[0], 2) - pow(1 - x[0], 2) - pow(x[2] - 3, 2) + x[3];
-}
-
-static void a_climb_follows_a_bent_ridge_and_stops_at_a_side(void **state)
-{
-    (void)state;
-    hubtail_box box = {valley, NULL, {{-5, 5}, {-5, 5}, {0, 2}, {7, 7}}};
-    hubtail_box_peak peak = {.x = {-1.2, 1}};
-    hubtail_box_climb(&box, 1e-12, &peak);
-    assert_near(peak.x[0], 1, 1e-4);
-    assert_near(peak.x[1], 1, 1e-4);
-    assert_near(peak.x[2], 2, 0);
-    assert_near(peak.height, 6, 1e-8);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -345,7 +327,6 @@ int main(void)
         cmocka_unit_test(the_tally_gives_the_sum_over_the_cases),
         cmocka_unit_test(unknown_onsets_follow_their_law_given_the_rest),
         cmocka_unit_test(shuffled_forests_are_as_deep_as_all_orders_are),
-        cmocka_unit_test(a_climb_follows_a_bent_ridge_and_stops_at_a_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

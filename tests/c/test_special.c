@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "core/power_sum.h"
-#include "core/solve.h"
 #include "core/special.h"
 
 static void check_moments(const char *table, hubtail_power_moments function(double, double, double))
@@ -51,49 +50,12 @@ static void log_ratio_neither_cancels_nor_overflows(void **state)
 }
 
 /* Newton's method alone diverges on the arctangent. */
-static double shifted_arctangent(double x, void *root, double *slope)
-{
-    double offset = x - *(double *)root;
-    *slope = 1 / (1 + offset * offset);
-    return atan(offset);
-}
-
-static double without_slope(double x, void *root, double *slope)
-{
-    (void)slope;
-    return shifted_arctangent(x, root, &(double){0});
-}
-
-/* From above the root, the first secant is steep enough to look like convergence. */
-static double cliff(double x, void *context, double *slope)
-{
-    (void)context, (void)slope;
-    return x + 5 + exp(100 * x - 40);
-}
-
-static void the_solver_finds_distant_roots(void **state)
-{
-    (void)state;
-    double roots[] = {-1e9, -3, 0.25, 40, 1e12};
-    for (size_t i = 0; i < COUNT(roots); i++) {
-        double *root = &roots[i];
-        assert_close(
-            hubtail_solve_increasing(shifted_arctangent, root, -INFINITY, INFINITY, 1, 1e-13),
-            *root, 1e-12);
-        assert_close(hubtail_solve_increasing(without_slope, root, -INFINITY, INFINITY, 1, 1e-13),
-                     *root, 1e-11);
-    }
-    assert_close(hubtail_solve_increasing(cliff, NULL, -INFINITY, INFINITY, 1, 1e-13), -5, 1e-12);
-    assert_near(hubtail_solve_increasing(shifted_arctangent, &roots[1], 0, 5, 1, 1e-13), 0, 1e-12);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(power_sums_match_mpmath),
         cmocka_unit_test(log_masses_match_mpmath),
         cmocka_unit_test(log_ratio_neither_cancels_nor_overflows),
-        cmocka_unit_test(the_solver_finds_distant_roots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

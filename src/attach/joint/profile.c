@@ -6,7 +6,7 @@
 #include "attach/joint/ledger.h"
 #include "attach/rule.h"
 #include "core/memory.h"
-#include "core/special.h"
+#include "core/optimize/profile_interval.h"
 
 enum { MAX_PROBES = 8 };
 static const double PARABOLA = 0.02; /* a distance so short that the profile is one over it */
@@ -108,7 +108,7 @@ static hubtail_status take_in(hubtail_selection *s, hubtail_variant variant,
         status = hubtail_fit_variants(s, laws, count, err);
     double level = -INFINITY;
     for (size_t i = 0; i < count; i++)
-        level = fmax(level, hubtail_fit_of(s, laws[i])->loglik - HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2);
+        level = fmax(level, hubtail_fit_of(s, laws[i])->loglik - HUBTAIL_FALL_95);
     /* The ends are so alike under laws that fit alike, that the furthest on each side will do. */
     profile_job job = {s->design, .responses = s->responses};
     for (size_t side = 0; side < 2; side++) {

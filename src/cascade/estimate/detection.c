@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "cascade/estimate/parts.h"
+#include "core/optimize/profile_interval.h"
 
 typedef struct {
     hubtail_likelihood likelihood;
@@ -42,8 +43,8 @@ hubtail_peak hubtail_climb_detection(hubtail_likelihood *likelihood, hubtail_pea
     const size_t parts[][2] = {{0, dip + 1}, {n - 2, n}};
     for (size_t i = dip == 0; i < 2 - (dip == n - 1); i++) {
         at.peak = peaks[(parts[i][0] + parts[i][1]) / 2];
-        hubtail_point top = hubtail_climb_among(&(hubtail_curve){height_at, &at, 2 * flat, 0},
-                                                grid + parts[i][0], parts[i][1] - parts[i][0]);
+        hubtail_point top = hubtail_maximise_among(&(hubtail_curve){height_at, &at, 2 * flat, 0},
+                                                   grid + parts[i][0], parts[i][1] - parts[i][0]);
         if (top.height > best.height) {
             best = top;
             height_at(top.x, &at);
@@ -72,15 +73,15 @@ hubtail_ranged_estimate hubtail_fit_detection(hubtail_likelihood *likelihood,
     hubtail_cascade_loglik(peak.R, peak.k, likelihood);
     hubtail_point best = {log(likelihood->sighting.p), peak.loglik};
     const double edges[] = {log(HUBTAIL_LEAST_FITTED_P), 0};
-    double level = best.height - HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2, ends[2];
+    double level = best.height - HUBTAIL_FALL_95, ends[2];
     for (int side = 0; side < 2; side++) {
         profile at = {*likelihood, peak, 1e-4};
         ends[side] = edges[side];
         if (height_at(edges[side], &at) > level)
             continue;
         at.peak = peak;
-        ends[side] = hubtail_descend(&(hubtail_curve){height_at, &at, at.flat, 0.3}, best,
-                                     best.height, level, edges[side]);
+        ends[side] = hubtail_profile_end(&(hubtail_curve){height_at, &at, at.flat, 0.3}, best,
+                                         best.height, level, edges[side]);
     }
     hubtail_interval interval = {ends[0] > edges[0] ? exp(ends[0]) : 0, exp(ends[1])};
     bool told = interval.low > 0 && interval.high < 1;

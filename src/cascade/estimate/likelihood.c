@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cascade/estimate/climb.h"
+#include "core/optimize/line_maximum.h"
 #include "core/special.h"
 #include "core/strides.h"
 
@@ -111,8 +111,8 @@ static double at_best_p(trial *at)
 {
     hubtail_likelihood *likelihood = at->likelihood;
     hubtail_curve curve = {height_at_p, at, 1e-6, 0.05};
-    hubtail_point best = hubtail_climb(&curve, (hubtail_interval){log(HUBTAIL_LEAST_FITTED_P), 0},
-                                       log(likelihood->sighting.p));
+    hubtail_point best = hubtail_maximise_on_line(
+        &curve, (hubtail_interval){log(HUBTAIL_LEAST_FITTED_P), 0}, log(likelihood->sighting.p));
     likelihood->sighting.p = exp(best.x);
     return best.height;
 }

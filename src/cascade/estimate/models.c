@@ -152,8 +152,9 @@ static hubtail_point climb_from(ascent *way, double (*height)(double, void *),
 {
     double step = height == height_at_R ? 2 / sqrt(way->objective->events + 4) : 0.5;
     range = fixed > 0 ? (hubtail_interval){fixed, fixed} : range;
-    return hubtail_climb(&(hubtail_curve){height, way, way->flat, step},
-                         (hubtail_interval){log(range.low), log(range.high)}, log(guess));
+    return hubtail_maximise_on_line(&(hubtail_curve){height, way, way->flat, step},
+                                    (hubtail_interval){log(range.low), log(range.high)},
+                                    log(guess));
 }
 
 static double height_at_k(double log_k, void *context)

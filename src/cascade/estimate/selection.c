@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "cascade/estimate/parts.h"
+#include "core/optimize/profile_interval.h"
 #include "core/parallel.h"
 
 /* A statistic passes these in about 1 of 10,000 and 1 of 200 sets that were cut sharply. */
@@ -123,8 +124,8 @@ static hubtail_interval range_of_R(hubtail_likelihood *soft, hubtail_peak peak)
     for (int side = 0; side < 2; side++) {
         profile at = {hubtail_objective_of(soft), peak};
         hubtail_curve curve = {height_at_R, &at, FLAT, 4 / sqrt(at.objective.events + 4)};
-        ends[side] = hubtail_descend(&curve, (hubtail_point){log(peak.R), peak.loglik}, peak.loglik,
-                                     peak.loglik - HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2, edges[side]);
+        ends[side] = hubtail_profile_end(&curve, (hubtail_point){log(peak.R), peak.loglik},
+                                         peak.loglik, peak.loglik - HUBTAIL_FALL_95, edges[side]);
     }
     return (hubtail_interval){ends[0] > edges[0] ? exp(ends[0]) : 0,
                               ends[1] < edges[1] ? exp(ends[1]) : INFINITY};

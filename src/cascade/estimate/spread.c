@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "cascade/estimate/parts.h"
-#include "core/solve.h"
+#include "core/optimize/root.h"
 
 /* Drops the cases with the fewest children until they hold 20% of all. Past 1,000 children, a law
  * that wide is smooth, and two counts stand for a block of them (Gauss's rule). The blocks narrow
@@ -77,7 +77,7 @@ double hubtail_dual_mean(hubtail_closed_law law)
         return NAN;
     if (dual_excess(most, &law, NULL) < 0)
         return INFINITY;
-    return exp(hubtail_solve_increasing(dual_excess, &law, 0, most, -log(law.mean), 1e-12));
+    return exp(hubtail_find_root(dual_excess, &law, 0, most, -log(law.mean), 1e-12));
 }
 
 static double extinction_at(hubtail_surface *surface, double R, int side)

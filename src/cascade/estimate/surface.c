@@ -2,10 +2,12 @@
 
 #include <math.h>
 
+#include "core/optimize/profile_interval.h"
+
 /* Half the 95% point of chi-squared, on two degrees of freedom or on one. */
 static double drop_of(const hubtail_surface *surface)
 {
-    return surface->joint ? log(20) : HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2;
+    return surface->joint ? log(20) : HUBTAIL_FALL_95;
 }
 
 typedef struct {
@@ -61,12 +63,12 @@ static hubtail_section *section_at(hubtail_surface *surface, double log_shape)
     hubtail_interval range = {log(surface->means.low), log(surface->means.high)};
     double critical = surface->log_critical;
     hubtail_section section = {.log_shape = log_shape, .ends = {NAN, NAN}};
-    section.peaks[0] = section.peaks[1] = hubtail_climb(
+    section.peaks[0] = section.peaks[1] = hubtail_maximise_on_line(
         &curve, (hubtail_interval){range.low, surface->two_peaks ? critical : range.high},
         guess_peak(surface, log_shape, 0));
     if (surface->two_peaks)
-        section.peaks[1] = hubtail_climb(&curve, (hubtail_interval){critical, range.high},
-                                         guess_peak(surface, log_shape, 1));
+        section.peaks[1] = hubtail_maximise_on_line(
+            &curve, (hubtail_interval){critical, range.high}, guess_peak(surface, log_shape, 1));
     surface->num_sections += surface->num_sections < HUBTAIL_MAX_SECTIONS;
     surface->sections[surface->num_sections - 1] = section;
     return &surface->sections[surface->num_sections - 1];
@@ -87,7 +89,7 @@ void hubtail_surface_fit(hubtail_surface *surface)
         grid[i].x = log(surface->shapes[i]);
         grid[i].height = profile_height(grid[i].x, surface);
     }
-    hubtail_point peak = hubtail_climb_among(&profile, grid, n), low = peak, high = peak;
+    hubtail_point peak = hubtail_maximise_among(&profile, grid, n), low = peak, high = peak;
     surface->top = peak.height;
     surface->log_shape = peak.x;
     surface->log_mean = peak_of(section_at(surface, peak.x)).x;
@@ -100,8 +102,9 @@ void hubtail_surface_fit(hubtail_surface *surface)
             high = grid[i];
     }
     profile.step = fmax(profile.step, 0.1);
-    surface->log_shapes.low = hubtail_descend(&profile, low, peak.height, level, grid[0].x);
-    surface->log_shapes.high = hubtail_descend(&profile, high, peak.height, level, grid[n - 1].x);
+    surface->log_shapes.low = hubtail_profile_end(&profile, low, peak.height, level, grid[0].x);
+    surface->log_shapes.high =
+        hubtail_profile_end(&profile, high, peak.height, level, grid[n - 1].x);
 }
 
 double hubtail_surface_end(hubtail_surface *surface, double log_shape, int side)
@@ -112,7 +115,7 @@ double hubtail_surface_end(hubtail_surface *surface, double log_shape, int side)
         hubtail_curve curve = curve_of(surface, slice_height, &at);
         double level = surface->top - drop_of(surface);
         hubtail_point peak = peak_of(section);
-        section->ends[side] = hubtail_descend(
+        section->ends[side] = hubtail_profile_end(
             &curve, section->peaks[side].height > level ? section->peaks[side] : peak, peak.height,
             level, log(side ? surface->means.high : surface->means.low));
     }
@@ -149,7 +152,7 @@ double hubtail_surface_extreme(hubtail_surface *surface, hubtail_surface_fn *qua
     }
     for (size_t i = 0; i < n; i++)
         points[i].height = border_height(points[i].x, &edge);
-    double height = hubtail_climb_among(&curve, points, n).height;
+    double height = hubtail_maximise_among(&curve, points, n).height;
     return side ? height : -height;
 }
 

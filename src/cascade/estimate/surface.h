@@ -4,7 +4,7 @@
 #ifndef HUBTAIL_CASCADE_ESTIMATE_SURFACE_H
 #define HUBTAIL_CASCADE_ESTIMATE_SURFACE_H
 
-#include "cascade/estimate/climb.h"
+#include "core/optimize/line_maximum.h"
 #include "core/special.h"
 
 typedef double hubtail_surface_fn(double mean, double shape, void *context);

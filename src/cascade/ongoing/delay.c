@@ -7,8 +7,8 @@
 #include <gsl/gsl_sf_gamma.h>
 #include <string.h>
 
+#include "core/optimize/root.h"
 #include "core/simd.h"
-#include "core/solve.h"
 #include "core/special.h"
 #include "core/vector_math.h"
 
@@ -95,8 +95,7 @@ static double weibull_excess(double log_u, void *wanted, double *slope)
 static double weibull_logs(const hubtail_delay_mesh *mesh, double mean, double spread, double *logs)
 {
     double wanted = log(log1p(spread * spread));
-    double u =
-        exp(hubtail_solve_increasing(weibull_excess, &wanted, -5, 5, 0.6 * wanted + 0.2, 1e-11));
+    double u = exp(hubtail_find_root(weibull_excess, &wanted, -5, 5, 0.6 * wanted + 0.2, 1e-11));
     double log_scale = log(mean) - hubtail_log_gamma(1 + u), shape = 1 / u, log_shape = -log(u);
     for (size_t i = 0; i < mesh->nodes; i++)
         logs[i] = hubtail_min(shape * (mesh->log_x[i] - log_scale), 100);

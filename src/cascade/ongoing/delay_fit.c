@@ -87,7 +87,7 @@ static unsigned free_sides(const hubtail_box *box)
 static void climb_law(hubtail_timed_fit *fit, hubtail_delay_law law, double enough)
 {
     bound_delays(fit, law);
-    hubtail_box_climb(&fit->box, enough, &fit->peak);
+    hubtail_maximise_in_box(&fit->box, enough, &fit->peak);
     fit->candidates[law] =
         (hubtail_delay_candidate){fit->box, fit->peak, fit->likelihood.unit, NAN};
 }
@@ -132,7 +132,7 @@ static void choose_law(hubtail_timed_fit *fit)
             best = law;
     }
     hubtail_timed_use_law(fit, best);
-    hubtail_box_climb(&fit->box, ENOUGH, &fit->peak);
+    hubtail_maximise_in_box(&fit->box, ENOUGH, &fit->peak);
     candidates[best].peak = fit->peak;
 }
 

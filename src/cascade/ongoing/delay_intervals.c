@@ -1,7 +1,6 @@
 /* Profile intervals that the law of the delays bears on. */
 #include "cascade/ongoing/timed_fit.h"
-
-static const double FALL = HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2;
+#include "core/optimize/profile_interval.h"
 
 typedef struct {
     const hubtail_timed_fit *fit;
@@ -19,7 +18,7 @@ static double profile_height(double value, void *context)
         along->at.x[i] = top[i] + way * (along->at.x[i] - top[i]);
     hubtail_box box = along->fit->box;
     box.sides[along->place] = (hubtail_interval){value, value};
-    hubtail_box_climb(&box, 1e-3, &along->at);
+    hubtail_maximise_in_box(&box, 1e-3, &along->at);
     return along->at.height;
 }
 
@@ -47,7 +46,7 @@ static hubtail_interval interval_above(const hubtail_timed_fit *fit, size_t plac
                                fmin(sqrt(2 * (top.height - level)) * se, 0.5)};
         ends[side] = value_at(
             fit, place,
-            hubtail_descend(&curve, top, top.height, level, side ? range.high : range.low));
+            hubtail_profile_end(&curve, top, top.height, level, side ? range.high : range.low));
     }
     return (hubtail_interval){ends[0], ends[1]};
 }
@@ -56,7 +55,7 @@ hubtail_interval hubtail_timed_allow_for_rivals(hubtail_timed_fit *fit, size_t p
                                                 hubtail_interval interval)
 {
     hubtail_delay_law best = fit->likelihood.law;
-    double level = fit->peak.height - FALL;
+    double level = fit->peak.height - HUBTAIL_FALL_95;
     for (hubtail_delay_law law = HUBTAIL_DELAY_GAMMA; law < HUBTAIL_NUM_DELAY_LAWS; law++) {
         const hubtail_delay_candidate *rival = &fit->candidates[law];
         if (law == best || isnan(rival->aic + fit->candidates[best].aic) ||
@@ -78,7 +77,7 @@ static hubtail_ranged_estimate estimate_at(hubtail_timed_fit *fit, size_t place)
                                                   : fit->options->serial_interval.sd;
     else
         estimate.interval = hubtail_timed_allow_for_rivals(
-            fit, place, interval_above(fit, place, fit->peak.height - FALL));
+            fit, place, interval_above(fit, place, fit->peak.height - HUBTAIL_FALL_95));
     return estimate;
 }
 
@@ -101,8 +100,8 @@ double hubtail_timed_least_R(hubtail_timed_fit *fit)
         return INFINITY;
     fit->likelihood.horizon = horizon;
     fit->peak.x[HUBTAIL_AT_R] += log(within);
-    hubtail_box_climb(&fit->box, 1e-3, &fit->peak);
-    double least = interval_above(fit, HUBTAIL_AT_R, fit->peak.height - FALL).low;
+    hubtail_maximise_in_box(&fit->box, 1e-3, &fit->peak);
+    double least = interval_above(fit, HUBTAIL_AT_R, fit->peak.height - HUBTAIL_FALL_95).low;
     fit->likelihood.horizon = 0;
     fit->peak = peak;
     return least;

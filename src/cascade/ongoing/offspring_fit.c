@@ -20,7 +20,7 @@ static hubtail_box_peak *trace_side(hubtail_box box, hubtail_box_peak *top, int 
             next->x[j] = at->x[j] + (i ? growth * (at->x[j] - at[-side].x[j]) : 0);
         double log_R = fmin(fmax(at->x[HUBTAIL_AT_R] + side * step, range.low), range.high);
         box.sides[HUBTAIL_AT_R] = (hubtail_interval){log_R, log_R};
-        hubtail_box_climb(&box, 1e-2, at = next);
+        hubtail_maximise_in_box(&box, 1e-2, at = next);
         double last_root = root;
         root = sqrt(2 * fmax(top->height - at->height, 0));
         growth = fmin(fmax(1 / fmax(root - last_root, 0.1), 0.5), 2);
@@ -55,7 +55,7 @@ hubtail_offspring_fit hubtail_timed_fit_model(hubtail_timed_fit *fit, hubtail_of
     if (model != HUBTAIL_MODEL_NEGATIVE_BINOMIAL) {
         double place = hubtail_timed_place_of_k(model == HUBTAIL_MODEL_POISSON ? INFINITY : 1);
         box.sides[HUBTAIL_AT_K] = (hubtail_interval){place, place};
-        hubtail_box_climb(&box, 1e-6, top);
+        hubtail_maximise_in_box(&box, 1e-6, top);
     }
     unsigned others = 0;
     for (size_t i = HUBTAIL_AT_MEAN; i < HUBTAIL_BOX_SIDES; i++)

@@ -10,7 +10,7 @@
 #include "cascade/law.h"
 #include "cascade/ongoing/delay.h"
 #include "cascade/ongoing/tally.h"
-#include "core/box_newton.h"
+#include "core/optimize/box_newton.h"
 
 /* The places in a point: log R; log(1 / k + 0.01), which reaches the Poisson law; the log of the
  * delays' mean, or for the normal law the mean over `unit`; the log of their sd; and the log odds

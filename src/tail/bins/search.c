@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "core/optimize/root.h"
 #include "core/parallel.h"
-#include "core/solve.h"
 #include "tail/bins/starts.h"
 
 enum { SIEVE_SIZE = 255, TAILS_A_POLL = 16, ROUGH_TAILS = 32 };
@@ -47,8 +47,8 @@ static double binned_gap(double exponent, void *context, double *slope)
 static hubtail_power_model likeliest_law(tail_search *search, double guess)
 {
     const hubtail_cells *cells = search->all.cells;
-    double exponent = hubtail_solve_increasing(
-        binned_gap, search, isinf(cells->xmax) ? 1 : -INFINITY, INFINITY, guess, 1e-9);
+    double exponent = hubtail_find_root(binned_gap, search, isinf(cells->xmax) ? 1 : -INFINITY,
+                                        INFINITY, guess, 1e-9);
     return hubtail_law_from_cell(cells, exponent, search->tail.first);
 }
 

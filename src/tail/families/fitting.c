@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/decay.h"
-#include "core/solve.h"
+#include "core/optimize/root.h"
 
 /* Less bend than this, in units of the data's own, changes no log density in double precision. */
 static const double LEAST_LOG_BEND = -40;
@@ -32,8 +32,8 @@ void hubtail_fit_bend(hubtail_objective *score, void *context, double low, doubl
                       double high)
 {
     double guess = isinf(low) ? fmin(-2, high - 1) : (low + high) / 2;
-    hubtail_solve_increasing(score_used, &(bend_search){score, context, score_at_low, false},
-                             fmax(low, LEAST_LOG_BEND), high, guess, 1e-9);
+    hubtail_find_root(score_used, &(bend_search){score, context, score_at_low, false},
+                      fmax(low, LEAST_LOG_BEND), high, guess, 1e-9);
 }
 
 typedef struct {
@@ -61,7 +61,7 @@ double hubtail_fit_decay(const hubtail_grouped_data *data)
     for (size_t i = 0; i < data->size; i++)
         equation.scale += data->weight[i] * (data->start[i] + fmin(data->width[i], last) / 2);
     double low = isinf(data->span) ? 0 : -INFINITY;
-    return hubtail_solve_increasing(decay_gap, &equation, low, INFINITY, 1, 1e-12) / equation.scale;
+    return hubtail_find_root(decay_gap, &equation, low, INFINITY, 1, 1e-12) / equation.scale;
 }
 
 double hubtail_fit_limit_slope(const hubtail_condensed_tail *tail)
@@ -136,9 +136,9 @@ static double bend_score(double log_bend, void *context)
     arc_equations *fit = context;
     double spread = fit->tail->spread;
     set_curvature(fit, fit->log_unit + log_bend);
-    fit->arc.slope = hubtail_solve_increasing(mean_gap, fit, -INFINITY, INFINITY,
-                                              fit->arc.slope * spread, 1e-11) /
-                     spread;
+    fit->arc.slope =
+        hubtail_find_root(mean_gap, fit, -INFINITY, INFINITY, fit->arc.slope * spread, 1e-11) /
+        spread;
     return log(fit->model.bend / fit->data.bend);
 }
 
@@ -206,6 +206,6 @@ static double descent(double x, void *context, double *slope)
 double hubtail_find_peak(hubtail_objective *objective, void *context)
 {
     /* Newton's method leaves an error of about the square of its last step. */
-    return hubtail_solve_increasing(descent, &(peak_search){objective, context}, -INFINITY,
-                                    INFINITY, 0, 1e-6);
+    return hubtail_find_root(descent, &(peak_search){objective, context}, -INFINITY, INFINITY, 0,
+                             1e-6);
 }

@@ -1,6 +1,6 @@
 /* Profile-likelihood intervals. Resamples never exceed the data, so alone they cover too seldom
  * for a parameter that the largest values decide. */
-#include "cascade/estimate/climb.h"
+#include "core/optimize/profile_interval.h"
 #include "core/parallel.h"
 #include "tail/family_fit/uncertainty.h"
 
@@ -60,7 +60,7 @@ static double profile(double t, void *context)
     double other = s->peak[1 - s->held];
     hubtail_curve curve = curve_of(s, along_other);
     hubtail_interval range = {other - FOLLOWING_REACH, other + FOLLOWING_REACH};
-    return hubtail_climb(&curve, range, other).height;
+    return hubtail_maximise_on_line(&curve, range, other).height;
 }
 
 /* The end of the held parameter's interval in the direction -1 or +1. */
@@ -68,8 +68,8 @@ static double end_of(surface *s, double direction)
 {
     hubtail_curve curve = curve_of(s, profile);
     hubtail_point top = {s->peak[s->held], profile(s->peak[s->held], s)};
-    double edge = top.x + direction * REACH, level = top.height - HUBTAIL_Z_95 * HUBTAIL_Z_95 / 2;
-    double end = hubtail_descend(&curve, top, top.height, level, edge);
+    double edge = top.x + direction * REACH, level = top.height - HUBTAIL_FALL_95;
+    double end = hubtail_profile_end(&curve, top, top.height, level, edge);
     return parameter_at(s, s->held, end == edge ? direction * INFINITY : end);
 }
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/solve.h"
+#include "core/optimize/root.h"
 #include "core/special.h"
 #include "tail/shifted/scoring.h"
 
@@ -42,7 +42,7 @@ static double interval_end(profile way, double end)
         return end == 0 ? INFINITY : -INFINITY;
     double room = end - way.from;
     way.unit = copysign(fmin(1 / sqrt(way.tail->n), fabs(room) / 2), room);
-    double steps = hubtail_solve_increasing(excess, &way, 0, room / way.unit, 1, 1e-5);
+    double steps = hubtail_find_root(excess, &way, 0, room / way.unit, 1, 1e-5);
     return 1 + 1 / tan(way.from + steps * way.unit);
 }
 

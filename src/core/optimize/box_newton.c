@@ -1,4 +1,4 @@
-#include "core/box_newton.h"
+#include "core/optimize/box_newton.h"
 
 #include <math.h>
 #include <string.h>
@@ -78,7 +78,7 @@ static bool advance(const hubtail_box *box, const double *step, hubtail_box_peak
     return false;
 }
 
-void hubtail_box_climb(const hubtail_box *box, double enough, hubtail_box_peak *peak)
+void hubtail_maximise_in_box(const hubtail_box *box, double enough, hubtail_box_peak *peak)
 {
     for (size_t i = 0; i < SIDES; i++)
         peak->x[i] = within(box->sides[i], peak->x[i]);

@@ -1,4 +1,4 @@
-#include "core/solve.h"
+#include "core/optimize/root.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -6,8 +6,8 @@
 /* Enough to double a step to the largest double and halve a bracket back down. */
 enum { MAX_STEPS = 4400 };
 
-double hubtail_solve_increasing(hubtail_function *function, void *context, double low, double high,
-                                double guess, double tolerance)
+double hubtail_find_root(hubtail_function *function, void *context, double low, double high,
+                         double guess, double tolerance)
 {
     double x = guess, last_x = NAN, last_value = NAN;
     double step = INFINITY, earlier_step = INFINITY;

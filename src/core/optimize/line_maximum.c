@@ -1,8 +1,6 @@
-#include "cascade/estimate/climb.h"
+#include "core/optimize/line_maximum.h"
 
 #include <math.h>
-
-#include "core/solve.h"
 
 static const double GOLDEN = 0.3819660112501051, NARROW = 1e-11;
 
@@ -59,7 +57,8 @@ static hubtail_point refine(const hubtail_curve *curve, hubtail_point left, hubt
     return gain <= curve->flat ? (hubtail_point){best.x + move, best.height + gain} : best;
 }
 
-hubtail_point hubtail_climb_among(const hubtail_curve *curve, const hubtail_point *points, size_t n)
+hubtail_point hubtail_maximise_among(const hubtail_curve *curve, const hubtail_point *points,
+                                     size_t n)
 {
     size_t best = 0;
     for (size_t i = 1; i < n; i++)
@@ -81,7 +80,8 @@ hubtail_point hubtail_climb_among(const hubtail_curve *curve, const hubtail_poin
 
 enum { MAX_STRIDES = 32 };
 
-hubtail_point hubtail_climb(const hubtail_curve *curve, hubtail_interval range, double guess)
+hubtail_point hubtail_maximise_on_line(const hubtail_curve *curve, hubtail_interval range,
+                                       double guess)
 {
     /* Stride out to each side until the curve has clearly fallen. */
     hubtail_point points[2 * MAX_STRIDES + 1], *first = points + MAX_STRIDES, *last = first;
@@ -99,43 +99,5 @@ hubtail_point hubtail_climb(const hubtail_curve *curve, hubtail_interval range, 
         top = fmax(top, (--first)->height);
         stride *= 4;
     }
-    return hubtail_climb_among(curve, first, last - first + 1);
-}
-
-typedef struct {
-    const hubtail_curve *curve;
-    double from, edge, top, level;
-    double start; /* the excess at `from`, until the first step has used it */
-} descent;
-
-static double place(const descent *way, double steps)
-{
-    double distance = steps * way->curve->step;
-    return way->edge > way->from ? fmin(way->from + distance, way->edge)
-                                 : fmax(way->from - distance, way->edge);
-}
-
-/* The root of the fall from the top is nearly linear in the distance. */
-static double excess_at(const descent *way, double height)
-{
-    return sqrt(fmax(way->top - height, 0)) - sqrt(way->top - way->level);
-}
-
-static double excess_fall(double steps, void *context, double *slope)
-{
-    descent *way = context;
-    double x = place(way, steps), excess = excess_at(way, point_at(way->curve, x).height);
-    *slope = (excess - way->start) / steps;
-    way->start = NAN;
-    return x == way->edge && excess < 0 ? 0 : excess;
-}
-
-double hubtail_descend(const hubtail_curve *curve, hubtail_point from, double top, double level,
-                       double edge)
-{
-    if (from.height <= level || from.x == edge)
-        return from.x;
-    descent way = {curve, from.x, edge, top, level, 0};
-    way.start = excess_at(&way, from.height);
-    return place(&way, hubtail_solve_increasing(excess_fall, &way, 0, INFINITY, 1, 1e-6));
+    return hubtail_maximise_among(curve, first, last - first + 1);
 }

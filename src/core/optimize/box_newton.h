@@ -1,6 +1,6 @@
 /* The peak of a smooth function of a few bounded parameters, from its values alone. */
-#ifndef HUBTAIL_CORE_BOX_NEWTON_H
-#define HUBTAIL_CORE_BOX_NEWTON_H
+#ifndef HUBTAIL_CORE_OPTIMIZE_BOX_NEWTON_H
+#define HUBTAIL_CORE_OPTIMIZE_BOX_NEWTON_H
 
 #include <hubtail/core.h>
 
@@ -19,6 +19,6 @@ typedef struct {
 } hubtail_box_peak;
 
 /* Newton's method, from peak->x, until a step should gain less than `enough`. */
-void hubtail_box_climb(const hubtail_box *box, double enough, hubtail_box_peak *peak);
+void hubtail_maximise_in_box(const hubtail_box *box, double enough, hubtail_box_peak *peak);
 
 #endif
