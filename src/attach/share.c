@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "core/optimize/profile_interval.h"
 #include "core/optimize/root.h"
+
+static const double ONE_SIDED_FALL = 1.352771727047707; /* half the 90% point of chi-squared */
 
 typedef struct {
     hubtail_share_fn *likelihood;
     void *context;
-    double level, side; /* of an interval's end: the log-likelihood, and 1 for the lower or -1 */
 } share_search;
 
 static double falling_slope(double share, void *context, double *slope)
@@ -26,25 +28,14 @@ hubtail_share_point hubtail_share_peak(hubtail_share_fn *likelihood, void *conte
     end = likelihood(context, 1);
     if (end.slope >= 0 && end.loglik > -INFINITY) /* where a choice is ruled out, no slope holds */
         return end;
-    share_search search = {likelihood, context, 0, 0};
+    share_search search = {likelihood, context};
     return likelihood(context, hubtail_find_root(falling_slope, &search, 0, 1, guess, 1e-9));
 }
 
-static double past_level(double share, void *context, double *slope)
+static double loglik_at(double share, void *context)
 {
     const share_search *search = context;
-    hubtail_share_point at = search->likelihood(search->context, share);
-    *slope = search->side * at.slope;
-    return search->side * (at.loglik - search->level);
-}
-
-static double interval_end(share_search *search, double peak, double se, double end)
-{
-    if (end == peak || search->likelihood(search->context, end).loglik >= search->level)
-        return end;
-    search->side = end < peak ? 1 : -1;
-    double guess = peak - search->side * fmin(2 * se, fabs(end - peak) / 2);
-    return hubtail_find_root(past_level, search, fmin(peak, end), fmax(peak, end), guess, 1e-7);
+    return fmax(search->likelihood(search->context, share).loglik, -INFINITY);
 }
 
 hubtail_estimate hubtail_share_estimate(hubtail_share_fn *likelihood, void *context,
@@ -53,13 +44,13 @@ hubtail_estimate hubtail_share_estimate(hubtail_share_fn *likelihood, void *cont
     if (peak.slope == 0 && peak.information <= 0)
         return (hubtail_estimate){HUBTAIL_ESTIMATE_COLLINEAR, NAN, NAN, {NAN, NAN}};
     bool inside = peak.share > 0 && peak.share < 1;
-    double se = 1 / sqrt(peak.information);
-    /* Half the chi-squared quantile at 95%; or at 90%, for a bound on one side. */
-    share_search search = {likelihood, context,
-                           peak.loglik - (inside ? 1.920729410347062 : 1.352771727047707), 0};
-    return (hubtail_estimate){
-        inside ? HUBTAIL_ESTIMATE_REGULAR : HUBTAIL_ESTIMATE_BOUNDARY,
-        peak.share,
-        inside ? se : NAN,
-        {interval_end(&search, peak.share, se, 0), interval_end(&search, peak.share, se, 1)}};
+    double fall = inside ? HUBTAIL_FALL_95 : ONE_SIDED_FALL;
+    double step = fmin(sqrt(2 * fall / peak.information), fall / fabs(peak.slope));
+    hubtail_curve curve = {loglik_at, &(share_search){likelihood, context}, 0,
+                           step > 0 ? fmin(step, 0.5) : 0.5};
+    return (hubtail_estimate){inside ? HUBTAIL_ESTIMATE_REGULAR : HUBTAIL_ESTIMATE_BOUNDARY,
+                              peak.share, inside ? 1 / sqrt(peak.information) : NAN,
+                              hubtail_profile_interval(&curve,
+                                                       (hubtail_point){peak.share, peak.loglik},
+                                                       fall, (hubtail_interval){0, 1})};
 }

@@ -32,17 +32,25 @@ static double rough_error(const hubtail_frailty *fit)
     return fit->se[0] * (fit->family == HUBTAIL_FITNESS_LAW_NONE ? 1 : 1.2);
 }
 
+/* A copy to fit again with one parameter held. The caller frees its fitnesses, which are NULL if
+ * there was no memory. */
+static hubtail_frailty copy_holding(const hubtail_design *design, hubtail_frailty fit, size_t held)
+{
+    double *fitness = hubtail_allocate(design->nodes, sizeof *fitness);
+    fit.fitness = fitness ? memcpy(fitness, fit.fitness, design->nodes * sizeof *fitness) : NULL;
+    fit.free &= ~(UINT32_C(1) << held);
+    return fit;
+}
+
 static hubtail_status find_end(void *context, unsigned worker, uint64_t item, hubtail_error *err)
 {
     (void)worker;
     profile_job *job = context;
     end_search *search = &job->ends[item];
     const hubtail_frailty *peak = search->fit;
-    hubtail_frailty probe = *peak;
-    probe.free &= ~UINT32_C(1);
-    if (!(probe.fitness = hubtail_allocate(job->design->nodes, sizeof *probe.fitness)))
+    hubtail_frailty probe = copy_holding(job->design, *peak, 0);
+    if (!probe.fitness)
         return hubtail_outcome(false, "the nodes' fitnesses", err);
-    memcpy(probe.fitness, peak->fitness, job->design->nodes * sizeof *probe.fitness);
     double wanted = search->wanted_root, distance = fmin(wanted * search->se, 1);
     double inside = 0, inside_root = 0, outside = INFINITY, outside_root = INFINITY;
     hubtail_status status = HUBTAIL_OK;
@@ -136,19 +144,16 @@ static hubtail_status widen(hubtail_selection *s, hubtail_interval *interval, hu
 hubtail_status hubtail_refit_holding(const hubtail_selection *s, size_t held, double value,
                                      size_t parameter, double *found, hubtail_error *err)
 {
-    hubtail_frailty other = *hubtail_fit_of(s, s->kept);
-    double *fitness = hubtail_allocate(s->design->nodes, sizeof *fitness);
-    if (!fitness)
+    hubtail_frailty other = copy_holding(s->design, *hubtail_fit_of(s, s->kept), held);
+    if (!other.fitness)
         return hubtail_outcome(false, "the nodes' fitnesses", err);
-    other.fitness = memcpy(fitness, other.fitness, s->design->nodes * sizeof *fitness);
     other.theta[held] = value;
-    other.free &= ~(1U << held);
     other.lent = s->responses;
     hubtail_precision precision = hubtail_usual_precision(s->design);
     precision.tolerance /= parameter == HUBTAIL_OFFSET ? 1000 : 1;
     hubtail_status status = hubtail_fit_frailty(s->design, precision, &other, err);
     *found = status == HUBTAIL_OK ? other.theta[parameter] : NAN;
-    free(fitness);
+    free(other.fitness);
     return status == HUBTAIL_ELIMIT ? HUBTAIL_OK : status;
 }
 
