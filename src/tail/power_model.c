@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/optimize/profile_interval.h"
 #include "core/optimize/root.h"
 #include "core/special.h"
 #include "core/vector_math.h"
@@ -44,37 +45,27 @@ hubtail_power_model hubtail_power_model_fit(bool discrete, double mean_log, doub
     return hubtail_power_model_make(discrete, exponent, xmin, xmax);
 }
 
-typedef struct {
-    const hubtail_power_model *best;
-    double n, step;
-} interval_end;
-
-/* The root of twice the loss in log-likelihood, less 1.96. It is close to linear in the steps. */
-static double loss_past_limit(double steps, void *context, double *slope)
+/* The mean log-likelihood, less that of the best model. */
+static double loglik_at(double exponent, void *context)
 {
-    (void)slope;
-    const interval_end *end = context;
-    const hubtail_power_model *best = end->best;
-    double exponent = best->exponent + steps * end->step;
+    const hubtail_power_model *best = context;
+    if (exponent <= 1 && isinf(best->xmax))
+        return -INFINITY;
     hubtail_power_model other =
         hubtail_power_model_make(best->discrete, exponent, best->xmin, best->xmax);
-    double loss = (exponent - best->exponent) * best->moments.mean + other.moments.log_total -
-                  best->moments.log_total;
-    return sqrt(2 * end->n * fmax(loss, 0)) - HUBTAIL_Z_95;
+    return (best->exponent - exponent) * best->moments.mean - other.moments.log_total +
+           best->moments.log_total;
 }
 
 hubtail_interval hubtail_power_model_interval(const hubtail_power_model *best, double n)
 {
-    double se = 1 / sqrt(n * best->moments.variance), down = HUBTAIL_Z_95, up = HUBTAIL_Z_95;
-    /* With more information the loss is quadratic, and rounding would swamp it. */
-    if (n * pow(best->moments.mean, 2) < 1e8 * best->moments.variance) {
-        double room = isinf(best->xmax) ? (best->exponent - 1) / se : INFINITY;
-        down = hubtail_find_root(loss_past_limit, &(interval_end){best, n, -se}, 0, room,
-                                 fmin(down, room / 2), 1e-7);
-        up =
-            hubtail_find_root(loss_past_limit, &(interval_end){best, n, se}, 0, INFINITY, up, 1e-7);
-    }
-    return (hubtail_interval){best->exponent - down * se, best->exponent + up * se};
+    double reach = HUBTAIL_Z_95 / sqrt(n * best->moments.variance);
+    /* With so much information the loss is quadratic, and rounding would swamp it. */
+    if (!(n * pow(best->moments.mean, 2) < 1e8 * best->moments.variance))
+        return (hubtail_interval){best->exponent - reach, best->exponent + reach};
+    return hubtail_profile_interval(&(hubtail_curve){loglik_at, (void *)best, 0, reach},
+                                    (hubtail_point){best->exponent, 0}, HUBTAIL_FALL_95 / n,
+                                    (hubtail_interval){-INFINITY, INFINITY});
 }
 
 double hubtail_power_model_tail(const hubtail_power_model *model, double x)

@@ -63,14 +63,17 @@ static double profile(double t, void *context)
     return hubtail_maximise_on_line(&curve, range, other).height;
 }
 
-/* The end of the held parameter's interval in the direction -1 or +1. */
-static double end_of(surface *s, double direction)
+/* Widens the interval to take in that of the held parameter. */
+static void widen(surface *s, hubtail_interval *interval)
 {
     hubtail_curve curve = curve_of(s, profile);
     hubtail_point top = {s->peak[s->held], profile(s->peak[s->held], s)};
-    double edge = top.x + direction * REACH, level = top.height - HUBTAIL_FALL_95;
-    double end = hubtail_profile_end(&curve, top, top.height, level, edge);
-    return parameter_at(s, s->held, end == edge ? direction * INFINITY : end);
+    hubtail_interval range = {top.x - REACH, top.x + REACH};
+    hubtail_interval ends = hubtail_profile_interval(&curve, top, HUBTAIL_FALL_95, range);
+    interval->low =
+        fmin(interval->low, parameter_at(s, s->held, ends.low == range.low ? -INFINITY : ends.low));
+    interval->high = fmax(interval->high,
+                          parameter_at(s, s->held, ends.high == range.high ? INFINITY : ends.high));
 }
 
 hubtail_status hubtail_family_profile(const hubtail_family_problem *problem,
@@ -90,8 +93,7 @@ hubtail_status hubtail_family_profile(const hubtail_family_problem *problem,
             s.peak[i] =
                 is_positive(&s, i) ? log(best->parameters[i]) : asinh(best->parameters[i] / s.unit);
         for (; hubtail_family_parameter(search.family, s.held); s.held++)
-            parameters[s.held] = (hubtail_interval){fmin(parameters[s.held].low, end_of(&s, -1)),
-                                                    fmax(parameters[s.held].high, end_of(&s, 1))};
+            widen(&s, &parameters[s.held]);
     }
     hubtail_condensed_tail_free(&tail);
     return status;

@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-#include "core/optimize/root.h"
-#include "core/special.h"
+#include "core/optimize/profile_interval.h"
 #include "tail/shifted/scoring.h"
 
 static const double ENOUGH = 1e-13;
@@ -13,42 +12,32 @@ static const double ENOUGH = 1e-13;
 typedef struct {
     const hubtail_cell_tail *tail;
     hubtail_cell_law_fit best;
-    double from, unit; /* the best angle, and a first step from it, of either sign */
 } profile;
 
-/* The root of the deviance's rise is nearly linear in the angle. */
-static double excess_at(const profile *way, double angle)
+static double loglik_at(double angle, void *context)
 {
+    const profile *way = context;
     double radius = hypot(way->best.a, way->best.b);
     /* A trace of b keeps the climb from passing through the origin to the opposite ray. */
     double a = radius * cos(angle), b = radius * fmax(sin(angle), 1e-100);
     hubtail_cell_law_fit fit =
         hubtail_cell_law_best_multiple(HUBTAIL_CELL_SHIFTED, way->tail, a, b, ENOUGH);
-    return sqrt(fmin(fmax(fit.deviance - way->best.deviance, 0), 1e300)) - HUBTAIL_Z_95;
-}
-
-static double excess(double steps, void *context, double *slope)
-{
-    (void)slope;
-    const profile *way = context;
-    return excess_at(way, way->from + steps * way->unit);
+    return (way->best.deviance - fit.deviance) / 2;
 }
 
 /* The exponent at which the profile leaves the interval, on the way to the angle `end`. */
 static double interval_end(profile way, double end)
 {
-    bool open = isinf(way.tail->edge[way.tail->size]);
-    if (end == way.from || ((end == 0 || !open) && excess_at(&way, end) < 0))
+    hubtail_point peak = {atan2(way.best.b, way.best.a), 0};
+    if (end == peak.x || (end != M_PI_2 && loglik_at(end, &way) > -HUBTAIL_FALL_95))
         return end == 0 ? INFINITY : -INFINITY;
-    double room = end - way.from;
-    way.unit = copysign(fmin(1 / sqrt(way.tail->n), fabs(room) / 2), room);
-    double steps = hubtail_find_root(excess, &way, 0, room / way.unit, 1, 1e-5);
-    return 1 + 1 / tan(way.from + steps * way.unit);
+    hubtail_curve curve = {loglik_at, &way, 0, fmin(1 / sqrt(way.tail->n), fabs(end - peak.x) / 2)};
+    return 1 + 1 / tan(hubtail_profile_end(&curve, peak, 0, -HUBTAIL_FALL_95, end));
 }
 
 static hubtail_interval exponent_interval(const hubtail_cell_tail *tail, hubtail_cell_law_fit best)
 {
-    profile way = {tail, best, atan2(best.b, best.a), 0};
+    profile way = {tail, best};
     bool open = isinf(tail->edge[tail->size]);
     return (hubtail_interval){interval_end(way, open ? M_PI_2 : M_PI), interval_end(way, 0)};
 }
