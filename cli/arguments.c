@@ -46,7 +46,8 @@ static GArray *make_slots(const hubtail_analysis *analysis)
         slot own = {.name = option->name,
                     .value = option->value ? option->value : option->words,
                     .letter = option->letter,
-                    .help = g_strconcat(option->help, usual ? " (" : NULL, usual, ")", NULL)};
+                    .help =
+                        g_strconcat(option->help, usual ? " (default: " : NULL, usual, ")", NULL)};
         slot opposite = {.name = option->opposite, .help = g_strdup(option->opposite_help)};
         g_array_append_val(slots, own);
         g_array_append_vals(slots, &opposite, opposite.name != NULL);

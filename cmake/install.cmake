@@ -14,8 +14,11 @@ install(TARGETS shared static EXPORT hubtail)
 install(DIRECTORY include/hubtail TYPE INCLUDE)
 file(GLOB manual_pages CONFIGURE_DEPENDS docs/*.1)
 install(FILES ${manual_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES scripts/completion.bash RENAME hubtail
+install(FILES scripts/completion/hubtail.bash RENAME hubtail
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES scripts/completion/_hubtail DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+install(FILES scripts/completion/hubtail.fish
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(FILES LICENSE RENAME copyright TYPE DOC)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hubtail)

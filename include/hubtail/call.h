@@ -47,7 +47,7 @@ struct hubtail_option {
     const char *initial;   /* the default, as a text that it takes; "on" for a flag that is on */
     const char *otherwise; /* or in words, if no such text gives it */
     const char *opposite, *opposite_help; /* the name that turns a flag or a switch off */
-    const char *words;                    /* as "a|b|c" */
+    const char *words;                    /* as "a|b|c"; for a text or an input, the usual ones */
     unsigned first;       /* the number of the first word, or the place of its bool */
     double least, most;   /* of a count, or the `most` of a number; 0 is no limit */
     bool positive;        /* a number must be above 0 */

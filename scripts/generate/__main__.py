@@ -2,11 +2,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import fish
+from . import bash, fish, guides, manual, zsh
 from .rows import ROOT, read_analyses
 
 # Each has files(analyses), which yields a path in the repository and the text that it should hold.
-WRITERS = [fish]
+WRITERS = [manual, guides, bash, zsh, fish]
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Completion for fish."""
 
 from .rows import NOTICE, Analysis, Files
-from .shell import BUILT_IN, Switch, menus, switches
+from .shell import Switch, menu_switches, menus, switches
 
 START = f"""\
 # Fish completion for hubtail. {NOTICE}
@@ -51,7 +51,7 @@ def files(analyses: list[Analysis]) -> Files:
     text = START
     for typed, menu in menus(analyses).items():
         entries = [f"-a {word} -d {quote(meaning)}" for word, meaning in menu.items()]
-        entries += map(describe, BUILT_IN[:1] if typed else BUILT_IN)
+        entries += map(describe, menu_switches(typed))
         text += block(f"__hubtail_at {typed}".strip(), entries)
     for analysis in analyses:
         entries = ["-F"] if analysis.operand else []

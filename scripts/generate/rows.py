@@ -3,6 +3,7 @@
 import importlib.util
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -44,7 +45,20 @@ class Option:
     @property
     def text(self) -> str:
         """All that the row says, in sentences for render()."""
-        return f"{self.help}. {self.more}".strip()
+        words = listed([f"`{word}`" for word in self.words], "and")
+        needs, excludes = (
+            [f"{{{name}}}" for name in names] for names in (self.needs, self.excludes)
+        )
+        sentences = [
+            f"{self.help}.",
+            self.type == "words" and f"Choose from {words}.",
+            self.more,
+            self.least > 1 and f"The least allowed is {self.least:,.0f}.",
+            self.most and f"The most allowed is {self.most:,.15g}.",
+            needs and f"It needs {listed(needs, 'or')}.",
+            excludes and f"It cannot go with {listed(excludes, 'or')}.",
+        ]
+        return " ".join(str(sentence) for sentence in sentences if sentence)
 
 
 @dataclass(frozen=True)
@@ -56,6 +70,17 @@ class Analysis:
     more: str
     figures: tuple[str, ...]
     options: tuple[Option, ...]
+
+
+def listed(items: list[str], last: str) -> str:
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def common_options(analyses: list[Analysis]) -> list[Option]:
+    """Those that every analysis has, unless it has a row of its own with the same name."""
+    rows = Counter(option for analysis in analyses for option in analysis.options)
+    names = Counter(option.name for option in rows.elements())
+    return [o for o in rows if names[o.name] == len(analyses) and 2 * rows[o] > len(analyses)]
 
 
 def render(text: str, option: Callable[[str], str], literal: Callable[[str], str]) -> str:

@@ -1,44 +1,47 @@
-"""What the shells complete, whatever their syntax."""
+"""The options as they are typed on a command line, whatever the shell."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from .rows import Analysis
+from .rows import Analysis, Option
 
 
 @dataclass(frozen=True)
 class Switch:
-    """One spelling on the command line: an option, or its opposite."""
+    """An option, or its opposite."""
 
     name: str
     help: str
     letter: str = ""
     value: str = ""  # what stands for its text; "" if it takes none
     words: tuple[str, ...] = ()
-    is_list: bool = False  # of words, with commas between
     takes_file: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return [f"-{self.letter}"] * bool(self.letter) + [f"--{self.name}"]
+
+    @property
+    def is_list(self) -> bool:
+        return self.value.startswith("LIST")
 
 
 BUILT_IN = [Switch("help", "Show the help", "h"), Switch("version", "Show the version")]
 
 
-def switches(analysis: Analysis) -> Iterator[Switch]:
-    for option in analysis.options:
-        words = analysis.figures if option.name == "figures" else option.words
-        # In a value such as LIST|none, small letters stand for themselves.
-        words += tuple(word for word in option.value.split("|") if word.islower())
-        yield Switch(
-            option.name,
-            option.help,
-            option.letter,
-            option.value or "|".join(words),
-            words,
-            is_list=option.value.startswith("LIST"),
-            takes_file=option.type in ("input", "output"),
-        )
-        if option.opposite:
-            yield Switch(option.opposite, option.opposite_help)
-    yield from BUILT_IN
+def spellings(option: Option) -> list[Switch]:
+    # In a value such as LIST|none, small letters stand for themselves.
+    words = option.words + tuple(word for word in option.value.split("|") if word.islower())
+    value = option.value or "|".join(words)
+    takes_file = option.type in ("input", "output")
+    own = Switch(option.name, option.help, option.letter, value, words, takes_file)
+    return [own, Switch(option.opposite, option.opposite_help)] if option.opposite else [own]
+
+
+def switches(analysis: Analysis) -> list[Switch]:
+    own = [switch for option in analysis.options for switch in spellings(option)]
+    return [
+        replace(s, words=analysis.figures) if s.name == "figures" else s for s in own
+    ] + BUILT_IN
 
 
 def menus(analyses: list[Analysis]) -> dict[str, dict[str, str]]:
@@ -50,3 +53,8 @@ def menus(analyses: list[Analysis]) -> dict[str, dict[str, str]]:
         if group:
             result[""][group] = ", ".join(result[group])
     return result
+
+
+def menu_switches(typed: str) -> list[Switch]:
+    """A group of commands has help, but no version."""
+    return BUILT_IN[:1] if typed else BUILT_IN

@@ -10,7 +10,6 @@ import stat
 import subprocess
 
 import pytest
-from conftest import ROOT
 
 VALUES = "1\n1\n1\n2\n5\n"
 TABLE = "degree,count\n1,3\n2,1\n5,1\n"
@@ -81,16 +80,6 @@ def test_the_example_in_the_help_runs(hubtail, command):
     example = hubtail.run(*command.split(), "--help").stdout.split("Example:\n")[1].split()
     assert " ".join(example).startswith(f"hubtail {command} ")
     hubtail.run(*example[1:])
-
-
-@pytest.mark.parametrize("command", COMMANDS)
-def test_the_manuals_name_every_option(hubtail, command):
-    options = set(re.findall(r"--[a-z-]+", hubtail.run(*command.split(), "--help").stdout))
-    man_page = (ROOT / "docs/hubtail.1").read_text().replace("\\-", "-")
-    pages = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
-    assert "--json" in options
-    for manual in man_page, pages:
-        assert options <= set(re.findall(r"--[a-z-]+", manual))
 
 
 def test_version(hubtail, values):

@@ -45,6 +45,8 @@ def check_deb(package, folder):
     for name in (
         "share/man/man1/hubtail.1.gz",
         "share/bash-completion/completions/hubtail",
+        "share/zsh/vendor-completions/_hubtail",
+        "share/fish/vendor_completions.d/hubtail.fish",
         "share/doc/hubtail/copyright",
         "include/hubtail/hubtail.h",
     ):

@@ -75,6 +75,7 @@ def test_command_and_manual_page(prefix, libdir, tmp_path):
     (version,) = pkg_config(libdir, "--modversion", "hubtail")
     assert version in run(prefix / "bin" / "hubtail", "--version")
     assert (prefix / "share" / "man" / "man1" / "hubtail.1").is_file()
+    assert (prefix / "share" / "zsh" / "site-functions" / "_hubtail").is_file()
 
 
 def test_the_command_starts_without_the_large_libraries(prefix, tmp_path):

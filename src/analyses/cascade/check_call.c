@@ -16,10 +16,17 @@ typedef struct {
 
 static const hubtail_option OPTIONS[] = {
     {"offspring", HUBTAIL_OPTION_INPUT, FIELD(laws.text), "LAW",
-     "Compare with this law, such as poisson:0.9", .otherwise = "the trees' own counts"},
-    {"root-offspring", HUBTAIL_OPTION_INPUT, FIELD(laws.root_text), "LAW", "The roots' own law",
+     "Compare with this law, such as poisson:0.9",
+     .more = "It has the same forms as in cascade simulate. A law that rules out some case's "
+             "number of children is an error.",
+     .otherwise = "the trees' own counts"},
+    {"root-offspring", HUBTAIL_OPTION_INPUT, FIELD(laws.root_text), "LAW",
+     "A separate law for the roots",
+     .more = "{offspring} is then the law of later nodes. With neither law, roots that plainly "
+             "differ from later nodes get their own counts.",
      .otherwise = "their own counts, if they plainly differ"},
     {"trees", HUBTAIL_OPTION_COUNT, FIELD(options.replicates), "N", "Draws from each distribution",
+     .more = "There must be at least 40, and 0 means the default.",
      .otherwise = "10000, or fewer for a large forest"},
     {0},
 };
@@ -64,7 +71,9 @@ static void clear(void *context)
 
 const hubtail_analysis_class hubtail_cascade_check_class = {
     {"cascade check", "FILE", "Does branching plus selection explain these trees' shapes?",
-     "hubtail cascade check pairs.csv", HUBTAIL_SHAPE_FIGURES ", largest_tree, exact_test"},
+     "hubtail cascade check pairs.csv", HUBTAIL_SHAPE_FIGURES ", largest_tree, exact_test",
+     .more = "It tests whether a branching process, with selection on size, explains the shapes of "
+             "observed trees."},
     sizeof(check_job),
     {HUBTAIL_CASCADE_GROUPS(FIELD(read)), {OPTIONS}},
     .init = init,

@@ -27,28 +27,46 @@ static hubtail_status parse_detection(G_GNUC_UNUSED const hubtail_option *option
 
 static const hubtail_option OPTIONS[] = {
     {"min-size", HUBTAIL_OPTION_COUNT, FIELD(min_size), "N", "Smaller cascades went unseen",
+     .more = "A value above the smallest seen is an error. Without it, the fit tests whether small "
+             "cascades are too few, and allows for that.",
      .otherwise = "the smallest seen", .least = 1},
     {"censor-at", HUBTAIL_OPTION_COUNT, FIELD(censor_at), "N",
-     "Read this size or more as 'at least N'", .least = 1},
+     "Read this size or more as 'at least N'",
+     .more = "Of such a cascade, the fit uses only that it got that far. It is for trees, sizes "
+             "and lengths.",
+     .least = 1},
     {"contacts", HUBTAIL_OPTION_COUNT, FIELD(contacts), "D",
-     "Fit a sampling rate, with D contacts a case", .least = 1},
+     "Also fit a sampling rate, given this many contacts a case",
+     .more = "This is the model of partial observation, for trees and offspring counts.",
+     .least = 1},
     {"finished", HUBTAIL_OPTION_FLAG, FIELD(finished), NULL,
-     "No case in the trees will infect any more"},
+     "No case in the trees will infect any more",
+     .more = "Any dates then serve only for the serial interval."},
     {"traced", HUBTAIL_OPTION_FLAG, FIELD(traced), NULL,
-     "Every listed case's infectees were traced"},
+     "Every listed case's infectees were traced",
+     .more = "Giving {unlinked} says so too, even with 0."},
     {"last-generation", HUBTAIL_OPTION_COUNT, FIELD(last_generation), "G",
-     "Tracing stopped there; the roots are generation 0", .least = 1},
+     "Tracing stopped at this generation", .more = "The roots are generation 0.", .least = 1},
     {"serial-interval", HUBTAIL_OPTION_TEXT, FIELD(serial_interval), NULL,
-     "The delays' law; add :MEAN,SD to fix it", .words = "gamma|lognormal|weibull|normal",
+     "The law of the delay between onsets",
+     .more = "The delay is from a case's onset to its child's. Its mean and standard deviation are "
+             "fitted, unless they follow as in `gamma:5.8,4.4`. They are in days for dates, and "
+             "otherwise in the unit of the times.",
+     .otherwise = "chosen from the data", .words = "gamma|lognormal|weibull|normal",
      .parse = parse_delays},
     {"detection", HUBTAIL_OPTION_TEXT, FIELD(detection), NULL,
-     "How cases were seen; add :P for the chance", .words = "complete|independent|sentinel",
-     .parse = parse_detection},
+     "How the cases of clusters were seen",
+     .more = "With `independent:P`, each case is seen with chance P. With `sentinel:P`, one case "
+             "that is seen reveals its whole cluster. P may be written as `0.1`, `174/1646` or "
+             "`10%`. Without it, P is taken from a column named p or detection, or else fitted.",
+     .words = "complete|independent|sentinel", .parse = parse_detection},
     {"identical", HUBTAIL_OPTION_NUMBER, FIELD(identical), "Q",
-     "The chance of passing a sequence on unchanged", .positive = true},
-    {"fix-r", HUBTAIL_OPTION_NUMBER, FIELD(fixed_R), "X", "Hold R at this value", .positive = true},
-    {"fix-k", HUBTAIL_OPTION_NUMBER, FIELD(fixed_k), "X", "Hold k at this value, which may be inf",
+     "The chance of passing a sequence on unchanged",
+     .more = "It is for clusters of identical sequences.", .positive = true},
+    {"fix-r", HUBTAIL_OPTION_NUMBER, FIELD(fixed_R), "X", "Hold R at this value, and fit k",
      .positive = true},
+    {"fix-k", HUBTAIL_OPTION_NUMBER, FIELD(fixed_k), "X", "Hold k at this value, and fit R",
+     .more = "A k of `inf` is the Poisson law.", .positive = true},
     {0},
 };
 
@@ -96,7 +114,9 @@ static void clear(void *job)
 const hubtail_analysis_class hubtail_cascade_fit_class = {
     {"cascade fit", "FILE", "How does this spread, allowing for what was seen?",
      "hubtail cascade fit pairs.csv --min-size 2 -o trees.csv",
-     "offspring, sizes, serial_interval, region, largest_tree"},
+     "offspring, sizes, serial_interval, region, largest_tree",
+     .more = "It estimates the offspring law of observed cascades, allowing for which cascades got "
+             "observed."},
     sizeof(cascade_fit_job),
     {HUBTAIL_CASCADE_GROUPS(offsetof(cascade_fit_job, read)),
      {OPTIONS},

@@ -16,19 +16,26 @@ typedef struct {
 
 static const hubtail_option OPTIONS[] = {
     {"offspring", HUBTAIL_OPTION_INPUT, FIELD(laws.text), "LAW",
-     "Weights such as 5,3,2, a file of counts, poisson:R, geometric:R, nbinom:R,k, "
-     "binomial:d,q or zipf:exponent"},
+     "The offspring law, such as 5,3,2 or poisson:0.9",
+     .more = "It is required. Give the weights of 0, 1, 2 and more children, a file of offspring "
+             "counts, or one of `poisson:R`, `geometric:R`, `nbinom:R,k`, `binomial:d,q` and "
+             "`zipf:exponent`."},
     {"root-offspring", HUBTAIL_OPTION_INPUT, FIELD(laws.root_text), "LAW",
-     "A separate law for the root"},
+     "A separate law for the root",
+     .more = "It has the same forms as {offspring}, which is then the law of later nodes."},
     {"size", HUBTAIL_OPTION_RANGE, FIELD(options.size), "N|LOW:HIGH",
-     "Keep these sizes; an end may be left out"},
-    {"trees", HUBTAIL_OPTION_COUNT, FIELD(options.trees), "N", "Trees to draw", .initial = "10000"},
+     "Keep only trees of this size, or in this range",
+     .more = "Sizes go up to 1e9, and a range may leave out either end.", .otherwise = "any"},
+    {"trees", HUBTAIL_OPTION_COUNT, FIELD(options.trees), "N", "Trees to draw",
+     .more = "With one seed, more trees begin with the same ones.", .initial = "10000"},
     {"cap", HUBTAIL_OPTION_COUNT, FIELD(options.cap), "N",
-     "With no upper size, only count trees past N", .initial = "1e6"},
+     "With no upper size, the largest tree to build",
+     .more = "A tree that would pass this size is only counted.", .initial = "1e6"},
     {"observe", HUBTAIL_OPTION_NUMBER, FIELD(options.observe), "P",
-     "See paths to nodes sampled with chance P", .most = 1, .positive = true},
-    {"write-trees", HUBTAIL_OPTION_OUTPUT, FIELD(call.extra_path), "FILE",
-     "Write the trees as tree,child,parent"},
+     "See only the paths to nodes sampled with this chance", .more = "The paths run from the root.",
+     .most = 1, .positive = true},
+    {"write-trees", HUBTAIL_OPTION_OUTPUT, FIELD(call.extra_path), "FILE", "Write the trees as CSV",
+     .more = "The columns are `tree,child,parent`. They are written on one thread."},
     {0},
 };
 
@@ -88,7 +95,9 @@ static void clear(void *context)
 
 const hubtail_analysis_class hubtail_cascade_simulate_class = {
     {"cascade simulate", "", "What do cascades of this size look like under this law?",
-     "hubtail cascade simulate --offspring 60,2326,53,3 --size 2442:3250", HUBTAIL_SHAPE_FIGURES},
+     "hubtail cascade simulate --offspring 60,2326,53,3 --size 2442:3250", HUBTAIL_SHAPE_FIGURES,
+     .more = "It draws Galton-Watson trees, conditioned exactly on their size, and summarises "
+             "their shapes."},
     sizeof(simulate_job),
     {{OPTIONS},
      {HUBTAIL_DIALECT_OPTIONS, FIELD(dialect)},

@@ -12,9 +12,11 @@ typedef struct {
 
 static const hubtail_option OPTIONS[] = {
     {"ccdf", HUBTAIL_OPTION_FLAG, FIELD(ccdf), NULL, "Give the share at or above each degree",
-     .command_only = true},
+     .more = "The columns are `degree,ccdf,poisson_ccdf`.", .command_only = true},
     {"log-bins", HUBTAIL_OPTION_COUNT, FIELD(log_bins), "N",
-     "Give densities in N bins of equal ratio", .least = 1, .most = HUBTAIL_MAX_BINS},
+     "Give densities in up to this many bins of equal ratio",
+     .more = "The columns are `low,high,centre,count,density,poisson_density`.", .least = 1,
+     .most = HUBTAIL_MAX_BINS},
     {0},
 };
 
@@ -64,7 +66,9 @@ static void clear(void *context)
 
 const hubtail_analysis_class hubtail_degrees_class = {
     {"degrees", "FILE", "What is the degree distribution?",
-     "hubtail degrees edges.csv --log-bins 20 -o density.csv", "ccdf, density"},
+     "hubtail degrees edges.csv --log-bins 20 -o density.csv", "ccdf, density",
+     .more = "It gives the count of each degree or value. It can also give the CCDF and the "
+             "log-binned density, beside the Poisson law of the same mean."},
     sizeof(degrees_job),
     {HUBTAIL_SAMPLE_GROUPS(offsetof(degrees_job, sample.options)), {OPTIONS}},
     .prepare = prepare,

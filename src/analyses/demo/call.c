@@ -27,7 +27,9 @@ static hubtail_status run(void *job)
 
 const hubtail_analysis_class hubtail_demo_class = {
     {"demo", "", "Reproduce the two texts, and write a report", "hubtail demo --report demo.html",
-     "degrees, density, tail, kernel, " HUBTAIL_SHAPE_FIGURES ", micromodel"},
+     "degrees, density, tail, kernel, " HUBTAIL_SHAPE_FIGURES ", micromodel",
+     .more = "It computes the two texts behind hubtail afresh, and sets each published number "
+             "beside ours."},
     sizeof(hubtail_call),
     {{OPTIONS}},
     .init = init,

@@ -35,32 +35,52 @@ static hubtail_status parse_family(const hubtail_option *option, const char *tex
 
 static const hubtail_option OPTIONS[] = {
     {"discrete", HUBTAIL_OPTION_SWITCH, FIELD(power_law.support), NULL, "Fit integers",
+     .more = "For bins it also says how their edges are read, which affects both analyses.",
      .otherwise = "if all values are", .opposite = "continuous",
      .opposite_help = "Fit real numbers"},
     {"xmin", HUBTAIL_OPTION_RANGE, FIELD(power_law.xmin), "X|LOW:HIGH",
-     "Fix the tail's start, or limit the search"},
-    {"xmax", HUBTAIL_OPTION_NUMBER, FIELD(power_law.xmax), "X", "End the tail here"},
-    {"ks", HUBTAIL_OPTION_WORD, FIELD(power_law.ks), NULL, "The KS distance", .initial = "sup",
-     .words = "sup|rank"},
-    {"binning", HUBTAIL_OPTION_WORD, FIELD(binning), NULL, "Discrete lognormal and Weibull",
+     "Start the tail here, or limit the search for its start",
+     .more = "One number need not occur in the data, and on integers it is rounded up. A range may "
+             "leave out either end: with a lower end alone, the values under it are just left out.",
+     .otherwise = "searched for"},
+    {"xmax", HUBTAIL_OPTION_NUMBER, FIELD(power_law.xmax), "X", "End the tail here",
+     .more = "Each law is normalised on the range, so its exponent may be 1 or less. Larger values "
+             "still count in n."},
+    {"ks", HUBTAIL_OPTION_WORD, FIELD(power_law.ks), NULL,
+     "The form of the Kolmogorov-Smirnov distance",
+     .more = "`sup` is the true supremum. `rank` is the form used in published continuous fits, "
+             "and is for continuous fits only.",
+     .initial = "sup", .words = "sup|rank"},
+    {"binning", HUBTAIL_OPTION_WORD, FIELD(binning), NULL,
+     "How the lognormal and Weibull are made discrete",
+     .more = "An integer k gets their mass on [k - 1/2, k + 1/2) with `round`, and on [k, k + 1) "
+             "with `floor`.",
      .initial = "round", .words = "round|floor"},
     {"replicates", HUBTAIL_OPTION_COUNT, FIELD(replicates), "N",
-     "For the classic p-value; 0 skips it", .otherwise = "2500"},
+     "Samples for the classic p-value; 0 skips it",
+     .more = "There may be up to 1e9. The law of {family} takes 400, unless a number is given.",
+     .otherwise = "2500"},
     {"resamples", HUBTAIL_OPTION_COUNT, FIELD(resamples), "N",
-     "For the classic intervals; 0 skips them", .otherwise = "1000"},
+     "Samples for the classic intervals; 0 skips them",
+     .more = "There may be up to 1e9. The law of {family} takes 200, unless a number is given.",
+     .otherwise = "1000"},
     {"compare", HUBTAIL_OPTION_WORDS, FIELD(compare), "LIST|none",
-     "Alternatives, such as lognormal,cutoff", .initial = "all",
-     .words = "exponential|lognormal|weibull|cutoff|poisson|yule", .first = HUBTAIL_POWER_LAW + 1,
-     .parse = parse_rivals},
-    {"family", HUBTAIL_OPTION_WORD, FIELD(family), NULL,
-     "Fit this as the main model, with its own xmin",
+     "The classic alternatives, such as lognormal,cutoff", .more = "`none` skips them.",
+     .initial = "all", .words = "exponential|lognormal|weibull|cutoff|poisson|yule",
+     .first = HUBTAIL_POWER_LAW + 1, .parse = parse_rivals},
+    {"family", HUBTAIL_OPTION_WORD, FIELD(family), NULL, "Also fit this law as the main model",
+     .more = "It gets its own xmin, intervals, p-value, rivals and verdict. It cannot be fitted to "
+             "bins, and `yule` needs integers.",
      .words = "cutoff|lognormal|weibull|exponential|yule", .parse = parse_family},
     {"tail-index", HUBTAIL_OPTION_FLAG, FIELD(tail_index), NULL,
-     "Also give the Hill, moments and kernel estimates"},
+     "Also give the Hill, moments and kernel estimates",
+     .more = "They are other estimates of the exponent, and come with the class of tail that they "
+             "show."},
     {"growth-model", HUBTAIL_OPTION_FLAG, FIELD(growth_model), NULL,
      "Also estimate the alpha of growth from all degrees"},
     {"edges-per-node", HUBTAIL_OPTION_COUNT, FIELD(growth.edges_per_node), "M",
-     "For the growth model", .otherwise = "the least degree", .least = 1, .needs = "growth-model"},
+     "Edges of each new node, in the growth model", .otherwise = "the least degree", .least = 1,
+     .needs = "growth-model"},
     {0},
 };
 
@@ -128,7 +148,11 @@ static void clear(void *context)
 
 const hubtail_analysis_class hubtail_fit_class = {
     {"fit", "FILE", "Is this tail a power law, and does anything fit better?",
-     "hubtail fit edges.csv --directed --degree in", "ccdf, density, scan-ks, scan-exponent, hill"},
+     "hubtail fit edges.csv --directed --degree in", "ccdf, density, scan-ks, scan-exponent, hill",
+     .more = "It fits a shifted power law to the tail of a sample, and gives a verdict in words "
+             "and an exponent with its interval. It also makes the classic analysis of Clauset, "
+             "Shalizi and Newman: a pure power law, tested by bootstrap and compared with six "
+             "other families. Where the two differ, it says why."},
     sizeof(fit_job),
     {HUBTAIL_SAMPLE_GROUPS(offsetof(fit_job, sample.options)), {OPTIONS}},
     .init = init,

@@ -13,21 +13,27 @@ typedef struct {
 #define FIELD(member) offsetof(survey_job, options.member)
 
 static const hubtail_option COLUMNS[] = {
-    {"source", HUBTAIL_OPTION_COLUMN, FIELD(read.source), "COLUMN", "Where an edge starts"},
-    {"target", HUBTAIL_OPTION_COLUMN, FIELD(read.target), "COLUMN", "Where an edge ends"},
-    {"weight", HUBTAIL_OPTION_COLUMN, FIELD(read.weight), "COLUMN", "An edge's weight, or none",
+    {"source", HUBTAIL_OPTION_COLUMN, FIELD(read.source), "COLUMN",
+     "The column where an edge starts"},
+    {"target", HUBTAIL_OPTION_COLUMN, FIELD(read.target), "COLUMN",
+     "The column where an edge ends"},
+    {"weight", HUBTAIL_OPTION_COLUMN, FIELD(read.weight), "COLUMN",
+     "The column of the edges' weights", .more = "`none` passes over the weights that a file has.",
      .otherwise = "detected"},
-    {"layer", HUBTAIL_OPTION_COLUMN, FIELD(read.layer), "COLUMN", "An edge's layer, or none",
-     .otherwise = "detected"},
+    {"layer", HUBTAIL_OPTION_COLUMN, FIELD(read.layer), "COLUMN", "The column of the edges' layers",
+     .more = "`none` passes over the layers that a file has.", .otherwise = "detected"},
     {0},
 };
 
 static const hubtail_option OPTIONS[] = {
-    {"replicates", HUBTAIL_OPTION_COUNT, FIELD(survey.replicates), "N", "For each p-value",
+    {"replicates", HUBTAIL_OPTION_COUNT, FIELD(survey.replicates), "N",
+     "Samples for each p-value of the categories", .more = "The verdict needs none.",
      .initial = "1000"},
     {"projection-limit", HUBTAIL_OPTION_COUNT, FIELD(survey.projection_limit), "N",
-     "Most steps to spend on a projection", .initial = "1e10"},
-    {"resume", HUBTAIL_OPTION_OUTPUT, FIELD(journal), "FILE", "Journal of finished files",
+     "The most steps to spend on one projection",
+     .more = "Only a network with two kinds of node is projected.", .initial = "1e10"},
+    {"resume", HUBTAIL_OPTION_OUTPUT, FIELD(journal), "FILE", "The journal of finished files",
+     .more = "A file that is in it is not surveyed again.",
      .otherwise = "the output's name + .journal"},
     {0},
 };
@@ -106,7 +112,10 @@ static void clear(void *context)
 
 const hubtail_analysis_class hubtail_survey_class = {
     {"survey", "PATH...", "Which of these networks are scale-free?",
-     "hubtail survey . -o survey.csv", "verdicts, tail-exponents, categories, exponents"},
+     "hubtail survey . -o survey.csv", "verdicts, tail-exponents, categories, exponents",
+     .more = "It gives each network, from files and folders, a verdict on a power-law tail and an "
+             "exponent, and also the scale-free category of Broido and Clauset. A network that "
+             "fails has the message in its row."},
     sizeof(survey_job),
     {{COLUMNS},
      {HUBTAIL_DIRECTED_OPTION, FIELD(read.direction)},
