@@ -36,18 +36,33 @@ static void clear_slot(void *each)
     g_free(((slot *)each)->text);
 }
 
+/* A longer list of words follows the help, as it would push every option's help to the right. */
+enum { WIDEST_WORDS = 24 };
+
+static slot slot_of(const hubtail_option *option)
+{
+    const char *value = option->value ? option->value : option->words;
+    const char *usual = option->initial ? option->initial : option->otherwise;
+    GString *help = g_string_new(option->help);
+    if (value && strlen(value) > WIDEST_WORDS) {
+        g_string_append_printf(help, ": %s", value);
+        value = "WORD";
+    }
+    if (usual)
+        g_string_append_printf(help, " (default: %s)", usual);
+    return (slot){.name = option->name,
+                  .value = value,
+                  .letter = option->letter,
+                  .help = g_string_free(help, FALSE)};
+}
+
 static GArray *make_slots(const hubtail_analysis *analysis)
 {
     GArray *slots = g_array_new(TRUE, TRUE, sizeof(slot));
     g_array_set_clear_func(slots, clear_slot);
     const hubtail_option *option;
     for (size_t i = 0; (option = hubtail_option_at(analysis, i)); i++) {
-        const char *usual = option->initial ? option->initial : option->otherwise;
-        slot own = {.name = option->name,
-                    .value = option->value ? option->value : option->words,
-                    .letter = option->letter,
-                    .help =
-                        g_strconcat(option->help, usual ? " (default: " : NULL, usual, ")", NULL)};
+        slot own = slot_of(option);
         slot opposite = {.name = option->opposite, .help = g_strdup(option->opposite_help)};
         g_array_append_val(slots, own);
         g_array_append_vals(slots, &opposite, opposite.name != NULL);

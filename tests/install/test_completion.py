@@ -76,6 +76,7 @@ def complete(request, tmp_path):
         ("fit edges.csv --directed --qu", "--quiet"),
         ("fit --degree ", "total in out"),
         ("fit --degree=t", "total"),
+        ("cascade fit --detection s", "sentinel"),
         ("fit --side ", "source target"),
         ("fit --compare n", "none"),
         ("fit --compare yule,lo", "lognormal"),

@@ -1,5 +1,6 @@
 """Installs the build, moves the prefix, and uses it as a C programmer would."""
 
+import json
 import os
 import re
 import shlex
@@ -119,6 +120,17 @@ def test_find_package(prefix, tmp_path):
 def test_pkg_config_shared(libdir, tmp_path):
     run(*CC, EXAMPLE, "-o", tmp_path / "a", *pkg_config(libdir, "--cflags", "--libs", "hubtail"))
     check_example(tmp_path / "a", shared=True, LD_LIBRARY_PATH=str(libdir))
+
+
+def test_the_call_in_the_c_guide(libdir, hubtail, tmp_path):
+    (source,) = re.findall(r"```c\n(.*?)```", (ROOT / "docs" / "c.md").read_text(), re.S)
+    flags = ["-Wall", "-Werror", *pkg_config(libdir, "--cflags", "--libs", "hubtail")]
+    run(*CC, hubtail.write("fit.c", source), "-o", "fit", *flags, cwd=tmp_path)
+    hubtail.run("grow", "--nodes=300", "--seed=1", "-o", "edges.csv")
+    command = hubtail.json("fit", "edges.csv", "--directed", "--degree=in", "--plot=command.svg")
+    text = run("./fit", "edges.csv", cwd=tmp_path, LD_LIBRARY_PATH=str(libdir))
+    assert json.loads(text) == command
+    assert (tmp_path / "fit.svg").read_bytes() == (tmp_path / "command.svg").read_bytes()
 
 
 def link_static(prefix, headers, flags, program):

@@ -47,16 +47,17 @@ static const hubtail_option OPTIONS[] = {
      .more = "Giving {unlinked} says so too, even with 0."},
     {"last-generation", HUBTAIL_OPTION_COUNT, FIELD(last_generation), "G",
      "Tracing stopped at this generation", .more = "The roots are generation 0.", .least = 1},
-    {"serial-interval", HUBTAIL_OPTION_TEXT, FIELD(serial_interval), NULL,
-     "The law of the delay between onsets",
-     .more = "The delay is from a case's onset to its child's. Its mean and standard deviation are "
+    {"serial-interval", HUBTAIL_OPTION_TEXT, FIELD(serial_interval), "LAW[:MEAN,SD]",
+     "The delays' law: gamma, lognormal, weibull or normal",
+     .more = "A delay is from a case's onset to its child's. Its mean and standard deviation are "
              "fitted, unless they follow as in `gamma:5.8,4.4`. They are in days for dates, and "
              "otherwise in the unit of the times.",
      .otherwise = "chosen from the data", .words = "gamma|lognormal|weibull|normal",
      .parse = parse_delays},
-    {"detection", HUBTAIL_OPTION_TEXT, FIELD(detection), NULL,
-     "How the cases of clusters were seen",
-     .more = "With `independent:P`, each case is seen with chance P. With `sentinel:P`, one case "
+    {"detection", HUBTAIL_OPTION_TEXT, FIELD(detection), "KIND[:P]",
+     "How cases were seen: complete, independent or sentinel",
+     .more = "It is for clusters. With `independent:P`, each case is seen with chance P. With "
+             "`sentinel:P`, one case "
              "that is seen reveals its whole cluster. P may be written as `0.1`, `174/1646` or "
              "`10%`. Without it, P is taken from a column named p or detection, or else fitted.",
      .words = "complete|independent|sentinel", .parse = parse_detection},
