@@ -2,12 +2,15 @@
 
 import csv
 import json
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench import inputs
 from bench.harness import (
+    HUBTAIL,
+    ROOT,
     Bench,
     Job,
     Row,
@@ -92,6 +95,17 @@ def beside_readers(bench: Bench, threads: int) -> Iterator[Row]:
             yield peer_row(f"{reader} and NumPy", theirs, ours, speedup=1, fault=fault)
 
 
+def frames_beside_array(bench: Bench) -> Iterator[Row]:
+    edges = bench.size(10**7, 10**4)
+    script, path = ROOT / "bench/programs/frame_degrees.py", inputs.heavy_tailed_edges(edges)
+    array = bench.measure_inside((sys.executable, script, HUBTAIL.parent, "array", path))
+    yield Row("hubtail, array", array, note=f"{edges:,} edges with integer ids, in memory")
+    for holder in "pandas", "Polars", "pyarrow":
+        frame = bench.measure_inside((sys.executable, script, HUBTAIL.parent, holder, path))
+        same = json.loads(frame.output)["counts"] == json.loads(array.output)["counts"]
+        yield at_most(f"hubtail, {holder}", frame, array, 1.2, "" if same else "the degrees differ")
+
+
 @dataclass(frozen=True)
 class GraphStyle:
     """As NetworkX lays it out, with a weight on each edge."""
@@ -154,6 +168,7 @@ JOBS: dict[str, Job] = {
     "readers": lambda bench: beside_readers(bench, 1),
     "readers-two-threads": lambda bench: beside_readers(bench, 2),
     "edge-lists": lambda bench: beside_csv(bench, FORMATS, 1.2),
+    "frames": frames_beside_array,
     "gml": lambda bench: beside_igraph(bench, GML),
     "graphml": lambda bench: beside_igraph(bench, GRAPHML),
 }

@@ -88,9 +88,10 @@ def _read(
     if arrays := {key: options[key] for key in BESIDE if _is_array(options.get(key))}:
         if is_path(table):
             raise OptionError(f"beside a file, {min(arrays)}= must name one of its columns")
-        table = dict(columns_of(call, table)) | {f"{key}=": array for key, array in arrays.items()}
         options = {**options, **{key: f"{key}=" for key in arrays}}
     settings = _settings(call, options)
+    if arrays:
+        table = dict(columns_of(call, table)) | {f"{key}=": array for key, array in arrays.items()}
     settings.keep_labels = True
     path = table_path(call, table, settings.dialect, name)
     call(lib.hubtail_read_cascades, path, settings, call.run, taken)

@@ -55,14 +55,19 @@ def _from_arrow(call: Call, data: Any) -> Any:
     return ffi.gc(made[0], lib.hubtail_frame_free)
 
 
+def _holds_objects(column: Any) -> bool:
+    """Polars would give Arrow only their addresses."""
+    return "polars" in _inputs.package_of(column) and str(column.dtype) == "Object"
+
+
 def _goes_through_arrow(column: Any) -> bool:
     """pandas offers any column, but copies those that it holds in NumPy, and needs pyarrow."""
     if "pandas" not in _inputs.package_of(column):
-        return _inputs.offers_arrow(column)
+        return _inputs.offers_arrow(column) and not _holds_objects(column)
     labels = getattr(column.dtype, "categories", None)
     held = getattr(column.dtype, "storage", None) == "pyarrow"
-    words = labels is not None and labels.inferred_type == "string" and "pyarrow" in sys.modules
-    return (held or words) and _inputs.offers_arrow(column)
+    words = labels is not None and labels.inferred_type == "string" and sys.modules.get("pyarrow")
+    return bool(held or words) and _inputs.offers_arrow(column)
 
 
 def cell_text(cell: Any) -> str:
@@ -159,8 +164,8 @@ def _described(call: Call, column: Any) -> tuple[int, dict[str, Any]]:
     """Its length, and the fields of a hubtail_frame_column."""
     if _goes_through_arrow(column):
         frame = _from_arrow(call, column)
-        if frame.width == 1 and frame.columns[0].name == ffi.NULL:  # or else its cells are structs
-            column = _Borrowed(frame, 0)
+        structs = frame.width != 1 or frame.columns[0].name != ffi.NULL
+        column = iter(column) if structs else _Borrowed(frame, 0)
     if isinstance(column, _Borrowed):
         call.tables.append(column)
         return column.frame.rows, {"kind": lib.HUBTAIL_FRAME_ARROW, "values": column.values}
@@ -178,6 +183,8 @@ def columns_of(call: Call, table: Any) -> list[tuple[Any, Any]]:
         return list(table.items())
     if isinstance(table, np.ndarray):
         return [(name, table[name]) for name in table.dtype.names or ()]
+    if "polars" in _inputs.package_of(table) and any(map(_holds_objects, table)):
+        return [(column.name, column) for column in table]
     if "pandas" not in _inputs.package_of(table):
         frame = _from_arrow(call, table)
         names = [column.name for column in frame.columns[0 : frame.width]]
@@ -198,8 +205,9 @@ def frame_of(call: Call, table: Any, name: str) -> Any:
         raise DataError(f"{name} must be a path, a data frame or a mapping to columns")
     given = columns_of(call, table)
     keys = [key for key, _ in given]
+    labels = [str(key) for key in keys]
     for option, number in call.by_number.items():
-        if number in keys and keys.index(number) + 1 != number:
+        if str(number) in labels and labels.index(str(number)) + 1 != number:
             raise OptionError(
                 f"{option}={number} could be the column with that label, or a place counted from "
                 f"1; name the columns of {name}, as with set_axis(['source', 'target'], axis=1)"

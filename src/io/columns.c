@@ -173,7 +173,7 @@ hubtail_status hubtail_column_find(const hubtail_table *table, const char *asked
             *column = HUBTAIL_NO_COLUMN;
         return HUBTAIL_OK;
     }
-    if (is_position(asked)) {
+    if (is_position(asked) && !(table->frame && match(table, BY_EXACT_NAME, asked, role, column))) {
         *column = g_ascii_strtoull(asked, NULL, 10) - 1;
         count = *column < table->width;
     } else {

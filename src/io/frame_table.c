@@ -239,7 +239,18 @@ static hubtail_status collect_head(hubtail_head *head, hubtail_error *err)
     return status;
 }
 
-hubtail_status hubtail_frame_read_head(hubtail_table *t, hubtail_error *err)
+/* A name that is a number, such as 2020, counts only if the user asks for it. */
+static void name_asked_columns(hubtail_table *t, const hubtail_table_options *options)
+{
+    for (size_t k = 0; k < options->num_names; k++)
+        for (size_t i = 0; options->names[k] && i < t->width; i++)
+            if (!t->columns[i].name &&
+                g_strcmp0(t->frame->given->columns[i].name, options->names[k]) == 0)
+                t->columns[i].name = g_strdup(options->names[k]);
+}
+
+hubtail_status hubtail_frame_read_head(hubtail_table *t, const hubtail_table_options *options,
+                                       hubtail_error *err)
 {
     hubtail_frame_reader *r = t->frame;
     hubtail_head head = {.table = t, .cells = t->cells, .max_cells = t->width};
@@ -251,6 +262,7 @@ hubtail_status hubtail_frame_read_head(hubtail_table *t, hubtail_error *err)
         status = hubtail_header_of_frame(&head, named, err);
     if (status != HUBTAIL_OK)
         return status;
+    name_asked_columns(t, options);
     start_at(r, t->line - line_of(r, 0));
     for (size_t i = 0; i < t->width; i++)
         t->columns[i].idle |=

@@ -30,7 +30,8 @@ typedef struct hubtail_frame_reader {
  * are blank, and may be empty before the table is finished. */
 hubtail_status hubtail_frame_open(hubtail_table *table, const hubtail_frame *frame,
                                   hubtail_error *err);
-hubtail_status hubtail_frame_read_head(hubtail_table *table, hubtail_error *err);
+hubtail_status hubtail_frame_read_head(hubtail_table *table, const hubtail_table_options *options,
+                                       hubtail_error *err);
 hubtail_status hubtail_frame_take_batch(hubtail_table *table, size_t *count, hubtail_error *err);
 void hubtail_frame_close(hubtail_frame_reader *reader);
 

@@ -135,7 +135,7 @@ hubtail_status hubtail_table_read_head(hubtail_table *t, const hubtail_table_opt
                                        hubtail_error *err)
 {
     if (t->frame)
-        return hubtail_frame_read_head(t, err);
+        return hubtail_frame_read_head(t, options, err);
     hubtail_status status;
     size_t rows = 0;
     for (size_t counted = 0; rows < HUBTAIL_HEAD_ROWS;) {

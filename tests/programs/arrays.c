@@ -113,7 +113,9 @@ static hubtail_status take_cascades(void)
 
 static hubtail_status read_frame(void)
 {
-    static const char from[] = "a\0a long name\0c", to[] = "c\0a\0another long name";
+    static const char
+        from[] = "a\0a long name\0c",
+        to[] = "c\0a\0a name so long that its cell needs a copy, since it comes at the very end";
     const hubtail_frame_column columns[] = {{"source", HUBTAIL_FRAME_TEXTS, .values = from},
                                             {"target", HUBTAIL_FRAME_TEXTS, .values = to}};
     const hubtail_sample_options options = {.dialect.frame = &(hubtail_frame){3, 2, columns}};

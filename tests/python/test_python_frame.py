@@ -139,6 +139,7 @@ def test_columns_that_nothing_reads_may_hold_anything():
         pd.DataFrame(ends | lists | {"d": [np.ones(2), np.ones(3)], "e": [1j, np.inf]}),
         pd.DataFrame(ends | {"f": pd.to_timedelta([1, 2]), "g": pd.Categorical([1, None])}),
         polars.DataFrame(ends | lists | {"h": [None, None], "i": [True, None]}),
+        polars.DataFrame(ends | lists | {"j": polars.Series([1j, 2j], dtype=polars.Object)}),
     ):
         assert package.degrees(frame).histogram.count == [2, 1]
 
@@ -156,3 +157,17 @@ def test_a_number_that_is_both_a_label_and_a_place_is_refused():
         attach(frame, time=2)
     assert attach(frame, time=3, models="uniform").input.columns.time.number == 3
     assert package.degrees(frame.set_axis(list("abc"), axis=1), column=2).histogram.degree == [2]
+
+
+def test_a_name_may_be_a_number():
+    frame = polars.DataFrame({"2020": [5], "1": [6]})
+    for name, value in ("2020", 5), ("1", 6):
+        assert package.degrees(frame, column=name).histogram.degree == [value]
+    with pytest.raises(package.OptionError, match="column=1 could be"):
+        package.degrees(frame, column=1)
+
+
+def test_objects_in_polars_are_ids():
+    ends = {"source": [1j, 2j], "target": [3j, 3j]}
+    frame = polars.DataFrame(ends, dict.fromkeys(ends, polars.Object))
+    assert package.degrees(frame).histogram.count == [2, 1]
