@@ -9,10 +9,11 @@ import os
 import resource
 import sys
 import timeit
+from collections.abc import Callable
 
 import polars
 
-HOLDERS = {
+HOLDERS: dict[str, Callable[[polars.DataFrame], object]] = {
     "array": lambda frame: frame.to_numpy(order="c"),
     "pandas": polars.DataFrame.to_pandas,
     "Polars": lambda frame: frame,

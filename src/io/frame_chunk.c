@@ -145,15 +145,15 @@ size_t hubtail_chunk_count_filled(const hubtail_chunk *c, uint64_t first, size_t
     do {                                                                                           \
         const hubtail_chunk c = *(chunk);                                                          \
         if (c.type == HUBTAIL_CHUNK_SIGNED && c.bytes == 8)                                        \
-            loop;                                                                                  \
+            (loop);                                                                                \
         else if (c.type == HUBTAIL_CHUNK_SIGNED && c.bytes == 4)                                   \
-            loop;                                                                                  \
+            (loop);                                                                                \
         else if (c.type == HUBTAIL_CHUNK_UNSIGNED && c.bytes == 4)                                 \
-            loop;                                                                                  \
+            (loop);                                                                                \
         else if (c.type == HUBTAIL_CHUNK_FLOATS && c.bytes == 8)                                   \
-            loop;                                                                                  \
+            (loop);                                                                                \
         else                                                                                       \
-            loop;                                                                                  \
+            (loop);                                                                                \
     } while (0)
 
 HUBTAIL_INLINE void load_numbers(const hubtail_chunk *c, uint64_t first, size_t n, double *values)
