@@ -236,7 +236,10 @@ hubtail_status hubtail_network_read(hubtail_table *table, const hubtail_network_
                      table->columns[plan->columns[1]].numeric;
     r.increasing = plan->may_be_histogram && !table->named && !table->format.edges;
     const hubtail_row_reader reader = {convert_ends, 2 * sizeof(hubtail_id), add_rows, &r};
-    hubtail_status status = hubtail_read_rows(table, &reader, err);
+    hubtail_status status =
+        hubtail_edges_reserve(&network->edges, table->frame ? table->frame->given->rows : 0, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_read_rows(table, &reader, err);
     if (status == HUBTAIL_OK)
         status = finish(&r, err);
     hubtail_ids *wanted[] = {table->format.bipartite ? plan->source_ids : plan->ids,
