@@ -22,11 +22,9 @@ static hubtail_status no_memory(hubtail_error *err)
 static bool add_classes(hubtail_classes *classes, hubtail_tree tree, uint32_t first,
                         uint32_t *tally)
 {
-    for (uint32_t i = first; i < tree.size && !hubtail_stops_at(i); i++)
+    for (uint32_t i = first; i < tree.size; i++)
         tally[tree.first_child[i + 1] - tree.first_child[i]]++;
     for (uint32_t children = 0, left = tree.size - first; left > 0; children++) {
-        if (hubtail_stops_at(children))
-            return false;
         if (tally[children] && !hubtail_classes_add(classes, children, tally[children]))
             return false;
         left -= tally[children];

@@ -1,8 +1,6 @@
 #include "core/alias.h"
 
-#include "core/parallel.h"
-
-enum { SLOTS_BETWEEN_POLLS = 1 << 18 };
+#include "core/strides.h"
 
 static size_t next_heavy(const double *weights, size_t size, size_t from)
 {
@@ -27,7 +25,7 @@ void hubtail_alias_build(double *weights, size_t size, uint64_t *table)
     uint64_t mask = hubtail_alias_mask(size);
     size_t heavy = next_heavy(weights, size, 0);
     for (size_t sweep = 0; sweep < size; sweep++) {
-        if ((sweep + 1) % SLOTS_BETWEEN_POLLS == 0 && hubtail_task_cancelled())
+        if (hubtail_stops_at(sweep))
             return; /* every slot still names a member */
         for (size_t light = sweep; light <= sweep && weights[light] < 1 && heavy < size;) {
             table[light] =

@@ -58,7 +58,7 @@ static size_t tally_children(const hubtail_forest *forest, bool roots_only, doub
         hubtail_tree tree = hubtail_forest_tree(forest, t);
         size_t end = roots_only ? 1 : tree.size;
         unpolled += end;
-        for (size_t i = 0; i < end && !hubtail_stops_at(i); i++) {
+        for (size_t i = 0; i < end; i++) {
             uint32_t children = tree.first_child[i + 1] - tree.first_child[i];
             if (children < SMALL) {
                 table[children][i % COPIES]++;

@@ -43,7 +43,7 @@ static void keep_cases(forest_cut *cut, uint32_t *places)
     const hubtail_onsets *all = &cut->all;
     for (uint32_t i = 0; i < all->size && !hubtail_stops_at(i); i++)
         settle(all, i, places);
-    for (uint32_t i = 0; i < all->size && !hubtail_stops_at(i); i++)
+    for (uint32_t i = 0; i < all->size; i++)
         places[i] = places[i] == KEPT ? cut->size++ : DROPPED;
     if (hubtail_cut_short(all->size))
         return;

@@ -11,7 +11,7 @@ enum { AHEAD = 32 };
 
 static void find_first_rows(const hubtail_links *links, size_t trees)
 {
-    for (size_t i = 0; i < links->num_runs && !hubtail_stops_at(i); i++)
+    for (size_t i = 0; i < links->num_runs; i++)
         links->first_rows[links->runs[i].tree + 1] += links->runs[i + 1].row - links->runs[i].row;
     for (size_t tree = 0; tree < trees; tree++)
         links->first_rows[tree + 1] += links->first_rows[tree];
@@ -82,8 +82,7 @@ hubtail_status hubtail_links_group(hubtail_links *links, hubtail_error *err)
     bool done = links->first_rows && links->first_nodes && links->node_labels && latest;
     if (done) {
         find_first_rows(links, trees);
-        done = links->num_runs == trees || hubtail_task_cancelled() ||
-               sort_rows(links, trees, links->first_nodes);
+        done = links->num_runs == trees || sort_rows(links, trees, links->first_nodes);
     }
     if (done && !hubtail_task_cancelled())
         number_nodes(links, trees, latest);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "core/strides.h"
+#include "core/parallel.h"
 #include "io/links.h"
 
 /* The columns are the child's and then the parent's, against the order of the ends. */
@@ -48,9 +48,9 @@ static hubtail_status refuse_two_onsets(const hubtail_links *links, size_t row, 
 static hubtail_status date_cases(const hubtail_links *links, double *times, hubtail_error *err)
 {
     const size_t width = links->onset_list.width;
-    for (size_t node = 0; node < links->nodes && !hubtail_stops_at(node); node++)
+    for (size_t node = 0; node < links->nodes; node++)
         times[node] = NAN;
-    for (size_t row = 0; row < links->rows && !hubtail_stops_at(row); row++)
+    for (size_t row = 0; row < links->rows; row++)
         for (size_t column = 0; column < width; column++) {
             uint32_t node = case_at(links, row, column);
             double time = time_at(links, row, column);
@@ -62,7 +62,7 @@ static hubtail_status date_cases(const hubtail_links *links, double *times, hubt
         }
     /* In a row without a child, the row's case is the parent. */
     size_t rows = width == 1 && links->info->missing_children ? links->rows : 0;
-    for (size_t row = 0; row < rows && !hubtail_stops_at(row); row++) {
+    for (size_t row = 0; row < rows; row++) {
         uint32_t parent = links->ends[2 * row];
         if (case_at(links, row, 0) == HUBTAIL_NO_NODE && parent != HUBTAIL_NO_NODE &&
             isnan(times[parent]))
@@ -80,7 +80,7 @@ typedef struct {
 static onset_span span_of(const hubtail_onsets *onsets)
 {
     onset_span span = {0, true, INFINITY, {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
+    for (size_t i = 0; i < onsets->size; i++) {
         double time = onsets->times[i];
         if (isnan(time))
             continue;
@@ -101,7 +101,7 @@ static void snap_to_days(hubtail_onsets *onsets, onset_span span)
 {
     enum { QUARTERS = 96, HOUR = 4, LEAST_DATED = 10 };
     size_t counts[QUARTERS] = {0}, most = 0;
-    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
+    for (size_t i = 0; i < onsets->size; i++) {
         double quarters = onsets->times[i] * QUARTERS;
         int64_t whole = isnan(quarters) ? 0 : (int64_t)(quarters + copysign(0.5, quarters));
         if (fabs(quarters - (double)whole) < 1e-5)
@@ -115,7 +115,7 @@ static void snap_to_days(hubtail_onsets *onsets, onset_span span)
         span.last[0] - span.first < 2)
         return;
     double time_of_day = (double)most / QUARTERS;
-    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++)
+    for (size_t i = 0; i < onsets->size; i++)
         onsets->times[i] = floor(onsets->times[i] - time_of_day + 1.01 / 24) + time_of_day;
 }
 
@@ -177,7 +177,7 @@ static hubtail_status read_end(hubtail_links *links, onset_span span, hubtail_er
 static bool never_varies_along_links(const hubtail_onsets *onsets)
 {
     bool any = false;
-    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
+    for (size_t i = 0; i < onsets->size; i++) {
         uint32_t parent = onsets->parents[i];
         double delay = parent == HUBTAIL_NO_PARENT ? NAN : onsets->times[i] - onsets->times[parent];
         if (fabs(delay) > 0)

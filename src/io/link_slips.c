@@ -1,7 +1,6 @@
 /* Rows and ids that are more likely slips than cases. Each would add a tree, or cut one in two. */
 #include <glib.h>
 
-#include "core/strides.h"
 #include "io/links.h"
 #include "io/lookalikes.h"
 #include "io/number.h"
@@ -26,7 +25,7 @@ static hubtail_status refuse_words(const hubtail_links *links, hubtail_error *er
         !columns[links->found->columns[HUBTAIL_CHILD_END]].numeric)
         return HUBTAIL_OK;
     /* Labels first come in rising order. */
-    for (size_t i = 0, seen = 0; i < 2 * links->rows && !hubtail_stops_at(i); i++) {
+    for (size_t i = 0, seen = 0; i < 2 * links->rows; i++) {
         uint32_t label = links->ends[i];
         if (label == HUBTAIL_NO_NODE || label < seen)
             continue;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "core/strides.h"
+#include "core/parallel.h"
 #include "io/convert.h"
 #include "io/network.h"
 #include "io/read_rows.h"
@@ -17,7 +17,7 @@ uint32_t hubtail_links_find_label(const hubtail_links *links, const char *text)
 
 size_t hubtail_links_find_row(const hubtail_links *links, size_t end, uint32_t label)
 {
-    for (size_t row = 0; row < links->rows && !hubtail_stops_at(row); row++)
+    for (size_t row = 0; row < links->rows; row++)
         if (links->ends[2 * row + end] == label)
             return row;
     return links->rows;

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "core/memory.h"
-#include "core/strides.h"
 #include "io/convert.h"
 #include "io/number.h"
 
@@ -122,10 +121,9 @@ static void unpack_dates(hubtail_times *times)
 {
     int64_t seconds;
     for (size_t i = 0; i < times->count; i++)
-        if (hubtail_stops_at(i) ||
-            (!isnan(times->values[i]) && !is_packed_date(times->values[i], &seconds)))
+        if (!isnan(times->values[i]) && !is_packed_date(times->values[i], &seconds))
             return;
-    for (size_t i = 0; i < times->count && !hubtail_stops_at(i); i++)
+    for (size_t i = 0; i < times->count; i++)
         if (is_packed_date(times->values[i], &seconds))
             times->values[i] = (double)seconds;
     times->kind = HUBTAIL_TIME_DATES;

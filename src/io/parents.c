@@ -131,11 +131,8 @@ static hubtail_status find_parents(const hubtail_links *links, uint32_t *parents
                                    hubtail_error *err)
 {
     const uint32_t *ends = links->ends;
-    for (size_t node = 0, end; (end = hubtail_stride_end(node, links->nodes)) > node;)
-        for (; node < end; node++)
-            parents[node] = NO_ROW;
-    if (hubtail_cut_short(links->nodes))
-        return HUBTAIL_ECANCELLED;
+    for (size_t node = 0, nodes = links->nodes; node < nodes; node++)
+        parents[node] = NO_ROW;
     for (size_t row = 0, rows = links->rows; row < rows; row++) {
         if (hubtail_stops_at(row))
             return HUBTAIL_ECANCELLED;

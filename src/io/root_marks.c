@@ -1,7 +1,6 @@
 /* Ids that stand for "no parent". Read as a case, one would join every chain that it heads. */
 #include <glib.h>
 
-#include "core/strides.h"
 #include "io/convert.h"
 #include "io/links.h"
 
@@ -21,12 +20,11 @@ static const char *const marks[] = {
 static void clear_label(hubtail_links *links, uint32_t label)
 {
     uint32_t *ends = links->ends, cleared = 0;
-    for (size_t i = 0, end; (end = hubtail_stride_end(i, 2 * links->rows)) > i;)
-        for (; i < end; i += 2) {
-            cleared += ends[i] == label;
-            ends[i] = ends[i] == label ? HUBTAIL_NO_NODE : ends[i];
-            ends[i + 1] = ends[i + 1] == label ? HUBTAIL_NO_NODE : ends[i + 1];
-        }
+    for (size_t i = 0, end = 2 * links->rows; i < end; i += 2) {
+        cleared += ends[i] == label;
+        ends[i] = ends[i] == label ? HUBTAIL_NO_NODE : ends[i];
+        ends[i + 1] = ends[i + 1] == label ? HUBTAIL_NO_NODE : ends[i + 1];
+    }
     links->info->marked_roots += cleared;
     links->spare_labels = true;
 }
@@ -34,7 +32,7 @@ static void clear_label(hubtail_links *links, uint32_t label)
 static void clear_self_parents(hubtail_links *links)
 {
     uint32_t *link = links->ends;
-    for (size_t row = 0; row < links->rows && !hubtail_stops_at(row); row++, link += 2)
+    for (size_t row = 0; row < links->rows; row++, link += 2)
         if (link[HUBTAIL_PARENT_END] == link[HUBTAIL_CHILD_END] &&
             link[HUBTAIL_PARENT_END] != HUBTAIL_NO_NODE) {
             link[HUBTAIL_PARENT_END] = HUBTAIL_NO_NODE;

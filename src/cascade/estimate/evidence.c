@@ -61,7 +61,7 @@ static void count_whole_trees(const hubtail_cascades *cascades, hubtail_interval
         if (tree.size >= sizes.low && tree.size <= sizes.high)
             continue;
         roots[place_of(offspring, tree.first_child[1] - tree.first_child[0])]--;
-        for (uint32_t node = 0; node < tree.size && !hubtail_stops_at(node); node++)
+        for (uint32_t node = 0; node < tree.size; node++)
             all[place_of(offspring, tree.first_child[node + 1] - tree.first_child[node])]--;
     }
 }

@@ -23,14 +23,14 @@ static bool allocate(hubtail_cases *cases, size_t size)
 
 static void count_lone(hubtail_cases *cases)
 {
-    for (size_t i = 0; i < cases->size && !hubtail_stops_at(i); i++)
+    for (size_t i = 0; i < cases->size; i++)
         cases->flags[i] |= cases->parents[i] == HUBTAIL_NO_PARENT ? HUBTAIL_CASE_LONE : 0;
-    for (size_t i = 0; i < cases->size && !hubtail_stops_at(i); i++)
+    for (size_t i = 0; i < cases->size; i++)
         if (cases->parents[i] == HUBTAIL_NO_PARENT)
             cases->trees++;
         else
             cases->flags[cases->parents[i]] &= ~HUBTAIL_CASE_LONE;
-    for (size_t i = 0; i < cases->size && !hubtail_stops_at(i); i++)
+    for (size_t i = 0; i < cases->size; i++)
         if (cases->flags[i] & HUBTAIL_CASE_LONE) {
             cases->lone++;
             cases->adrift += hubtail_case_is_adrift(cases, i);
@@ -43,7 +43,7 @@ static hubtail_interval survey_times(const hubtail_onsets *onsets, hubtail_cases
     size_t roots = 0;
     double start = NAN;
     bool one_start = true;
-    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
+    for (size_t i = 0; i < onsets->size; i++) {
         double time = onsets->times[i];
         cases->flags[i] = isnan(time) ? HUBTAIL_CASE_UNDATED : 0;
         cases->undated += isnan(time);
@@ -68,7 +68,7 @@ static double nearest_whole(double x)
 static double common_grains(const hubtail_onsets *onsets, double origin, double grains_a_unit)
 {
     double common = 0;
-    for (size_t i = 0; i < onsets->size && common != 1 && !hubtail_stops_at(i); i++) {
+    for (size_t i = 0; i < onsets->size && common != 1; i++) {
         double next = nearest_whole((onsets->times[i] - origin) * grains_a_unit);
         if (isnan(next) || (common > 0 && next == common * nearest_whole(next / common)))
             continue;
@@ -117,7 +117,7 @@ static void set_ticks(const hubtail_onsets *onsets, hubtail_interval range, hubt
     tick *= fmax(ceil(least * grains_a_unit / tick), 1);
     cases->step = tick / grains_a_unit;
     cases->typical = (int32_t)round(typical / cases->step);
-    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
+    for (size_t i = 0; i < onsets->size; i++) {
         double ticks = nearest_whole((onsets->times[i] - cases->end) * grains_a_unit) / tick;
         int32_t whole = isnan(ticks) ? 0 : (int32_t)ticks;
         cases->ticks[i] = whole += whole < ticks;
@@ -133,7 +133,7 @@ static void set_ticks(const hubtail_onsets *onsets, hubtail_interval range, hubt
 static bool starts_at_roots(const hubtail_onsets *onsets, const hubtail_cases *cases)
 {
     double children = 0, soon = 0;
-    for (size_t i = 0; i < onsets->size && !hubtail_stops_at(i); i++) {
+    for (size_t i = 0; i < onsets->size; i++) {
         uint32_t parent = onsets->parents[i];
         if (parent == HUBTAIL_NO_PARENT && !isnan(onsets->times[i]))
             return true;
@@ -175,8 +175,6 @@ hubtail_status hubtail_cases_from_generations(const hubtail_forest *forest, uint
         parents[root] = HUBTAIL_NO_PARENT;
         cases->ticks[root] = cases->first;
         for (size_t node = 0; node < tree.size; node++) {
-            if (hubtail_stops_at(root + node))
-                return HUBTAIL_ECANCELLED;
             for (size_t child = tree.first_child[node]; child < tree.first_child[node + 1];
                  child++) {
                 parents[root + child] = root + node;
@@ -232,7 +230,7 @@ hubtail_status hubtail_cases_smallest_tree(const hubtail_cases *cases, uint64_t 
     for (size_t i = 0; i < cases->size && !hubtail_stops_at(i); i++)
         sizes[cases->roots[i]]++;
     *smallest = 0;
-    for (size_t i = 0; i < cases->size && !hubtail_stops_at(i); i++)
+    for (size_t i = 0; i < cases->size; i++)
         if (sizes[i] > 1 && (!*smallest || sizes[i] < *smallest))
             *smallest = sizes[i];
     free(sizes);

@@ -47,7 +47,7 @@ static bool is_counted(const pass *at, size_t node, int32_t tick)
 static void add_links(const pass *at)
 {
     const hubtail_cases *cases = at->cases;
-    for (size_t i = 0; i < cases->size && !hubtail_stops_at(i); i++)
+    for (size_t i = 0; i < cases->size; i++)
         at->families[i] = (family){.tick = cases->ticks[i]};
     for (size_t i = 0; i < cases->size && !hubtail_stops_at(i); i++) {
         if (i + AHEAD < cases->size && cases->parents[i + AHEAD] != HUBTAIL_NO_PARENT)
