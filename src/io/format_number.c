@@ -149,7 +149,7 @@ char *hubtail_format_rounded(char *text, double x, int digits)
     if (x < 0)
         *text++ = '-';
     x = fabs(x);
-    if (x > HUBTAIL_MAX_COUNT || (x > 0 && x < 1e-4))
+    if (!(x <= HUBTAIL_MAX_COUNT) || (x > 0 && x < 1e-4)) /* NaN is a lost member */
         return format_with_printf(text, x, digits - 1, 'e');
     int places = x == floor(x) ? 0 : digits - 1 - (int)floor(log10(x));
     if (places <= 0)
