@@ -55,6 +55,7 @@ struct hubtail_option {
     const char *excludes; /* likewise, of which none may be */
     char letter;          /* of the command's short form */
     bool command_only;
+    const char *keyword; /* in a package; NULL for the name with _ in place of - */
     /* NULL, or what stores the text in place of the type's own parser. */
     hubtail_status (*parse)(const hubtail_option *option, const char *text, void *field,
                             hubtail_error *err);
@@ -73,6 +74,20 @@ typedef struct {
 const hubtail_analysis *hubtail_analysis_at(size_t index);
 const hubtail_option *hubtail_option_at(const hubtail_analysis *analysis, size_t index);
 
+/* Messages name options as the command does. This is how a package writes them instead: with
+ * {"=", "True", "False", "'"}, --min-size 2 is min_size=2, --undirected is directed=False, and
+ * --as sizes is kind='sizes'. Users' text is never altered. */
+typedef struct {
+    const char *equals, *on, *off, *quote;
+} hubtail_spelling;
+
+/* Respells the message of an error that the library has filled in. */
+void hubtail_error_spell(hubtail_error *err, const hubtail_spelling *spelling);
+
+/* Respells hubtail_report_warning(), and the advice in the text and in the HTML element. The JSON
+ * and the one-file report stay as they are. Borrows the spelling, as does the call below. */
+void hubtail_report_spell(hubtail_report *report, const hubtail_spelling *spelling);
+
 typedef struct hubtail_call hubtail_call;
 
 hubtail_status hubtail_call_new(const char *analysis, hubtail_call **call, hubtail_error *err);
@@ -88,6 +103,9 @@ hubtail_status hubtail_call_add_path(hubtail_call *call, const char *path, hubta
  * stream. The words, which end with NULL, are those after the analysis's name, for an HTML report
  * to show. */
 void hubtail_call_set_command_line(hubtail_call *call, const char *const *words);
+
+/* Before the run: respells the call's messages and its report. */
+void hubtail_call_set_spelling(hubtail_call *call, const hubtail_spelling *spelling);
 
 /* Checks the options together, and opens the outputs as drafts. hubtail_call_run() does it too. */
 hubtail_status hubtail_call_open(hubtail_call *call, hubtail_error *err);

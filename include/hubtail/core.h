@@ -38,6 +38,7 @@ typedef enum {
 /* Filled in when a call fails: the cause, in UTF-8, naming the value at fault. */
 typedef struct {
     char message[1024];
+    char marked[2048]; /* for the library: the same, with users' text told from its own words */
 } hubtail_error;
 
 /* Called about 20 times a second during long work, always on the calling thread. `total` is 0

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import operator
 import os
-import re
 import sys
 import threading
 import time
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -52,36 +50,8 @@ ERRORS: dict[int, type[Exception]] = {
     lib.HUBTAIL_ELIMIT: LimitError,
 }
 
-FLAGS = {
-    "bipartite": "bipartite=True",
-    "continuous": "discrete=False",
-    "directed": "directed=True",
-    "discrete": "discrete=True",
-    "finished": "finished=True",
-    "header": "header=True",
-    "no_bipartite": "bipartite=False",
-    "no_header": "header=False",
-    "traced": "traced=True",
-    "undirected": "directed=False",
-}
-
-
-@lru_cache
-def in_keywords(message: str) -> str:
-    """Names the command's options as keywords: --min-size becomes min_size=."""
-
-    def keyword(match: re.Match[str]) -> str:
-        name, word = match[1].replace("-", "_"), match[2] or ""
-        if name in FLAGS:
-            return FLAGS[name] + word
-        named = "kind" if name == "as" else name
-        word = word.strip()
-        return f"{named}={word!r}" if word.islower() else f"{named}={word}"
-
-    words = "values|counts|edges|bins|trees|offspring|sizes|point|comma|none|source|both"
-    words += "|lengths|generations|complete|(?:independent|sentinel)(?![:\\[])|dmy|mdy|ymd"
-    words += "|[A-Z]{2,}|N|[0-9]+"
-    return re.sub(rf"(?<![\w/-])--([a-z][a-z-]*[a-z])\b( (?:{words})\b)?", keyword, message)
+_SIGNS = [ffi.new("char[]", sign) for sign in (b"=", b"True", b"False", b"'")]
+SPELLING = ffi.new("hubtail_spelling *", _SIGNS)  # of options in the library's messages
 
 
 class ProgressBar:
@@ -150,8 +120,9 @@ class Call:
         if exception := _raised.__dict__.pop("exception", None):
             raise exception
         if status != lib.HUBTAIL_OK:
+            lib.hubtail_error_spell(self.err, SPELLING)
             message = ffi.string(self.err.message).decode(errors="replace")
-            raise ERRORS[status](in_keywords(message))
+            raise ERRORS[status](message)
 
     def make(self, kind: str, free: Any, function: Any, *arguments: object) -> Any:
         """The object that a function writes after these arguments. It lasts as long as the call."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from hubtail._cached import cached_property
-from hubtail._call import Call, DataError, HubtailError, HubtailWarning, Path, in_keywords, keyword
+from hubtail._call import SPELLING, Call, DataError, HubtailError, HubtailWarning, Path, keyword
 from hubtail._native import ffi, lib
 
 CSV_HEADER = re.compile(r"\w+(,\w+)+\n")
@@ -97,7 +97,7 @@ def _warn(message: str) -> None:
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__package__") == "hubtail":
         level, frame = level + 1, frame.f_back
-    warnings.warn(in_keywords(message), HubtailWarning, stacklevel=level)
+    warnings.warn(message, HubtailWarning, stacklevel=level)
 
 
 class Result(Record):
@@ -123,6 +123,7 @@ class Result(Record):
         self._add_figures = add_figures
         self._table = table
         self._failure: HubtailError | None = None  # why a pickled result has no figures
+        lib.hubtail_report_spell(report, SPELLING)
         index = 0
         while (warning := lib.hubtail_report_warning(report, index)) != ffi.NULL:
             _warn(ffi.string(warning).decode())

@@ -53,6 +53,7 @@ struct hubtail_call {
     /* Common options. */
     uint64_t seed, threads;
     bool json, quiet;
+    const hubtail_spelling *spelling; /* NULL for the command's */
     const char *output_path, *plot_path, *html_path, *figure_names;
     const char *extra_path; /* the field for an option that writes one more table */
 
@@ -104,7 +105,7 @@ __attribute__((format(printf, 2, 3))) void hubtail_call_say(hubtail_call *call, 
                                                             ...);
 
 /* Those of the call's own report are said without this. */
-void hubtail_call_say_warnings(hubtail_call *call, const hubtail_report *report);
+void hubtail_call_say_warnings(hubtail_call *call, hubtail_report *report);
 
 #define hubtail_call_refuse(call, ...) hubtail_fail((call)->err, HUBTAIL_EINVAL, __VA_ARGS__)
 

@@ -52,6 +52,11 @@ void hubtail_call_set_command_line(hubtail_call *call, const char *const *words)
     call->command_line = g_strdupv((char **)words);
 }
 
+void hubtail_call_set_spelling(hubtail_call *call, const hubtail_spelling *spelling)
+{
+    call->spelling = spelling;
+}
+
 static hubtail_status advance(hubtail_call *call, hubtail_status status)
 {
     call->stage = status == HUBTAIL_OK ? call->stage + 1 : HUBTAIL_CALL_FAILED;
@@ -135,8 +140,10 @@ void hubtail_call_say(hubtail_call *call, const char *format, ...)
     va_end(arguments);
 }
 
-void hubtail_call_say_warnings(hubtail_call *call, const hubtail_report *report)
+void hubtail_call_say_warnings(hubtail_call *call, hubtail_report *report)
 {
+    if (call->spelling)
+        hubtail_report_spell(report, call->spelling);
     const char *warning;
     for (size_t i = 0; !call->quiet && (warning = hubtail_report_warning(report, i)); i++)
         hubtail_call_say(call, "warning: %s", warning);

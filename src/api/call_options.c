@@ -28,7 +28,7 @@ bool hubtail_call_has(const hubtail_call *call, const char *name)
 
 static hubtail_status refuse_both(const char *a, const char *b, hubtail_error *err)
 {
-    return hubtail_fail(err, HUBTAIL_EINVAL, "--%s and --%s exclude each other", a, b);
+    return hubtail_fail(err, HUBTAIL_EINVAL, "--%-s and --%-s exclude each other", a, b);
 }
 
 hubtail_status hubtail_call_set(hubtail_call *call, const char *name, const char *text,
@@ -45,7 +45,7 @@ hubtail_status hubtail_call_set(hubtail_call *call, const char *name, const char
     if (call->stage != HUBTAIL_CALL_NEW)
         return hubtail_fail(err, HUBTAIL_EINVAL, "a call takes no option once it is open");
     if (!text != (option->type <= HUBTAIL_OPTION_SWITCH))
-        return hubtail_fail(err, HUBTAIL_EINVAL, "--%s %s", name,
+        return hubtail_fail(err, HUBTAIL_EINVAL, "--%-s %-s", name,
                             text ? "takes no value" : "needs a value");
     bool on = strcmp(option->name, name) == 0;
     hubtail_given_option given = {option, on ? option->name : option->opposite};
@@ -95,7 +95,7 @@ static hubtail_status check_company(hubtail_call *call, const hubtail_given_opti
         return HUBTAIL_OK;
     g_autoptr(GString) any = g_string_new(needs);
     g_string_replace(any, "|", " or --", 0);
-    return hubtail_call_refuse(call, "--%s needs --%s", given->name, any->str);
+    return hubtail_call_refuse(call, "--%-s needs --%-s", given->name, any->str);
 }
 
 /* Whether a result has one of its analysis's figures is known only at the end. */

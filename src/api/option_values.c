@@ -9,7 +9,7 @@
 hubtail_status hubtail_refuse_value(const hubtail_option *option, const char *expected,
                                     const char *text, hubtail_error *err)
 {
-    return hubtail_fail(err, HUBTAIL_EINVAL, "--%s takes %s, not '%s'", option->name, expected,
+    return hubtail_fail(err, HUBTAIL_EINVAL, "--%-s takes %s, not '%s'", option->name, expected,
                         text);
 }
 

@@ -83,7 +83,8 @@ const hubtail_option HUBTAIL_SAMPLE_OPTIONS[] = {
     {"as", HUBTAIL_OPTION_WORD, SAMPLE(kind), NULL, "What a row is",
      .more = "`bins`, which only fit takes, are counts in intervals: the columns low, high and "
              "count, or counts beside lower edges or labels such as 10-19 and 100+.",
-     .otherwise = "detected", .words = "values|counts|edges|bins", .first = HUBTAIL_SAMPLE_VALUES},
+     .otherwise = "detected", .words = "values|counts|edges|bins", .first = HUBTAIL_SAMPLE_VALUES,
+     .keyword = "kind"},
     {"column", HUBTAIL_OPTION_COLUMN, SAMPLE(column), "COLUMN",
      "The column of values: a name, or a number from 1"},
     {"count", HUBTAIL_OPTION_COLUMN, SAMPLE(count), "COLUMN",

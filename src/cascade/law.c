@@ -105,7 +105,7 @@ hubtail_status hubtail_root_law_check(const hubtail_law *law, hubtail_error *err
     hubtail_error cause;
     hubtail_status status = hubtail_law_check(law, &cause);
     return status == HUBTAIL_OK ? status
-                                : hubtail_fail(err, status, "for roots, %s", cause.message);
+                                : hubtail_fail(err, status, "for roots, %-s", cause.marked);
 }
 
 bool hubtail_law_is_closed(const hubtail_law *law, hubtail_closed_law *closed)

@@ -72,7 +72,7 @@ static hubtail_status add_count(mixture *mix, uint64_t children, hubtail_error *
     status = hubtail_sizes_weigh(&mix->others, children, mix->below, &reason);
     double log_mass = counts->log_mass[children], *at_least = &counts->probability.log_at_least;
     if (status != HUBTAIL_OK && (status != HUBTAIL_ELIMIT || mix->others.log_doubt == 0))
-        return hubtail_fail(err, status, "%s", reason.message);
+        return hubtail_fail(err, status, "%-s", reason.marked);
     *at_least = hubtail_log_add(*at_least, log_mass + mix->others.probability.log_at_least);
     if (status == HUBTAIL_OK)
         return list_count(counts, children, mix->others.probability.log_window, err);
@@ -133,7 +133,7 @@ static hubtail_status add_counts(mixture *mix, hubtail_error *err)
     if (hubtail_task_cancelled())
         return HUBTAIL_ECANCELLED;
     if (mix->log_doubt > total->log_window + LOG_TOLERATED)
-        return hubtail_fail(err, HUBTAIL_ELIMIT, "below the root, %s", mix->reason.message);
+        return hubtail_fail(err, HUBTAIL_ELIMIT, "below the root, %-s", mix->reason.marked);
     return HUBTAIL_OK;
 }
 

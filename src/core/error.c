@@ -1,25 +1,26 @@
 #include "core/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-void hubtail_set_message(hubtail_error *err, const char *format, ...)
+#include "core/marks.h"
+
+void hubtail_vset_message(hubtail_error *err, const char *format, va_list arguments)
 {
     if (!err)
         return;
-    char message[sizeof err->message + 1]; /* apart from err, so an argument may be err->message */
+    char marked[HUBTAIL_MARKED_BYTES]; /* apart from err, which may hold an argument */
+    _Static_assert(sizeof marked == sizeof err->marked, "the public header repeats the size");
+    hubtail_format_marked(marked, format, arguments);
+    memcpy(err->marked, marked, strlen(marked) + 1);
+    hubtail_unmark(err->message, sizeof err->message, marked);
+}
+
+void hubtail_set_message(hubtail_error *err, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    hubtail_vset_message(err, format, arguments);
     va_end(arguments);
-
-    /* Cut a long message between UTF-8 characters, not inside one. */
-    size_t length = strnlen(message, sizeof err->message - 1);
-    while (length > 0 && (message[length] & 0xC0) == 0x80)
-        length--;
-    memcpy(err->message, message, length);
-    err->message[length] = '\0';
 }
 
 const char *hubtail_version(void)

@@ -64,6 +64,7 @@ hubtail_status hubtail_check_memory(double bytes, const char *what, hubtail_erro
         allowed = fmin(allowed, (double)limit.rlim_cur);
     if (bytes <= allowed)
         return HUBTAIL_OK;
-    return hubtail_fail(err, HUBTAIL_ENOMEM, "%s needs %.3g GB of memory, and %.3g GB is available",
-                        what, bytes / 1e9, allowed / 1e9);
+    return hubtail_fail(err, HUBTAIL_ENOMEM,
+                        "%-s needs %.3g GB of memory, and %.3g GB is available", what, bytes / 1e9,
+                        allowed / 1e9);
 }

@@ -16,7 +16,7 @@ void *hubtail_prefer_huge_pages(void *block, size_t bytes);
 bool hubtail_reserve(void *array, size_t *capacity, size_t needed, size_t size);
 
 /* Refuses work, before it starts, that needs more bytes than the machine has or the process may
- * take. `what` is the subject of the message: "the bootstrap". */
+ * take. `what` is the subject of the message, as marked text (marks.h): "the bootstrap". */
 hubtail_status hubtail_check_memory(double bytes, const char *what, hubtail_error *err);
 
 #endif

@@ -216,7 +216,7 @@ static hubtail_status make_bins(bin_reader *reader, hubtail_support support, hub
     hubtail_error cause;
     status = hubtail_bins_new(reader->edges, reader->counts, reader->size, discrete, bins, &cause);
     if (status != HUBTAIL_OK)
-        hubtail_table_message(reader->table, 0, err, "%s", cause.message);
+        hubtail_table_message(reader->table, 0, err, "%-s", cause.marked);
     return status;
 }
 

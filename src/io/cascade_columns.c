@@ -48,7 +48,7 @@ static unsigned kinds_allowed(const hubtail_cascade_read_options *o, hubtail_err
     for (const kind_rule *b = rules; b < rules + sizeof rules / sizeof *rules; b++) {
         for (const kind_rule *a = rules; a < b && b->given; a++)
             if (a->given && !(a->kinds & b->kinds)) {
-                hubtail_set_message(err, "%s is for %s, and does not go with %s", a->option,
+                hubtail_set_message(err, "%-s is for %-s, and does not go with %-s", a->option,
                                     a->purpose, b->option);
                 return 0;
             }

@@ -166,13 +166,13 @@ static hubtail_status mend_row(const number_list *list, const hubtail_rows *rows
     }
     if (list->kind != HUBTAIL_CASCADE_SIZES)
         return hubtail_table_fail(
-            rows->table, rows->lines[i], err, "%s",
+            rows->table, rows->lines[i], err, "%-s",
             list->kind == HUBTAIL_CASCADE_LENGTHS
                 ? "the length is 0; a length counts generations, and is 1 for a lone case"
                 : "a generation has children but no parents; give --as trees if these are ids");
     return hubtail_table_fail(rows->table, rows->lines[i], err,
                               "the size is %.0f, with %.0f as index cases; a cluster has at least "
-                              "one index case, and its size includes them%s",
+                              "one index case, and its size includes them%-s",
                               row->value, row->index_cases,
                               list->columns[HUBTAIL_AT_INDEX_CASES] == HUBTAIL_NO_COLUMN
                                   ? ""
@@ -208,7 +208,7 @@ hubtail_status hubtail_cascade_numbers_read(hubtail_table *table,
     if (status == HUBTAIL_OK) {
         status = hubtail_parallel_for(run, "counting", 1, 1, finish, &list, &cause);
         if (status != HUBTAIL_OK)
-            hubtail_table_message(table, 0, err, "%s", cause.message);
+            hubtail_table_message(table, 0, err, "%-s", cause.marked);
     }
     release(&list);
     return status;

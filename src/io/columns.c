@@ -183,11 +183,11 @@ hubtail_status hubtail_column_find(const hubtail_table *table, const char *asked
     }
     if (count == 1)
         return HUBTAIL_OK;
-    char advice[256];
-    g_snprintf(advice, sizeof advice, "%s %s matches %s of them; give a %snumber from 1", option,
-               hubtail_cell_excerpt(hubtail_cell_of(asked)).text, count ? "several" : "none",
-               count || !table->named ? "" : "name or a ");
-    return hubtail_columns_fail(table, advice, err);
+    hubtail_error advice;
+    hubtail_set_message(&advice, "%-s %s matches %s of them; give a %snumber from 1", option,
+                        hubtail_cell_excerpt(hubtail_cell_of(asked)).text,
+                        count ? "several" : "none", count || !table->named ? "" : "name or a ");
+    return hubtail_columns_fail(table, advice.marked, err);
 }
 
 bool hubtail_column_declined(const char *asked)
@@ -247,6 +247,6 @@ void hubtail_columns_message(const hubtail_table *table, const char *advice, hub
                         table->width == 1 ? "" : "s");
     else if (i < table->width)
         g_string_append_printf(list, " and %zu more", table->width - i);
-    hubtail_table_message(table, table->first_line, err, "%s; %s", list->str, advice);
+    hubtail_table_message(table, table->first_line, err, "%s; %-s", list->str, advice);
     g_string_free(list, true);
 }

@@ -19,7 +19,7 @@ hubtail_status hubtail_rows_refuse(const hubtail_rows *rows, size_t row, size_t 
     char place[32] = "";
     if (rows->table->width > 1)
         g_snprintf(place, sizeof place, " in column %zu", column + 1);
-    return hubtail_table_fail(rows->table, rows->lines[row], err, "\"%s\"%s %s",
+    return hubtail_table_fail(rows->table, rows->lines[row], err, "\"%s\"%s %-s",
                               hubtail_cell_excerpt(cell).text, place, fault);
 }
 

@@ -16,7 +16,7 @@ static hubtail_status refuse_missing(const hubtail_rows *rows, size_t row, const
                                      hubtail_error *err)
 {
     return hubtail_table_fail(rows->table, rows->lines[row], err,
-                              "the %s is missing; fill it in, or give --%s none", what, what);
+                              "the %s is missing; fill it in, or give --%-s none", what, what);
 }
 
 /* Each of these takes the `n` rows that `kept` lists. */

@@ -203,9 +203,11 @@ hubtail_status hubtail_network_close(hubtail_table *table, hubtail_status status
                                      hubtail_error *err)
 {
     if (status == HUBTAIL_EDATA && err && table && table->format.graph) {
-        g_autofree char *place = g_strconcat(table->name, ", line ", NULL);
-        if (g_str_has_prefix(err->message, place)) /* the rows were edges */
-            memcpy(err->message + strlen(table->name), ", edge ", sizeof ", edge " - 1);
+        hubtail_error place;
+        hubtail_set_message(&place, "%s, line ", table->name);
+        if (g_str_has_prefix(err->marked, place.marked)) /* the rows were edges */
+            hubtail_set_message(err, "%s, edge %-s", table->name,
+                                err->marked + strlen(place.marked));
     }
     close_table(table);
     return status;

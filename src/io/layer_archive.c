@@ -76,7 +76,7 @@ static hubtail_status refuse(const archive_layer *a, const char *detail, hubtail
 {
     const char *name = a->layer.origin->name;
     if (a->status != HUBTAIL_OK)
-        return hubtail_fail(err, a->status, "%s", a->cause.message);
+        return hubtail_fail(err, a->status, "%-s", a->cause.marked);
     if (archive_errno(a->archive) == ENOMEM)
         return hubtail_layer_no_memory(a->layer.origin, err);
     /* Before it knows the format, libarchive 3.6 crashes on this question. */

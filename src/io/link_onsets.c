@@ -193,7 +193,7 @@ static hubtail_status pass_over(hubtail_links *links, const char *why, hubtail_e
     hubtail_column_used *used = &links->info->columns[HUBTAIL_AT_ONSET];
     if (links->options->onset || links->options->end)
         return hubtail_table_fail(links->table, 0, err,
-                                  "column %zu %s, so it cannot give the onsets for %s",
+                                  "column %zu %s, so it cannot give the onsets for %-s",
                                   used->number, why, links->options->onset ? "--onset" : "--end");
     hubtail_set_message(&links->info->unused_onsets, "\"%s\" %s", used->name, why);
     return HUBTAIL_OK;
@@ -242,7 +242,7 @@ hubtail_status hubtail_links_find_onsets(hubtail_links *links, hubtail_error *er
     if (status == HUBTAIL_EDATA && !o->fit && !o->onset && !o->end)
         info->unused_onsets = fault;
     else if (status != HUBTAIL_OK)
-        return hubtail_fail(err, status, "%s%s", fault.message,
+        return hubtail_fail(err, status, "%-s%-s", fault.marked,
                             status == HUBTAIL_EDATA && !o->onset && !o->end
                                 ? "; --onset none leaves the times out"
                                 : "");

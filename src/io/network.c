@@ -40,7 +40,7 @@ static hubtail_status check_numbers(const edge_reader *r, const hubtail_rows *ro
         if (!hubtail_cell_is_number(cell))
             return hubtail_table_fail(r->table, rows->lines[i / 2], err,
                                       "\"%s\" is text among ids that are numbers; remove the row, "
-                                      "or give %s if it names a node",
+                                      "or give %-s if it names a node",
                                       hubtail_cell_excerpt(cell).text, r->plan->text_option);
     }
     return HUBTAIL_OK;

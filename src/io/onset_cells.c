@@ -133,7 +133,7 @@ hubtail_status hubtail_onset_cells_settle(hubtail_onset_list *list, const hubtai
                                           hubtail_error *err)
 {
     if (*list->fault.message)
-        return hubtail_fail(err, HUBTAIL_EDATA, "%s", list->fault.message);
+        return hubtail_fail(err, HUBTAIL_EDATA, "%-s", list->fault.marked);
     hubtail_status status = hubtail_times_settle(&list->times, table, err);
     if (list->times.kind == HUBTAIL_TIME_NUMBERS)
         unpack_dates(&list->times);

@@ -68,8 +68,10 @@ static hubtail_status read_sizes(pajek_reader *r, hubtail_error *err)
         return hubtail_table_fail(r->table, r->line, err,
                                   "*Vertices takes the number of nodes in digits, and for two "
                                   "modes the number in the first");
+    hubtail_error name;
+    hubtail_set_message(&name, "%s", r->table->name);
     if (r->nodes <= HUBTAIL_MAX_NODES)
-        return hubtail_check_memory((double)r->nodes * BYTES_A_NODE, r->table->name, err);
+        return hubtail_check_memory((double)r->nodes * BYTES_A_NODE, name.marked, err);
     return hubtail_table_refuse(r->table, r->line, err,
                                 "%" PRIu64 " nodes are more than the limit of 1e9", r->nodes);
 }

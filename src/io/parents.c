@@ -76,7 +76,7 @@ static hubtail_status refuse_two_parents(const hubtail_links *links, size_t row,
                                   text->str);
     return hubtail_table_fail(
         links->table, hubtail_links_line(links, row), err,
-        "%s; give --first-parent to keep the first%s, or --parent %zu --child %zu if the columns "
+        "%s; give --first-parent to keep the first%-s, or --parent %zu --child %zu if the columns "
         "are the other way round",
         text->str, links->labels->trees.count ? "" : ", --tree if ids start again in each tree",
         links->found->columns[1] + 1, links->found->columns[0] + 1);

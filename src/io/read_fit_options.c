@@ -32,7 +32,7 @@ static bool take_number(const char **text, char mark, double *number)
 
 static hubtail_status refuse(const char *rule, const char *text, hubtail_error *err)
 {
-    return hubtail_fail(err, HUBTAIL_EINVAL, "%s; not '%s'", rule,
+    return hubtail_fail(err, HUBTAIL_EINVAL, "%-s; not '%s'", rule,
                         hubtail_cell_excerpt(hubtail_cell_of(text)).text);
 }
 

@@ -43,7 +43,7 @@ static hubtail_status take_values(void *context, const hubtail_rows *rows, const
     hubtail_error cause;
     hubtail_status status = hubtail_tally_add(&r->tally, converted, counts, rows->count, &cause);
     if (status != HUBTAIL_OK)
-        hubtail_table_message(rows->table, 0, err, "%s", cause.message);
+        hubtail_table_message(rows->table, 0, err, "%-s", cause.marked);
     return status;
 }
 

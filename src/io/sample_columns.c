@@ -30,8 +30,9 @@ hubtail_status hubtail_sample_kind_asked(const hubtail_sample_options *o, hubtai
                              : o->column                        ? "--column"
                                                                 : NULL;
     if (for_edges && for_values)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "%s is for an edge list, and does not go with %s",
-                            for_edges, for_values);
+        return hubtail_fail(err, HUBTAIL_EINVAL,
+                            "%-s is for an edge list, and does not go with %-s", for_edges,
+                            for_values);
     if (o->count && o->kind == HUBTAIL_SAMPLE_VALUES)
         return hubtail_fail(err, HUBTAIL_EINVAL,
                             "--count is for a histogram, and does not go with --as values");
@@ -141,7 +142,7 @@ static hubtail_status accept_graph(const hubtail_table *t, const hubtail_sample_
                                    hubtail_error *err)
 {
     if (o->source || o->target || o->column || (asked && asked != HUBTAIL_SAMPLE_EDGES))
-        return hubtail_table_fail(t, 0, err, "this is a network in %s, not a table; leave out %s",
+        return hubtail_table_fail(t, 0, err, "this is a network in %s, not a table; leave out %-s",
                                   hubtail_network_format_name(t->format.kind),
                                   o->source || o->target ? "--source and --target"
                                                          : "--as, --column and --count");

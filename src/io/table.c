@@ -18,13 +18,13 @@ void hubtail_table_message(const hubtail_table *table, uint64_t line, hubtail_er
 {
     va_list arguments;
     va_start(arguments, format);
-    char *cause = g_strdup_vprintf(format, arguments);
+    hubtail_error cause;
+    hubtail_vset_message(&cause, format, arguments);
     va_end(arguments);
     if (line)
-        hubtail_set_message(err, "%s, line %" PRIu64 ": %s", table->name, line, cause);
+        hubtail_set_message(err, "%s, line %" PRIu64 ": %-s", table->name, line, cause.marked);
     else
-        hubtail_set_message(err, "%s: %s", table->name, cause);
-    g_free(cause);
+        hubtail_set_message(err, "%s: %-s", table->name, cause.marked);
 }
 
 static hubtail_status refuse_zero_byte(const hubtail_table *t, const char *zero, hubtail_error *err)

@@ -183,7 +183,7 @@ static hubtail_status find_kind(hubtail_times *times, const hubtail_rows *rows, 
     if (!number && !times->cells)
         return hubtail_table_fail(t, first.lines[0], err,
                                   "\"%s\" in column %zu is neither a number nor a date such as "
-                                  "2024-03-31T14:30:00+01:00%s",
+                                  "2024-03-31T14:30:00+01:00%-s",
                                   hubtail_cell_excerpt(cell).text, times->column + 1,
                                   t->doubtful ? "; give --header if the row is a header" : "");
     times->kind = number && times->cells < 2 ? HUBTAIL_TIME_NUMBERS : HUBTAIL_TIME_DATES;

@@ -168,5 +168,5 @@ void hubtail_word_check(json_t *tree, const hubtail_check_result *result)
                        "Given only its size, though, the largest tree",
                        "than those of the forest's law: the trees may not all share one law.");
     }
-    hubtail_put_string(tree, "verdict.text", text->str);
+    hubtail_put_advice(tree, "verdict.text", text->str);
 }

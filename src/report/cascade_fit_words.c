@@ -193,7 +193,7 @@ void hubtail_word_spread_verdict(json_t *tree, const hubtail_cascade_fit_result 
                           "ones {roots.others.mean:3}."
                         : "Note that first cases spread differently from later ones, so one law "
                           "for all fits poorly: after the first case, R = {roots.others.R:3}.");
-    hubtail_put_string(tree, "verdict.text", text->str);
+    hubtail_put_advice(tree, "verdict.text", text->str);
 }
 
 static void warn_of_limits(hubtail_report *report, const char *name,

@@ -64,8 +64,9 @@ static void put_onset(json_t *tree, const char *path, const hubtail_onsets *onse
 static void describe_onsets(json_t *input, const hubtail_cascade_input *read)
 {
     const hubtail_onsets *onsets = read->cascades->onsets;
-    const char *unused = read->info.unused_onsets.message;
-    hubtail_put_string(input, "unused_onsets", *unused ? unused : NULL);
+    const hubtail_error *unused = &read->info.unused_onsets;
+    hubtail_put(input, "unused_onsets",
+                *unused->message ? json_marked(unused->message, unused->marked) : json_null());
     json_t *about = hubtail_put(input, "onsets", onsets ? json_object() : json_null());
     if (!onsets)
         return;

@@ -101,6 +101,6 @@ void hubtail_describe_growth_fit(hubtail_report *report, const hubtail_fit_resul
         word_estimate(text, tree, result);
     else if (fit->verdict == HUBTAIL_GROWTH_WRONG_MEAN && !fit->directed)
         hubtail_say(text, tree, "If only a few nodes have so low a degree, set --edges-per-node.");
-    hubtail_put_string(tree, "text", text->str);
+    hubtail_put_advice(tree, "text", text->str);
     warn(report, tree, fit);
 }

@@ -58,17 +58,26 @@ json_t *json_real(double real)
     return isfinite(real) ? new_value((json_t){.type = JSON_REAL, .real = real}, 0) : json_null();
 }
 
-json_t *json_string(const char *text)
+json_t *json_marked(const char *text, const char *marked)
 {
     if (!text)
         return json_null();
     g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    g_autofree char *twin = marked ? g_utf8_make_valid(marked, -1) : NULL;
     text = mended ? mended : text;
-    size_t size = strlen(text);
-    json_t *value = new_value((json_t){.type = JSON_STRING, .size = size}, size + 1);
+    size_t size = strlen(text), more = twin ? strlen(twin) + 1 : 0;
+    json_t *value = new_value(
+        (json_t){.type = JSON_STRING, .has_marked = twin != NULL, .size = size}, size + 1 + more);
     if (value)
         memcpy(value->text, text, size + 1);
+    if (value && twin)
+        memcpy(value->text + size + 1, twin, more);
     return value;
+}
+
+json_t *json_string(const char *text)
+{
+    return json_marked(text, NULL);
 }
 
 json_t *json_array(void)

@@ -19,6 +19,7 @@
 #define json_equal hubtail_json_equal
 #define json_incref hubtail_json_incref
 #define json_integer hubtail_json_integer
+#define json_marked hubtail_json_marked
 #define json_null hubtail_json_null
 #define json_object hubtail_json_object
 #define json_object_del hubtail_json_object_del
@@ -49,7 +50,8 @@ typedef struct {
 } json_member;
 
 struct json_t {
-    json_type type;
+    json_type type : 8;
+    bool has_marked;             /* the marked form of the text follows its zero */
     _Atomic unsigned references; /* several threads may print one report */
     size_t size;                 /* in members, or in bytes of text */
     union {
@@ -72,6 +74,8 @@ json_t *json_integer(json_int_t integer);
 json_t *json_real(double real);
 /* NULL becomes null, and a byte that is not UTF-8 becomes U+FFFD. */
 json_t *json_string(const char *text);
+/* A string that may name options, with its marked form (core/marks.h), which no JSON shows. */
+json_t *json_marked(const char *text, const char *marked);
 json_t *json_array(void);
 json_t *json_object(void);
 json_t *json_incref(json_t *value);
@@ -138,6 +142,11 @@ static inline json_int_t json_integer_value(const json_t *value)
 static inline const char *json_string_value(const json_t *value)
 {
     return json_is_string(value) ? value->text : NULL;
+}
+
+static inline const char *json_marked_value(const json_t *value)
+{
+    return json_is_string(value) && value->has_marked ? value->text + value->size + 1 : NULL;
 }
 
 static inline size_t json_array_size(const json_t *array)

@@ -13,8 +13,10 @@ void hubtail_print_heading(hubtail_page *page, const json_t *tree, const char *p
 void hubtail_print_paragraph(hubtail_page *page, const json_t *tree, const char *pattern)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    hubtail_say(text, tree, pattern);
-    page->medium->paragraph(page, text->str);
+    const hubtail_speller *speller = &page->speller;
+    (speller->spell ? hubtail_fill_marked : hubtail_fill)(text, tree, pattern);
+    g_autofree char *spelt = speller->spell ? speller->spell(text->str, speller->spelling) : NULL;
+    page->medium->paragraph(page, spelt ? spelt : text->str);
 }
 
 void hubtail_print_line(hubtail_page *page, const char *text)

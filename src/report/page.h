@@ -20,9 +20,16 @@ typedef struct {
 
 extern const hubtail_medium HUBTAIL_PLAIN_TEXT;
 
+/* Makes marked text plain, with a front's spelling of options. All zeros keeps the command's. */
+typedef struct {
+    char *(*spell)(const char *marked, const void *spelling);
+    const void *spelling;
+} hubtail_speller;
+
 struct hubtail_page {
     const hubtail_medium *medium;
     FILE *stream;
+    hubtail_speller speller; /* for paragraphs */
     bool has_heading, has_verdict;
 };
 

@@ -25,6 +25,7 @@ void hubtail_report_free(hubtail_report *report)
         return;
     json_decref(report->tree);
     g_ptr_array_unref(report->figures);
+    g_strfreev(report->spelt_warnings);
     g_free(report);
 }
 
@@ -38,8 +39,11 @@ hubtail_status hubtail_report_check(const hubtail_report *report, hubtail_error 
 void hubtail_warn(hubtail_report *report, const json_t *values, const char *pattern)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    hubtail_say(text, values, pattern);
-    json_array_append_new(hubtail_get(report->tree, "warnings"), json_string(text->str));
+    g_autoptr(GString) marked = g_string_new(NULL);
+    hubtail_fill(text, values, pattern);
+    hubtail_fill_marked(marked, values, pattern);
+    json_array_append_new(hubtail_get(report->tree, "warnings"),
+                          json_marked(text->str, marked->str));
 }
 
 void hubtail_warn_if(hubtail_report *report, const char *path, const char *pattern)
@@ -50,7 +54,9 @@ void hubtail_warn_if(hubtail_report *report, const char *path, const char *patte
 
 const char *hubtail_report_warning(const hubtail_report *report, size_t index)
 {
-    return json_string_value(json_array_get(hubtail_get(report->tree, "warnings"), index));
+    const json_t *warning = json_array_get(hubtail_get(report->tree, "warnings"), index);
+    return warning && report->spelt_warnings ? report->spelt_warnings[index]
+                                             : json_string_value(warning);
 }
 
 typedef struct {
@@ -70,7 +76,9 @@ static hubtail_status print_report(FILE *stream, const void *context, hubtail_er
     else if (request->format == HUBTAIL_FORMAT_HTML)
         hubtail_print_fragment(stream, report);
     else
-        report->print_text(&(hubtail_page){.medium = &HUBTAIL_PLAIN_TEXT, .stream = stream},
+        report->print_text(&(hubtail_page){.medium = &HUBTAIL_PLAIN_TEXT,
+                                           .stream = stream,
+                                           .speller = report->speller},
                            report);
     return hubtail_report_check(report, err);
 }

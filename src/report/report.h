@@ -18,6 +18,8 @@ struct hubtail_report {
     hubtail_print_fn *print_text;
     const hubtail_report_kind *kind; /* for the title and methods in HTML */
     GPtrArray *figures;              /* of hubtail_figure */
+    hubtail_speller speller;
+    char **spelt_warnings; /* NULL without a speller */
 };
 
 /* The tree starts with the version and an empty list of warnings. */

@@ -13,7 +13,7 @@ json_t *hubtail_survey_row_new(const char *file);
 void hubtail_describe_survey(json_t *row, const hubtail_network_input *input,
                              const hubtail_survey *survey);
 void hubtail_describe_survey_input(json_t *tree, const hubtail_network_input *input);
-void hubtail_describe_failed_survey(json_t *row, const char *message);
+void hubtail_describe_failed_survey(json_t *row, const hubtail_error *cause);
 
 /* Adds the verdict and its words to a row, and to its sequences. */
 void hubtail_describe_survey_verdict(json_t *row, const hubtail_survey *survey);

@@ -105,8 +105,9 @@ static hubtail_status survey_item(const hubtail_survey_item *item,
                                          : survey_file(item, options, run, row, err);
     if (status == HUBTAIL_OK)
         return status;
-    g_autofree char *named = g_strconcat(item->path, ": ", err->message, NULL);
-    hubtail_describe_failed_survey(row, item->arrays ? named : err->message);
+    hubtail_error named;
+    hubtail_set_message(&named, "%s: %-s", item->path, err->marked);
+    hubtail_describe_failed_survey(row, item->arrays ? &named : err);
     return status;
 }
 
@@ -242,13 +243,13 @@ static hubtail_status require_a_result(const json_t *networks, hubtail_error *er
 {
     size_t count = json_array_size(networks);
     for (size_t i = 0; i < count; i++)
-        if (!hubtail_has(json_array_get(networks, i), "error"))
+        if (!json_marked_value(hubtail_get(json_array_get(networks, i), "error")))
             return HUBTAIL_OK;
     if (!count)
         return hubtail_fail(err, HUBTAIL_EDATA, "there is no file to survey");
-    return hubtail_fail(err, HUBTAIL_EDATA, "%s%s",
+    return hubtail_fail(err, HUBTAIL_EDATA, "%s%-s",
                         count > 1 ? "no file could be surveyed; the first: " : "",
-                        json_string_value(hubtail_get(json_array_get(networks, 0), "error")));
+                        json_marked_value(hubtail_get(json_array_get(networks, 0), "error")));
 }
 
 hubtail_status hubtail_survey_items(const hubtail_survey_item *items, size_t count,

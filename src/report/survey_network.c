@@ -91,19 +91,19 @@ void hubtail_describe_survey_input(json_t *tree, const hubtail_network_input *in
     hubtail_describe_columns(tree, roles, input->columns, G_N_ELEMENTS(roles));
 }
 
-static void start_row(json_t *row, const hubtail_survey *survey, const char *error)
+static void start_row(json_t *row, const hubtail_survey *survey, const hubtail_error *error)
 {
     hubtail_put_string(row, "category", hubtail_category_name(survey->category));
     hubtail_put(row, "categories_met", json_array());
     hubtail_put_string(row, "reason", NULL);
-    hubtail_put_string(row, "error", error);
+    hubtail_put(row, "error", error ? json_marked(error->message, error->marked) : json_null());
     hubtail_put(row, "sequences", json_array());
     hubtail_put(row, "dropped", json_array());
 }
 
-void hubtail_describe_failed_survey(json_t *row, const char *message)
+void hubtail_describe_failed_survey(json_t *row, const hubtail_error *cause)
 {
-    start_row(row, &(hubtail_survey){0}, message);
+    start_row(row, &(hubtail_survey){0}, cause);
 }
 
 void hubtail_describe_survey(json_t *row, const hubtail_network_input *input,

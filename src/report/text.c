@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/marks.h"
 #include "io/format_number.h"
 #include "report/json.h"
 
@@ -61,14 +62,32 @@ static void trim_zeros(GString *text, size_t from)
     g_string_erase(text, (gssize)kept, (gssize)(end - kept));
 }
 
-static void append_field(GString *text, const json_t *tree, const char *field, size_t length)
+/* As append_printable(), but with the marks. A message that was cut may end within an argument. */
+static void append_marked(GString *text, const char *marked)
+{
+    while (*marked) {
+        char byte = *marked++;
+        if (byte == *HUBTAIL_MARK && *marked && *marked++ != byte)
+            g_string_append_len(text, marked - 2, 2);
+        else
+            g_string_append_c(text, g_ascii_iscntrl(byte) ? '?' : byte);
+    }
+}
+
+static void append_field(GString *text, const json_t *tree, const char *field, size_t length,
+                         bool marks)
 {
     g_autofree char *path = g_strndup(field, length);
     char *mark = path + strcspn(path, ":|"), kind = *mark;
     *mark = '\0';
     const json_t *value = hubtail_get(tree, path);
+    const char *marked = marks ? json_marked_value(value) : NULL;
+    if (marks && !marked)
+        g_string_append(text, HUBTAIL_BEGIN_ARGUMENT);
     size_t from = text->len;
-    if (kind == ':' && mark[1] == 'p')
+    if (marked)
+        append_marked(text, marked);
+    else if (kind == ':' && mark[1] == 'p')
         append_p_value(text, value);
     else
         append_value(text, value, kind == ':' ? (int)strtol(mark + 1, NULL, 10) : DEFAULT_DIGITS,
@@ -77,17 +96,29 @@ static void append_field(GString *text, const json_t *tree, const char *field, s
         trim_zeros(text, from);
     if (kind == '|')
         g_string_append_printf(text, " %s%s", mark + 1, hubtail_number_of(value) == 1 ? "" : "s");
+    if (marks)
+        g_string_append(text, HUBTAIL_END_ARGUMENT);
 }
 
-void hubtail_fill(GString *text, const json_t *tree, const char *pattern)
+static void fill(GString *text, const json_t *tree, const char *pattern, bool marks)
 {
     for (const char *field; (field = strchr(pattern, '{'));) {
         g_string_append_len(text, pattern, field - pattern);
         size_t length = strcspn(++field, "}");
-        append_field(text, tree, field, length);
+        append_field(text, tree, field, length, marks);
         pattern = field + length + 1;
     }
     g_string_append(text, pattern);
+}
+
+void hubtail_fill(GString *text, const json_t *tree, const char *pattern)
+{
+    fill(text, tree, pattern, false);
+}
+
+void hubtail_fill_marked(GString *text, const json_t *tree, const char *pattern)
+{
+    fill(text, tree, pattern, true);
 }
 
 void hubtail_say(GString *text, const json_t *tree, const char *pattern)

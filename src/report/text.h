@@ -22,7 +22,10 @@
 /* Appends the filled pattern. */
 void hubtail_fill(GString *text, const json_t *tree, const char *pattern);
 
-/* The same, after a space unless `text` is empty. */
+/* The same as marked text (core/marks.h), whose arguments are the members. */
+void hubtail_fill_marked(GString *text, const json_t *tree, const char *pattern);
+
+/* As hubtail_fill(), after a space unless `text` is empty. */
 void hubtail_say(GString *text, const json_t *tree, const char *pattern);
 
 /* As hubtail_say(), if the tree has the member at `path`. */

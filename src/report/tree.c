@@ -56,6 +56,11 @@ void hubtail_put_string(json_t *tree, const char *path, const char *string)
     hubtail_put(tree, path, json_string(string));
 }
 
+void hubtail_put_advice(json_t *tree, const char *path, const char *words)
+{
+    hubtail_put(tree, path, json_marked(words, words));
+}
+
 json_t *hubtail_get(const json_t *tree, const char *path)
 {
     for (char key[KEY_BYTES]; take_key(&path, key);)

@@ -18,6 +18,8 @@ void hubtail_put_number(json_t *tree, const char *path, double number);
 void hubtail_put_interval(json_t *tree, const char *path, hubtail_interval interval);
 /* NULL becomes null, and a byte that is not UTF-8 becomes U+FFFD. */
 void hubtail_put_string(json_t *tree, const char *path, const char *string);
+/* A string that may name options, and holds none of users' text. */
+void hubtail_put_advice(json_t *tree, const char *path, const char *words);
 
 /* NULL if there is no such member. */
 json_t *hubtail_get(const json_t *tree, const char *path);

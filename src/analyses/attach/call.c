@@ -105,7 +105,7 @@ static hubtail_status prepare(void *context)
     bool law = options->fitness && options->fitness != HUBTAIL_FITNESS_LAW_NONE;
     bool aging = hubtail_call_has(call, "aging") && options->aging == HUBTAIL_AGING_AUTO;
     if ((law || aging) && !logit)
-        return hubtail_call_refuse(call, "--%s needs joint among the --models, or --features",
+        return hubtail_call_refuse(call, "--%-s needs joint among the --models, or --features",
                                    law ? "fitness" : "aging");
     return HUBTAIL_OK;
 }

@@ -8,7 +8,8 @@
 
 const hubtail_option HUBTAIL_CASCADE_OPTIONS[] = {
     {"as", HUBTAIL_OPTION_WORD, READ(kind), NULL, "What the rows are", .otherwise = "detected",
-     .words = "trees|offspring|sizes|lengths|generations", .first = HUBTAIL_CASCADE_TREES},
+     .words = "trees|offspring|sizes|lengths|generations", .first = HUBTAIL_CASCADE_TREES,
+     .keyword = "kind"},
     {"parent", HUBTAIL_OPTION_COLUMN, READ(parent), "COLUMN",
      "The column of who infected: a name, or a number from 1",
      .more = "For totals by generation, it holds each generation's parents."},
@@ -39,7 +40,7 @@ const hubtail_option HUBTAIL_CASCADE_OPTIONS[] = {
     {"unlinked", HUBTAIL_OPTION_COUNT, READ(unlinked), "N",
      "Add this many lone cases that the data leave out"},
     {"no-parent", HUBTAIL_OPTION_TEXT, READ(no_parent), "ID", "The parent that marks a root",
-     .more = "Give `self` if a root is its own parent."},
+     .more = "Give `self` if a root is its own parent.", .words = "self"},
     {"first-parent", HUBTAIL_OPTION_FLAG, READ(first_parent), NULL,
      "Of two parents, keep the first", .more = "Otherwise two parents are an error."},
     {0},

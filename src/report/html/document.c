@@ -69,11 +69,12 @@ static hubtail_status print_figures(FILE *stream, const GPtrArray *figures, hubt
 
 static void print_warnings(FILE *stream, const hubtail_report *report)
 {
-    if (!hubtail_report_warning(report, 0))
+    const json_t *warnings = hubtail_get(report->tree, "warnings");
+    if (!json_array_size(warnings))
         return;
     fputs("<section id=\"warnings\">\n<h2>Warnings</h2>\n<ul>\n", stream);
     const char *warning;
-    for (size_t i = 0; (warning = hubtail_report_warning(report, i)); i++)
+    for (size_t i = 0; (warning = json_string_value(json_array_get(warnings, i))); i++)
         hubtail_print_markup(stream, "<li>%s</li>\n", warning);
     fputs("</ul>\n</section>\n", stream);
 }

@@ -126,6 +126,8 @@ const hubtail_medium HUBTAIL_HTML = {.heading = print_heading,
 void hubtail_print_fragment(FILE *stream, const hubtail_report *report)
 {
     fprintf(stream, "<div class=\"hubtail\">\n<style>\n%s</style>\n", HUBTAIL_TABLE_STYLE);
-    report->print_text(&(hubtail_page){.medium = &HUBTAIL_HTML, .stream = stream}, report);
+    report->print_text(
+        &(hubtail_page){.medium = &HUBTAIL_HTML, .stream = stream, .speller = report->speller},
+        report);
     fputs("</div>\n", stream);
 }

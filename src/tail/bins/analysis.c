@@ -140,7 +140,7 @@ static hubtail_status find_tail(const hubtail_bins *bins, const hubtail_fit_opti
     if (options->family != HUBTAIL_POWER_LAW)
         return hubtail_fail(err, HUBTAIL_EINVAL, "--family needs single values, not bins");
     if (options->growth_model || options->tail_index)
-        return hubtail_fail(err, HUBTAIL_EINVAL, "%s needs single values, not bins",
+        return hubtail_fail(err, HUBTAIL_EINVAL, "%-s needs single values, not bins",
                             options->tail_index ? "--tail-index" : "--growth-model");
     if (fit->cells.size && !fit->cells.candidates)
         return hubtail_fail(err, HUBTAIL_EDATA, "no bin starts in the range of xmin");
