@@ -62,6 +62,8 @@ static GArray *make_slots(const hubtail_analysis *analysis)
     g_array_set_clear_func(slots, clear_slot);
     const hubtail_option *option;
     for (size_t i = 0; (option = hubtail_option_at(analysis, i)); i++) {
+        if (option->package_only)
+            continue;
         slot own = slot_of(option);
         slot opposite = {.name = option->opposite, .help = g_strdup(option->opposite_help)};
         g_array_append_val(slots, own);

@@ -13,6 +13,8 @@ import cffi
 EXTRA = """
 void free(void *);
 extern "Python" bool on_progress(void *, const char *, uint64_t, uint64_t);
+extern "Python" const char *on_label(void *, uint64_t);
+extern "Python" bool on_spread(void *, const void *, const void *, void **);
 """
 
 

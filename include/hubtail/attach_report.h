@@ -2,6 +2,7 @@
 #ifndef HUBTAIL_ATTACH_REPORT_H
 #define HUBTAIL_ATTACH_REPORT_H
 
+#include <hubtail/call_data.h>
 #include <hubtail/output.h>
 #include <hubtail/read_attach.h>
 #include <hubtail/report.h>
@@ -19,12 +20,11 @@ void hubtail_attach_figures(hubtail_report *report, const hubtail_timed_input *i
                             const hubtail_attach_result *result);
 
 /* Writes a CSV of node,degree,choices,expected,fitness,low,high, with a row for each candidate.
- * A node goes by its id if the input kept those, and otherwise by its number. `labels` is NULL, or
- * holds the text to write for each of the ids from 0 to num_labels - 1. HUBTAIL_EINVAL unless the
+ * A node goes by its id if the input kept those, and otherwise by its number. `label` is NULL, or
+ * gives the text to write for an id that is a number. HUBTAIL_EINVAL unless the
  * joint model was fitted. O(candidates). */
 hubtail_status hubtail_write_nodes(const hubtail_timed_input *input,
-                                   const hubtail_attach_result *result, const char *const *labels,
-                                   size_t num_labels, hubtail_output *output,
+                                   const hubtail_attach_result *result, hubtail_label_fn *label, void *user, hubtail_output *output,
                                    const hubtail_run *run, hubtail_error *err);
 
 HUBTAIL_END_API

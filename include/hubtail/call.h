@@ -54,7 +54,7 @@ struct hubtail_option {
     const char *needs;    /* as "a|b": options of which one must be given too */
     const char *excludes; /* likewise, of which none may be */
     char letter;          /* of the command's short form */
-    bool command_only;
+    bool command_only, package_only;
     const char *keyword; /* in a package; NULL for the name with _ in place of - */
     /* NULL, or what stores the text in place of the type's own parser. */
     hubtail_status (*parse)(const hubtail_option *option, const char *text, void *field,

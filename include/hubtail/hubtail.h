@@ -7,6 +7,7 @@
 #include <hubtail/attach_report.h>
 #include <hubtail/bins.h>
 #include <hubtail/call.h>
+#include <hubtail/call_data.h>
 #include <hubtail/cascade_check.h>
 #include <hubtail/cascade_fit.h>
 #include <hubtail/cascade_fit_report.h>

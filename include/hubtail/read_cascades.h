@@ -102,17 +102,6 @@ void hubtail_cascade_input_clear(hubtail_cascade_input *input);
 hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubtail_output *output,
                                         hubtail_error *err);
 
-/* The first or the second column of that table, as plain texts that each end with a zero byte. The
- * cascades must be trees. The caller releases *ids, of *size bytes, with free(). */
-hubtail_status hubtail_tree_ids(const hubtail_cascade_input *input, bool of_roots, char **ids,
-                                size_t *size, hubtail_error *err);
-
-/* The name of a column of labels, from 0, or NULL past the last; and its texts, as for the ids. No
- * two columns of that table have one name. */
-const char *hubtail_tree_label_name(const hubtail_cascade_input *input, size_t column);
-hubtail_status hubtail_tree_label_texts(const hubtail_cascade_input *input, size_t column,
-                                        char **texts, size_t *size, hubtail_error *err);
-
 /* Reads weights ("60,2326,53,3"), a family with its parameters ("nbinom:0.5,0.1"), or the path of a
  * file of offspring counts, whose dialect may be NULL. A malformed or impossible law is
  * HUBTAIL_EINVAL. The law and its weights are one block, which the caller releases with free(). */

@@ -4,19 +4,16 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from hubtail._call import DataError, HubtailError, HubtailWarning, LimitError, OptionError
+from hubtail._functions import attach, degrees, fit, grow, survey
 from hubtail._native import ffi as _ffi
 from hubtail._native import lib as _lib
 from hubtail._result import Record, Result
-from hubtail._tail import degrees, fit
 
-_HOMES = {"Edges": "_edges", "attach": "_attach", "grow": "_grow", "survey": "_survey"}
+_HOMES = {"Edges": "_edges"}
 
 if TYPE_CHECKING:
     from hubtail import cascade, distributions
-    from hubtail._attach import attach
     from hubtail._edges import Edges
-    from hubtail._grow import grow
-    from hubtail._survey import survey
 else:
 
     def __getattr__(name):

@@ -7,8 +7,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -86,10 +85,20 @@ def on_progress(user: Any, stage: Any, done: int, total: int) -> bool:
     """Python runs signal handlers here, so Ctrl-C, like any exception, cancels the C call."""
     if user != ffi.NULL:
         ffi.from_handle(user)(ffi.string(stage).decode(), done, total)
+    return not hasattr(_raised, "exception")
+
+
+def on_label(user: Any, node: int) -> Any:
+    return ffi.from_handle(user)(node)
+
+
+def on_spread(user: Any, model: Any, options: Any, joined: Any) -> bool:
+    joined[0] = ffi.from_handle(user)(model, options)
     return True
 
 
-ffi.def_extern(error=False, onerror=_keep_exception)(on_progress)
+for _callback in on_progress, on_label, on_spread:
+    ffi.def_extern(onerror=_keep_exception)(_callback)  # which then gives C false or NULL
 
 
 class Call:
@@ -98,7 +107,6 @@ class Call:
     def __init__(self, threads: int | None = None, progress: Progress = False) -> None:
         self.kept: list[object] = []
         self.tables: list[object] = []  # the cells of frames, which only a reader needs
-        self.inputs: list[Path] = []  # the files read, which no output may replace
         self.by_number: dict[str, object] = {}  # the options that gave a column as a number
         self.err = ffi.new("hubtail_error *")
         self.run = ffi.new("hubtail_run *")
@@ -139,30 +147,9 @@ class Call:
             raise OptionError(f"{text!r} holds a null character")
         return self.keep(ffi.new("char[]", encoded))
 
-    def input(self, path: Path) -> Any:
-        """A file to read. It is remembered by its full path, as the working folder may change."""
-        string = self.string(path)
-        self.inputs.append(os.path.realpath(path) if os.path.exists(path) else os.fspath(path))
-        return string
-
     def array(self, kind: str, values: Any) -> Any:
         """A pointer into a contiguous array of that C type, or NULL for None."""
         return ffi.NULL if values is None else self.keep(ffi.from_buffer(f"{kind}[]", values))
-
-    @contextmanager
-    def output(self, path: Path | None) -> Iterator[Any]:
-        """A C output, or None for no path. It appears whole or not at all, and is no input."""
-        if path is None:
-            yield None
-            return
-        made = ffi.new("hubtail_output **")
-        guarded = [*map(self.string, self.inputs), ffi.NULL]
-        self(lib.hubtail_output_open, self.string(os.fspath(path)), guarded, made)
-        try:
-            yield made[0]
-            self(lib.hubtail_output_commit, made[0])
-        finally:
-            lib.hubtail_output_free(made[0])
 
 
 def is_path(value: object) -> bool:
@@ -188,22 +175,6 @@ def keyword(name: str, value: object, words: Sequence[object]) -> int:
     return words.index(value)
 
 
-def refuse_unknown(given: Iterable[str], known: Container[str]) -> None:
-    """Does for **keywords what Python does for named ones."""
-    for name in given:
-        if name not in known:
-            raise TypeError(f"unexpected keyword argument {name!r}")
-
-
-def words_of(value: str | Iterable[str]) -> list[str]:
-    return [word.strip() for word in value.split(",")] if isinstance(value, str) else list(value)
-
-
-def three_way(value: bool | None) -> int:
-    """The enums whose members are "as the data say", "yes" and "no"."""
-    return 0 if value is None else 1 if value else 2
-
-
 def seed_of(seed: Seed) -> int:
     """A Generator gives a seed and moves on. None draws one afresh."""
     if seed is None:
@@ -211,18 +182,6 @@ def seed_of(seed: Seed) -> int:
     if hasattr(seed, "integers"):
         return int(seed.integers(2**63))
     return whole("seed", seed)
-
-
-def set_range(name: str, interval: Any, value: Range) -> None:
-    """One number fixes both ends. An end that is None keeps its default."""
-    try:
-        low, high = value if isinstance(value, tuple | list) else (value, value)
-        if low is not None:
-            interval.low = low
-        if high is not None:
-            interval.high = high
-    except (TypeError, ValueError):
-        raise OptionError(f"{name} must be a number or (low, high), not {value!r}") from None
 
 
 def copied(pointer: Any, size: int, dtype: Any = np.float64) -> np.ndarray[Any, Any]:

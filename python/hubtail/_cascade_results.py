@@ -1,25 +1,21 @@
-"""Results that also hold a row for each tree, or the trees themselves."""
+"""The cascade analyses, whose results also hold a row for each tree, or the trees themselves."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from itertools import chain, count, repeat
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from hubtail._cached import cached_property
-from hubtail._call import Call, DataError, copied
-from hubtail._cascade_inputs import Labels, tree_texts
+from hubtail._call import DataError
+from hubtail._cascade_inputs import Labels, take_cascades
 from hubtail._edges import Edges, as_edges
-from hubtail._native import ffi, lib
+from hubtail._job import Job, Keywords
 from hubtail._result import Result
 
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-STATISTICS = [
-    ffi.string(lib.hubtail_statistic_name(i)).decode() for i in range(lib.HUBTAIL_NUM_STATISTICS)
-]
 
 
 class CascadeResult(Result):
@@ -33,14 +29,16 @@ class CascadeResult(Result):
             as (parent, child) with nodes numbered breadth first from the root, 0.
     """
 
-    _make_rows: Callable[[], dict[str, Any]] | None = None
+    _labels: Labels | None = None
     _forest: list[Edges] | None = None
 
     @cached_property
     def rows(self) -> dict[str, Any]:
-        if self._make_rows is None:
+        columns = self._job.columns("rows") if "_job" in vars(self) else {}
+        if not columns:
             raise DataError("only trees have rows, and these are sizes or offspring counts")
-        return self._make_rows()
+        rows = {name: _column(cells) if isinstance(cells, list) else cells for name, cells in columns.items()}
+        return _relabelled(rows, self._labels) if self._labels else rows
 
     @property
     def forest(self) -> list[Edges]:
@@ -57,8 +55,11 @@ class CascadeResult(Result):
         return pandas.DataFrame(self.rows)
 
     def __getstate__(self) -> dict[str, Any]:
-        rows = {"rows": self.rows} if self._make_rows or "rows" in self.__dict__ else {}
-        return super().__getstate__() | rows | {"_forest": self._forest}
+        state = super().__getstate__() | {"_forest": self._forest}
+        try:
+            return state | {"rows": self.rows}
+        except DataError:
+            return state
 
 
 def _column(cells: list[str]) -> Any:
@@ -68,58 +69,35 @@ def _column(cells: list[str]) -> Any:
     return np.array([cell or None for cell in cells], object)
 
 
-def _labels(call: Call, taken: Any) -> dict[str, Any]:
-    columns: dict[str, bool | int] = {"tree": False, "root": True}
-    for i in count():
-        if not (name := lib.hubtail_tree_label_name(taken, i)):
-            break
-        columns[ffi.string(name).decode(errors="replace")] = i
-    return {name: _column(tree_texts(call, taken, column)) for name, column in columns.items()}
-
-
-def observed_rows(call: Call, taken: Any, of_graphs: Labels | None) -> dict[str, Any]:
-    forest = taken.cascades.forest
-    trees = lib.hubtail_forest_num_trees(forest)
-    if of_graphs is None:
-        labels = _labels(call, taken)
-    else:
-        labels = {"tree": np.arange(1, trees + 1)} | {
-            name: np.fromiter(chain(column, repeat(None)), object, trees)
-            for name, column in of_graphs().items()
-        }
-    rows = {name: labels.pop(name) for name in ("tree", "root")}
-    for i, name in enumerate(STATISTICS):
-        rows[name] = copied(lib.hubtail_forest_statistic(forest, i), trees)
-    return rows | {name: column for name, column in labels.items() if name not in rows}
-
-
-def simulated_rows(simulation: Any) -> dict[str, Any]:
-    columns = dict(zip(STATISTICS, simulation.statistics, strict=True))
-    columns |= {"true_size": simulation.true_size, "true_width": simulation.true_width}
-    return {"tree": np.arange(1, simulation.trees + 1)} | {
-        name: copied(column, simulation.trees) for name, column in columns.items() if column
+def _relabelled(rows: dict[str, Any], labels: Labels) -> dict[str, Any]:
+    """The rows of graphs, whose roots the library knows only by number. Unlinked cases have none."""
+    roots, trees = rows["root"], len(rows["root"])
+    roots = roots[np.not_equal(roots, None if roots.dtype == object else -1)].astype(np.int64)
+    statistics = {name: cells for name, cells in rows.items() if cells.dtype == np.float64}
+    named = {
+        name: np.fromiter(chain(cells, repeat(None)), object, trees)
+        for name, cells in labels(roots).items()
     }
+    return {"tree": np.arange(1, trees + 1), "root": None} | statistics | named | statistics
 
 
-class TreeKeeper:
-    """Collects the trees of a simulation. An exception, such as Ctrl-C, ends it and is kept."""
+def observed(analysis: str, keywords: Keywords) -> CascadeResult:
+    job, labels = take_cascades(analysis, keywords)
+    result = CascadeResult(job)
+    result._labels = labels
+    return result
 
-    def __init__(self, seed: int) -> None:
-        self.trees: list[Edges] = []
-        self.raised: list[BaseException] = []
-        trees, raised = self.trees, self.raised
 
-        def keep(user: Any, index: int, tree: Any, err: Any) -> int:
-            children = np.diff(copied(tree.first_child, tree.size + 1, np.int32))
-            nodes = np.arange(tree.size, dtype=np.int32)
-            pairs = np.column_stack((np.repeat(nodes, children), nodes[1:]))
-            about = {"nodes": tree.size, "directed": True, "multi": False, "seed": seed}
-            trees.append(as_edges(pairs, about))
-            return int(lib.HUBTAIL_OK)
-
-        self.callback = ffi.callback(
-            "hubtail_tree_fn",
-            keep,
-            error=lib.HUBTAIL_ENOMEM,
-            onerror=lambda kind, exception, traceback: raised.append(exception),
-        )
+def simulated(analysis: str, keywords: Keywords) -> CascadeResult:
+    kept = keywords.get("keep_trees")
+    job = Job(analysis, keywords, drawn_seed=True)
+    result = CascadeResult(job, "statistics")
+    if kept:
+        sizes, pairs = result.rows["size"], job.columns("trees")["ends"].reshape(-1, 2)
+        sizes = sizes[~np.isnan(sizes)].astype(np.int64)
+        about = {"directed": True, "multi": False, "seed": job.seed}
+        result._forest = [
+            as_edges(pairs[end - size + 1 : end], {"nodes": size} | about)
+            for size, end in zip(sizes.tolist(), np.cumsum(sizes - 1).tolist(), strict=True)
+        ]
+    return result

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hubtail import _inputs
-from hubtail._call import Call, DataError, OptionError, is_path
+from hubtail._call import Call, DataError, OptionError
 from hubtail._native import ffi, lib
 from hubtail._pieces import aside, contiguous, gathered, pieces
 
@@ -222,11 +222,3 @@ def frame_of(call: Call, table: Any, name: str) -> Any:
         raise DataError(f"the columns of {name} have different lengths: {sorted(lengths)}")
     described = call.keep(ffi.new("hubtail_frame_column[]", columns))
     return call.keep(ffi.new("hubtail_frame *", (max(lengths, default=0), len(columns), described)))
-
-
-def table_path(call: Call, table: Any, dialect: Any, name: str = "the data frame") -> Any:
-    """The path for a reader with this dialect: a file's, or the name of a table in memory."""
-    if is_path(table):
-        return call.input(table)
-    dialect.frame = frame_of(call, table, name)
-    return call.string(name)

@@ -121,17 +121,6 @@ def integers(values: Any) -> NDArray[np.int64] | None:
     return contiguous(array, np.int64) if array.dtype == np.int64 and array.ndim == 1 else None
 
 
-def counts_of(values: Any, size: int) -> NDArray[np.uint64]:
-    array = numbers(values, "the counts")
-    if len(array) != size:
-        raise DataError(f"there are {size} values, but {len(array)} counts")
-    for piece in pieces(size):
-        some = array[piece]
-        if not (good := (some >= 0) & (some <= 2**53) & (some == np.floor(some))).all():
-            raise DataError(f"a count must be a whole number from 0 to 2^53, not {some[~good][0]}")
-    return contiguous(array, np.uint64)
-
-
 def _numbered_texts(labels: NDArray[Any]) -> NDArray[np.int64] | None:
     """None unless all are strings, which the library numbers far sooner than a dict."""
     joined = bytearray()
@@ -173,10 +162,16 @@ def numbered_or_missing(labels: NDArray[Any]) -> NDArray[np.int64]:
     return ids
 
 
+def numbered_or_masked(labels: NDArray[Any]) -> NDArray[np.int64]:
+    """The same, masked if any is missing."""
+    ids = numbered_or_missing(labels)
+    whole = aside(ids.size, lambda: ids.min(initial=0)) != MISSING
+    return ids if whole else np.ma.array(ids, mask=aside(ids.size, lambda: ids == MISSING))
+
+
 def numbered(labels: NDArray[Any]) -> NDArray[np.int64]:
     """Any labels as 0, 1, 2, ..., in order of first appearance."""
-    ids = numbered_or_missing(labels)
-    if aside(ids.size, lambda: ids.min(initial=0)) == MISSING:
+    if hasattr(ids := numbered_or_masked(labels), "mask"):
         raise DataError("an edge lacks one of its ends")
     return ids
 
@@ -185,24 +180,24 @@ class Network(NamedTuple):
     ends: NDArray[np.integer[Any]]  # edges x 2
     nodes: int = 0  # if known; the ids are then below it
     directed: bool | None = None  # if the object says
+    sides: NDArray[np.uint8] | None = None  # by node
 
 
 def is_symmetric(matrix: Any) -> bool:
     return bool(matrix.shape[0] == matrix.shape[1] and not (matrix != matrix.T).nnz)
 
 
-def _from_matrix(matrix: Any, directed: bool) -> Network:
-    """A symmetric matrix is undirected, and one that is not square is bipartite."""
+def _from_matrix(matrix: Any, directed: bool, bipartite: bool) -> Network:
     (rows, columns), matrix = matrix.shape, matrix.tocsr()
     sources, targets = np.repeat(np.arange(rows), np.diff(matrix.indptr)), matrix.indices
     kept = matrix.data != 0
-    if undirected := not directed and is_symmetric(matrix):
+    if undirected := not (directed or bipartite) and is_symmetric(matrix):
         kept &= sources >= targets
     ends = np.column_stack((sources, targets) if kept.all() else (sources[kept], targets[kept]))
-    if rows == columns:
+    if rows == columns and not bipartite:
         return Network(ends, rows, not undirected)
     ends[:, 1] += rows
-    return Network(ends, rows + columns, False)
+    return Network(ends, rows + columns, False, np.repeat(np.array([0, 1], np.uint8), matrix.shape))
 
 
 def _from_networkx(graph: Any) -> Network:
@@ -279,10 +274,11 @@ def edge_array(data: Any) -> NDArray[Any] | None:
     return array
 
 
-def graph_of(data: Any, directed: bool = False) -> Network | None:
+def graph_of(data: Any, directed: bool = False, bipartite: bool = False) -> Network | None:
     """The edges of a graph or a sparse matrix; None for anything else.
 
-    If `directed`, a symmetric matrix has an edge each way.
+    A symmetric matrix is undirected, unless it is `directed`. One that is `bipartite`, or is not
+    square, has its rows and its columns as two sides.
     """
     packages = package_of(data)
     if "networkx" in packages and hasattr(data, "is_directed"):
@@ -293,7 +289,7 @@ def graph_of(data: Any, directed: bool = False) -> Network | None:
     if "scipy" in packages and hasattr(data, "nnz"):
         if data.ndim != 2:
             raise DataError(f"a sparse matrix has two dimensions, not the shape {data.shape}")
-        return aside(data.nnz, lambda: _from_matrix(data, directed))
+        return aside(data.nnz, lambda: _from_matrix(data, directed, bipartite))
     return None
 
 
@@ -302,8 +298,8 @@ def array_network(data: Any, ends: NDArray[Any]) -> Network:
     return Network(ends, getattr(data, "nodes", 0), getattr(data, "directed", None))
 
 
-def network_of(data: Any, directed: bool = False) -> Network | None:
+def network_of(data: Any) -> Network | None:
     """The edges of a graph, a sparse matrix, an edges x 2 array or a list of pairs; or None."""
     if (array := edge_array(data)) is None:
-        return graph_of(data, directed)
+        return graph_of(data)
     return array_network(data, array if array.dtype.kind in "iu" else numbered(array))

@@ -15,8 +15,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from hubtail._call import Call, DataError, HubtailWarning, copied
+from hubtail._functions import survey
 from hubtail._native import ffi, lib
-from hubtail._survey import survey
 
 Array: TypeAlias = "np.ndarray[Any, Any]"
 

@@ -14,8 +14,8 @@ import dask
 
 from hubtail import _runs
 from hubtail._call import OptionError, Path, whole
+from hubtail._native import lib
 from hubtail._parts import each
-from hubtail._sample import implied_by_names
 
 
 def _ends(frame: Any, source: str | None, target: str | None) -> Any:
@@ -98,11 +98,11 @@ def count_degrees(
 ) -> tuple[Counter[int], tuple[int, ...], int]:
     nodes = whole("nodes", nodes)
     ends = _ends(frame, source, target)
-    has_direction, has_sides = implied_by_names(*ends.columns)
-    directed = has_direction if directed is None else directed
+    names = [str(name).encode(errors="replace") for name in ends.columns]
+    directed = lib.hubtail_names_imply_direction(*names) if directed is None else directed
     if degree != "total" and not directed:
         raise OptionError("in- and out-degrees need directed=True")
-    if side is not None or (has_sides if bipartite is None else bipartite):
+    if side is not None or (lib.hubtail_names_imply_two_modes(*names) if bipartite is None else bipartite):
         raise OptionError(
             "a Dask data frame has one kind of node; for two, give the columns different ids, and "
             "then bipartite=False"

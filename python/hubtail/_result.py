@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from hubtail._cached import cached_property
-from hubtail._call import SPELLING, Call, DataError, HubtailError, HubtailWarning, Path, keyword
+from hubtail._call import Call, DataError, HubtailError, HubtailWarning, Path, keyword
+from hubtail._job import Job
 from hubtail._native import ffi, lib
 
 CSV_HEADER = re.compile(r"\w+(,\w+)+\n")
@@ -100,34 +102,24 @@ def _warn(message: str) -> None:
     warnings.warn(message, HubtailWarning, stacklevel=level)
 
 
+def _located(path: str) -> str:
+    """A file that was read is remembered by its full path, as the working folder may change."""
+    return os.path.realpath(path) if os.path.exists(path) else path
+
+
 class Result(Record):
     """What an analysis found. The paths of the command's JSON are its attributes, as in
     ``result.tail.exponent``, and it prints as the command's summary."""
 
-    def __init__(
-        self,
-        call: Call,
-        report: Any,
-        add_figures: Callable[[Any], None] | None = None,
-        table: str | None = None,
-    ) -> None:
-        """Takes over the report. The call holds all that the report and its figures borrow.
-
-        `add_figures(report)` runs when a figure is first needed, so it must read no file, and no
-        array that the user could have changed. `table` names the default of `to_pandas()`.
-        """
-        self._call = call
-        call.tables.clear()
-        self._inputs = call.inputs
-        self._report = ffi.gc(report, lib.hubtail_report_free)
-        self._add_figures = add_figures
+    def __init__(self, job: Job, table: str | None = None) -> None:
+        """Runs the job. `table` names the default of `to_pandas()`."""
+        self._job = job
+        self._report = job.finish()
+        self._inputs = [_located(path) for path in job.texts(lib.hubtail_call_input)]
         self._table = table
         self._failure: HubtailError | None = None  # why a pickled result has no figures
-        lib.hubtail_report_spell(report, SPELLING)
-        index = 0
-        while (warning := lib.hubtail_report_warning(report, index)) != ffi.NULL:
-            _warn(ffi.string(warning).decode())
-            index += 1
+        for warning in job.texts(lib.hubtail_call_warning):
+            _warn(warning)
 
     def _string(self, function: Any, *arguments: object) -> str:
         made = Call().make("char", lib.free, function, self._report, *arguments)
@@ -154,8 +146,7 @@ class Result(Record):
         """Each figure's description, by name."""
         if self._failure:
             raise self._failure
-        if self._add_figures:
-            self._add_figures(self._report)
+        self._job(lib.hubtail_call_add_figures, self._job.call, self._job.run)
         if lib.hubtail_report_figure_name(self._report, 0) == ffi.NULL:
             return {}
         made, size = ffi.new("char **"), ffi.new("size_t *")
@@ -213,6 +204,8 @@ class Result(Record):
     def report(self, path: Path) -> None:
         """Writes one HTML file with the verdict, figures, tables and methods."""
         call, page = Call(), self._document.encode()
-        call.inputs = self._inputs
-        with call.output(path) as output:
+        made, guarded = ffi.new("hubtail_output **"), [*map(call.string, self._inputs), ffi.NULL]
+        call(lib.hubtail_output_open, call.string(os.fspath(path)), guarded, made)
+        with ffi.gc(made[0], lib.hubtail_output_free) as output:
             call(lib.hubtail_output_write, output, page, len(page))
+            call(lib.hubtail_output_commit, output)

@@ -1,44 +1,18 @@
-"""Is this network scale-free? The survey of files, folders and graphs."""
+"""Files, frames, graphs, matrices and arrays as a survey's networks."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Set
-from itertools import count, groupby, takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hubtail import _inputs
-from hubtail._call import (
-    Call,
-    Column,
-    DataError,
-    OptionError,
-    Path,
-    Progress,
-    Seed,
-    is_path,
-    seed_of,
-    whole,
-)
-from hubtail._frame import frame_of
-from hubtail._native import ffi, lib
-from hubtail._reading import Dialect, set_reading
+import numpy as np
+
+from hubtail import _attributes, _data, _inputs
+from hubtail._call import DataError, is_path
+from hubtail._job import Job, Keywords
+from hubtail._native import ffi
+from hubtail._pieces import aside
 from hubtail._result import Result
-from hubtail._survey_inputs import network_arrays
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-
-class NetworkOptions(Dialect, total=False):
-    """How to read each network. Each is the command's option of the same name."""
-
-    source: Column
-    target: Column
-    weight: Column
-    layer: Column
-    bipartite: bool | None
-    directed: bool | None
 
 
 def _listed(networks: Any) -> list[Any]:
@@ -51,69 +25,60 @@ def _listed(networks: Any) -> list[Any]:
     return [items] if _inputs.is_row(items[0]) else items
 
 
-def files_in(call: Call, paths: list[Any]) -> list[str]:
-    """The paths, with each folder replaced by its files."""
-    listed = ffi.new("char *[]", [*map(call.string, paths), ffi.NULL])
-    files = call.make("char *", lib.hubtail_file_list_free, lib.hubtail_list_files, listed)
-    return [os.fsdecode(ffi.string(name)) for name in takewhile(bool, (files[i] for i in count()))]
+def _details(job: Job, edges: _attributes.Attributes, keywords: Keywords) -> _data.Fields:
+    fields: _data.Fields = {}
+    weights, layers = (
+        _attributes.values_of(edges, role, keywords.get(role)) for role in ("weight", "layer")
+    )
+    if isinstance(weights, list):  # graphs leave out a weight of 1
+        weights = np.fromiter((1 if weight is None else weight for weight in weights), object)
+    if weights is not None:
+        fields["weights"] = _data.borrowed(job, _inputs.numbers(weights, "the weights"))
+    if layers is not None:
+        names: dict[object, int] = {}
+        numbers = np.fromiter((names.setdefault(name, len(names)) for name in layers), np.uint32)
+        if any(map(_inputs.is_missing, names)):
+            raise DataError("an edge lacks its layer: fill it in, or give layer='none'")
+        texts = job.keep(ffi.new("char *[]", [job.string(str(name)) for name in names]))
+        fields |= {"layers": _data.borrowed(job, numbers), "layer_names": texts}
+        fields["num_layers"] = len(names)
+    return fields
 
 
-def _in_memory(call: Call, name: str, data: Any, reading: NetworkOptions) -> dict[str, Any]:
-    if _inputs.is_frame(data):
-        return {"path": call.string(name), "frame": frame_of(call, data, name)}
-    try:
-        return {"path": call.string(name), "arrays": network_arrays(call, data, reading)}
-    except DataError as error:
-        raise DataError(f"{name}: {error}") from None
+def _of_matrix(job: Job, matrix: Any, keywords: Keywords) -> _data.Fields:
+    matrix = matrix.tocsr()
+    if not matrix.has_canonical_format:
+        matrix = matrix.tocoo().tocsr()  # adds up repeats
+    found = _inputs.graph_of(matrix, bool(keywords.get("directed")), bool(keywords.get("bipartite")))
+    assert found is not None
+    (rows, columns), first_column = found.ends.T, found.nodes - matrix.shape[1]
+    weighted = ((matrix.data != 1) & (matrix.data != 0)).any()
+    weights = ["weight"] * bool(weighted), lambda _: np.ravel(matrix[rows, columns - first_column])
+    return _data.network(job, found, _data.kind_of(matrix)) | _details(job, weights, keywords)
 
 
-def _items(call: Call, networks: list[Any], reading: NetworkOptions) -> Any:
-    """The hubtail_survey_items."""
-    items = []
-    for paths, run in groupby(enumerate(networks, 1), lambda pair: is_path(pair[1])):
-        if paths:
-            files = files_in(call, [path for _, path in run])
-            items += [{"path": call.input(file)} for file in files]
-        else:
-            items += [_in_memory(call, f"network-{i}", data, reading) for i, data in run]
-    return ffi.new("hubtail_survey_item[]", items)
+def _network(job: Job, data: Any, keywords: Keywords) -> _data.Fields:
+    if "scipy" in _inputs.package_of(data) and hasattr(data, "nnz"):
+        return aside(data.nnz, lambda: _of_matrix(job, data, keywords))
+    if (found := _inputs.network_of(data)) is None:
+        raise DataError(f"a survey takes networks and paths, not {type(data).__name__}")
+    edges = _attributes.NO_ATTRIBUTES
+    if hasattr(data, "is_directed"):
+        sides = _attributes.sides_of(data, found.ends, keywords.get("bipartite"))
+        found, edges = found._replace(sides=sides), _attributes.of_edges(data)
+    return _data.network(job, found, _data.kind_of(data)) | _details(job, edges, keywords)
 
 
-def _add_figures(report: Any) -> None:
-    Call()(lib.hubtail_survey_figures, report, ffi.NULL)
-
-
-def survey(
-    networks: Any,
-    *,
-    replicates: int = 1000,
-    projection_limit: int = 10**10,
-    resume: Path | None = None,
-    seed: Seed = 0,
-    threads: int | None = None,
-    progress: Progress = False,
-    **reading: Unpack[NetworkOptions],
-) -> Result:
-    """Is this network scale-free? Gives each network a `verdict` on a power-law tail, with its
-    `exponent` and `exponent_interval`, and also Broido and Clauset's `category`.
-
-    `networks` is a file, a folder, a graph, a sparse matrix, a data frame or an edges x 2 array, or
-    a list of those. One in memory is named by its place in the list: network-1, network-2 and so
-    on. A network that fails has the message in its row. `resume` is a journal of finished files.
-    """
-    call = Call(threads, progress)
-    options = ffi.new("hubtail_survey_files_options *")
-    set_reading(call, options.read, reading)
-    options.survey.replicates = whole("replicates", replicates)
-    options.survey.projection_limit = whole("projection_limit", projection_limit)
-    options.survey.seed = seed_of(seed)
-    options.journal = ffi.NULL if resume is None else call.input(resume)
-
-    listed = _listed(networks)
-    if resume is not None and not all(map(is_path, listed)):
-        raise OptionError("resume is for files, and a network here is in memory")
-    report, resumed = ffi.new("hubtail_report **"), ffi.new("size_t *")
-    items = _items(call, listed, reading)
-    call(lib.hubtail_survey_items, items, len(items), options, call.run, report, resumed)
-    call.kept.clear()  # the report borrows nothing
-    return Result(call, report[0], _add_figures, "networks")
+def survey(analysis: str, keywords: Keywords) -> Result:
+    networks = _listed(keywords.pop("networks"))
+    job = Job(analysis, keywords, table=True)
+    for place, data in enumerate(networks, 1):
+        name = f"network-{place}"
+        if is_path(data) or _inputs.is_frame(data):
+            job.add_table(data, name)
+            continue
+        try:
+            job.add(_network(job, data, keywords), name)
+        except DataError as error:
+            raise DataError(f"{name}: {error}") from None
+    return Result(job, "networks")

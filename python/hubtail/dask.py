@@ -5,11 +5,13 @@ Each function uses `client`, or else Dask's current one, or else a local cluster
 
 from __future__ import annotations
 
+import inspect
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import count, takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -25,12 +27,12 @@ except ImportError as error:
 import hubtail
 from hubtail import _parts
 from hubtail._call import Call, DataError, OptionError, Path, Seed, copied, is_path, seed_of, whole
-from hubtail._grow import Model, growth_options
+from hubtail._fronts import run
+from hubtail._functions import GrowOptions, cascade_simulate
 from hubtail._native import ffi, lib
 from hubtail._reduce import count_degrees
 from hubtail._result import Result
 from hubtail._sample import PartitionedEdges
-from hubtail._survey import files_in
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 __all__ = ["degrees", "fit", "grow", "local_client", "simulate", "survey", "to_parquet"]
 
 PARTITION_EDGES = 1 << 22
+TINY_SHARD = (0, 2**32)
 PARTS_A_THREAD = 4
 EDGE_OPTIONS = ("source", "target", "directed", "degree", "bipartite", "side")
 
@@ -74,7 +77,7 @@ def _grow_partition(shard: int, *, shards: int, nodes: int, seed: int, model: An
     return pd.DataFrame(np.asarray(edges), columns=["source", "target"], copy=False)
 
 
-def grow(nodes: int, *, seed: Seed, partitions: int | None = None, **model: Unpack[Model]) -> Any:
+def grow(nodes: int, *, seed: Seed, partitions: int | None = None, **model: Unpack[GrowOptions]) -> Any:
     """The edges of `hubtail.grow` as a lazy Dask data frame of `source` and `target`.
 
     Each partition is a shard, of about four million edges by default. Only G(n, p) and linear
@@ -82,25 +85,21 @@ def grow(nodes: int, *, seed: Seed, partitions: int | None = None, **model: Unpa
     """
     if seed is None or "shard" in model:
         raise OptionError("a partitioned network needs a seed, and chooses its own shards")
-    call, settled = Call(), ffi.new("hubtail_grow_options *")
-    options = growth_options(call, nodes, seed, model)
-    options.shards = 2
-    call(lib.hubtail_grow_settle, options, call.run, settled)
+    seed, asked = seed_of(seed), dict[str, Any](model, shard=TINY_SHARD)
+    sample = hubtail.grow(nodes, seed=seed, **asked)  # which checks the model
     if partitions is None:
-        pairs = options.nodes**2 / (1 if options.directed else 2)
-        edges = pairs * settled.edge_probability
-        if np.isnan(edges):
-            edges = options.nodes * options.edges_per_node
+        used, pairs = sample.summary.options, sample.nodes**2 / (1 if sample.directed else 2)
+        each = used.get("edges_per_node")
+        edges = sample.nodes * each if each else pairs * used.edge_probability
         partitions = 1 + int(edges // PARTITION_EDGES)
     if not (shards := whole("partitions", partitions)):
         raise OptionError("partitions must be at least 1")
-    kind = np.int32 if options.nodes <= 2**31 else np.int64
     return dd.from_map(
         partial(
-            _grow_partition, shards=shards, nodes=options.nodes, seed=options.seed, model=model
+            _grow_partition, shards=shards, nodes=sample.nodes, seed=seed, model=model
         ),
         range(shards),
-        meta=pd.DataFrame(np.empty((0, 2), kind), columns=["source", "target"]),
+        meta=pd.DataFrame(np.empty((0, 2), sample.dtype), columns=["source", "target"]),
         label="grow",
         enforce_metadata=False,
     )
@@ -144,7 +143,15 @@ def _num_parts(client: Any, items: int) -> int:
     return max(1, min(items, PARTS_A_THREAD * max(1, sum(client.nthreads().values()))))
 
 
-def _draw_bootstrap(client: Any, call: Call, histogram: Any, options: Any) -> Any:
+def _spread(function: Any, analysis: str, work: Any, *data: Any, **options: Any) -> Result:
+    """Calls the function, and has `work` do the long part."""
+    given = inspect.signature(function).bind(*data, **options).arguments
+    result: Result = run(analysis, {**given, "spread": work}, function)
+    return result
+
+
+def _draw_bootstrap(client: Any, call: Call, *pointers: Any) -> Any:
+    histogram, options = map(ffi.cast, ("hubtail_histogram *", "hubtail_fit_options *"), pointers)
     if not (options.replicates or options.resamples) or not histogram.size:
         return ffi.NULL
     values = copied(histogram.values, histogram.size)
@@ -161,10 +168,11 @@ def fit(data: Any, counts: Any = None, *, client: Any = None, **options: Any) ->
     """
     with _connected(client) as cluster:
         data = _taken(cluster, data, options)
-        return hubtail.fit(data, counts, _spread=partial(_draw_bootstrap, cluster), **options)
+        return _spread(hubtail.fit, "fit", partial(_draw_bootstrap, cluster), data, counts, **options)
 
 
-def _draw_trees(client: Any, call: Call, law: Any, options: Any) -> Any:
+def _draw_trees(client: Any, call: Call, *pointers: Any) -> Any:
+    law, options = map(ffi.cast, ("hubtail_law *", "hubtail_simulate_options *"), pointers)
     laws = [_parts.packed_law(each) for each in (law, options.root_law) if each]
     parts = _num_parts(client, options.trees)
     draw = partial(_parts.draw_trees, laws, _parts.bytes_of(options), parts=parts)
@@ -173,10 +181,8 @@ def _draw_trees(client: Any, call: Call, law: Any, options: Any) -> Any:
 
 def simulate(offspring: Any, *, client: Any = None, **options: Any) -> Result:
     """`hubtail.cascade.simulate`, on the workers, which send back only each tree's statistics."""
-    if options.get("keep_trees") or options.get("write_trees"):
-        raise OptionError("keep_trees and write_trees need hubtail.cascade.simulate")
     with _connected(client) as cluster:
-        return hubtail.cascade.simulate(offspring, _spread=partial(_draw_trees, cluster), **options)
+        return _spread(cascade_simulate, "cascade simulate", partial(_draw_trees, cluster), offspring, **options)
 
 
 def _fill_journal(client: Any, files: list[str], journal: Path, options: dict[str, Any]) -> None:
@@ -191,6 +197,15 @@ def _fill_journal(client: Any, files: list[str], journal: Path, options: dict[st
             client.cancel(futures)
 
 
+def _files_in(paths: list[Any]) -> list[str]:
+    """The full paths, with each folder replaced by its files."""
+    call = Call()
+    listed = ffi.new("char *[]", [*map(call.string, paths), ffi.NULL])
+    files = call.make("char *", lib.hubtail_file_list_free, lib.hubtail_list_files, listed)
+    names = takewhile(bool, (files[i] for i in count()))
+    return [os.path.abspath(os.fsdecode(ffi.string(name))) for name in names]
+
+
 def survey(
     paths: Any, *, resume: Path | None = None, seed: Seed = 0, client: Any = None, **options: Any
 ) -> Result:
@@ -198,7 +213,7 @@ def survey(
     paths, options["seed"] = [paths] if is_path(paths) else list(paths), seed_of(seed)
     if not all(map(is_path, paths)):
         raise OptionError("workers survey files and folders: hubtail.survey takes other networks")
-    files = [os.path.abspath(file) for file in files_in(Call(), paths)]
+    files = _files_in(paths)
     with tempfile.TemporaryDirectory() as folder:
         journal = resume or os.path.join(folder, "journal")
         # A survey of nothing checks the options, and makes or checks the journal.

@@ -2,11 +2,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import bash, fish, guides, manual, zsh
-from .rows import ROOT, read_analyses
+from . import bash, fish, guides, manual, python, zsh
+from .rows import ROOT, of_command, read_analyses
 
 # Each has files(analyses), which yields a path in the repository and the text that it should hold.
-WRITERS = [manual, guides, bash, zsh, fish]
+WRITERS = [manual, guides, bash, zsh, fish, python]
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
     stale = {
         name: text
         for writer in WRITERS
-        for name, text in writer.files(analyses)
+        for name, text in writer.files(analyses if writer is python else of_command(analyses))
         if not (ROOT / name).exists() or (ROOT / name).read_text("utf-8") != text
     }
     if stale and arguments.check:

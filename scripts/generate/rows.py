@@ -5,7 +5,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,8 @@ class Option:
     excludes: tuple[str, ...]
     letter: str
     command_only: bool
+    package_only: bool
+    keyword: str
 
     @property
     def default(self) -> str:
@@ -90,6 +92,11 @@ def render(text: str, option: Callable[[str], str], literal: Callable[[str], str
     )
 
 
+def of_command(analyses: list[Analysis]) -> list[Analysis]:
+    """Without the options that only packages have."""
+    return [replace(a, options=tuple(o for o in a.options if not o.package_only)) for a in analyses]
+
+
 def read_analyses(build: Path) -> list[Analysis]:
     # The bindings are loaded without their package, parts of which are generated.
     path = build / "python" / "hubtail" / "_native.abi3.so"
@@ -115,7 +122,9 @@ def read_analyses(build: Path) -> list[Analysis]:
             **texts(row, "name", "value", "help", "more", "initial", "otherwise"),
             **texts(row, "opposite", "opposite_help"),
             **lists(row, "words", "needs", "excludes"),
-            **{n: getattr(row, n) for n in ("least", "most", "positive", "command_only")},
+            **{n: getattr(row, n) for n in ("least", "most", "positive")},
+            **{n: getattr(row, n) for n in ("command_only", "package_only")},
+            keyword=ffi.string(row.keyword or row.name).decode().replace("-", "_"),
         )
 
     return [

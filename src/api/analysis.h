@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-#include <hubtail/call.h>
+#include <hubtail/call_data.h>
 #include <hubtail/figures.h>
 
 #include "core/error.h"
@@ -33,6 +33,9 @@ typedef struct {
     hubtail_status (*prepare)(void *job); /* checks what the rows cannot, before outputs open */
     hubtail_status (*run)(void *job);     /* sets the call's report, and writes its tables */
     hubtail_status (*add_figures)(void *job);
+    /* For hubtail_call_column(), whose column starts as zeros. */
+    hubtail_status (*column)(void *job, const char *table, size_t index,
+                             hubtail_result_column *column);
     void (*clear)(void *job); /* after any of those, once the report is freed */
 } hubtail_analysis_class;
 
@@ -64,6 +67,7 @@ struct hubtail_call {
     GPtrArray *inputs; /* borrowed paths that no output may replace */
 
     const char *const *paths; /* the operands, ending with NULL */
+    GPtrArray *data;          /* for each operand, its hubtail_data or NULL */
     char **command_line;      /* NULL, unless the call is the command's */
 
     /* Each is NULL unless it was asked for. */
@@ -72,7 +76,10 @@ struct hubtail_call {
     hubtail_report *report;
 
     GArray *given;
-    GPtrArray *operands, *messages;
+    GPtrArray *operands, *messages, *warnings, *scratch;
+    hubtail_frame frame;
+    hubtail_spread_fn *spread;
+    void *spread_user;
     enum {
         HUBTAIL_CALL_NEW,
         HUBTAIL_CALL_OPEN,
@@ -106,6 +113,14 @@ __attribute__((format(printf, 2, 3))) void hubtail_call_say(hubtail_call *call, 
 
 /* Those of the call's own report are said without this. */
 void hubtail_call_say_warnings(hubtail_call *call, hubtail_report *report);
+
+/* A column of this many numbers, which are copied unless `values` is NULL. */
+hubtail_status hubtail_column_new(hubtail_call *call, const char *name, hubtail_cell_type type,
+                                  size_t cells, const void *values, hubtail_result_column *column);
+
+/* Leaves *joined as it is unless the call has a function that spreads the work. */
+hubtail_status hubtail_call_spread(hubtail_call *call, const void *model, const void *options,
+                                   void **joined);
 
 #define hubtail_call_refuse(call, ...) hubtail_fail((call)->err, HUBTAIL_EINVAL, __VA_ARGS__)
 

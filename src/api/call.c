@@ -4,11 +4,14 @@
 
 #include "api/call_options.h"
 #include "api/command_line.h"
+#include "api/data.h"
 #include "api/outputs.h"
+#include "core/memory.h"
 
 static void clear_given(void *given)
 {
     g_free(((hubtail_given_option *)given)->text);
+    g_free(((hubtail_given_option *)given)->data);
 }
 
 hubtail_status hubtail_call_new(const char *analysis, hubtail_call **call, hubtail_error *err)
@@ -25,6 +28,9 @@ hubtail_status hubtail_call_new(const char *analysis, hubtail_call **call, hubta
     made->inputs = g_ptr_array_new();
     made->operands = g_ptr_array_new_with_free_func(g_free);
     made->messages = g_ptr_array_new_with_free_func(g_free);
+    made->warnings = g_ptr_array_new_with_free_func(g_free);
+    made->data = g_ptr_array_new_with_free_func(g_free);
+    made->scratch = g_ptr_array_new_with_free_func(free);
     if (found->init)
         found->init(made);
     *call = made;
@@ -42,8 +48,28 @@ hubtail_status hubtail_call_add_path(hubtail_call *call, const char *path, hubta
         return out_of_turn(err);
     char *copy = g_strdup(path);
     g_ptr_array_add(call->operands, copy);
+    g_ptr_array_add(call->data, NULL);
     g_ptr_array_add(call->inputs, copy);
     return HUBTAIL_OK;
+}
+
+const char *hubtail_call_input(const hubtail_call *call, size_t index)
+{
+    return index < call->inputs->len ? call->inputs->pdata[index] : NULL;
+}
+
+void hubtail_call_set_spread(hubtail_call *call, hubtail_spread_fn *spread, void *user)
+{
+    call->spread = spread;
+    call->spread_user = user;
+}
+
+hubtail_status hubtail_call_spread(hubtail_call *call, const void *model, const void *options,
+                                   void **joined)
+{
+    return !call->spread || call->spread(call->spread_user, model, options, joined)
+               ? HUBTAIL_OK
+               : hubtail_fail(call->err, HUBTAIL_ECANCELLED, "cancelled");
 }
 
 void hubtail_call_set_command_line(hubtail_call *call, const char *const *words)
@@ -118,6 +144,7 @@ hubtail_status hubtail_call_run(hubtail_call *call, const hubtail_run *run, hubt
         return status;
     take_run(call, run, err);
     status = call->analysis->run(call);
+    hubtail_call_drop_scratch(call);
     if (status == HUBTAIL_OK && hubtail_call_draws(call))
         status = illustrate(call, run, err);
     if (status == HUBTAIL_OK)
@@ -130,6 +157,35 @@ hubtail_status hubtail_call_run(hubtail_call *call, const hubtail_run *run, hubt
 const hubtail_report *hubtail_call_report(const hubtail_call *call)
 {
     return call->report;
+}
+
+hubtail_status hubtail_call_column(hubtail_call *call, const char *table, size_t index,
+                                   const hubtail_run *run, hubtail_result_column *column,
+                                   hubtail_error *err)
+{
+    if (!call->report)
+        return out_of_turn(err);
+    take_run(call, run, err);
+    hubtail_result_column made = {0};
+    hubtail_status status =
+        call->analysis->column ? call->analysis->column(call, table, index, &made) : HUBTAIL_OK;
+    if (status == HUBTAIL_OK)
+        *column = made;
+    else
+        free(made.values);
+    return status;
+}
+
+hubtail_status hubtail_column_new(hubtail_call *call, const char *name, hubtail_cell_type type,
+                                  size_t cells, const void *values, hubtail_result_column *column)
+{
+    size_t size = type == HUBTAIL_CELLS_INT32 ? sizeof(int32_t) : sizeof(int64_t);
+    *column = (hubtail_result_column){name, type, hubtail_allocate(cells, size), cells * size};
+    if (!column->values)
+        return hubtail_fail(call->err, HUBTAIL_ENOMEM, "no memory for %zu numbers", cells);
+    if (values)
+        memcpy(column->values, values, column->bytes);
+    return HUBTAIL_OK;
 }
 
 void hubtail_call_say(hubtail_call *call, const char *format, ...)
@@ -145,8 +201,15 @@ void hubtail_call_say_warnings(hubtail_call *call, hubtail_report *report)
     if (call->spelling)
         hubtail_report_spell(report, call->spelling);
     const char *warning;
-    for (size_t i = 0; !call->quiet && (warning = hubtail_report_warning(report, i)); i++)
+    for (size_t i = 0; !call->quiet && (warning = hubtail_report_warning(report, i)); i++) {
         hubtail_call_say(call, "warning: %s", warning);
+        g_ptr_array_add(call->warnings, g_strdup(warning));
+    }
+}
+
+const char *hubtail_call_warning(const hubtail_call *call, size_t index)
+{
+    return index < call->warnings->len ? call->warnings->pdata[index] : NULL;
 }
 
 const char *hubtail_call_message(const hubtail_call *call, size_t index)
@@ -190,6 +253,9 @@ void hubtail_call_free(hubtail_call *call)
     g_ptr_array_unref(call->inputs);
     g_ptr_array_unref(call->operands);
     g_ptr_array_unref(call->messages);
+    g_ptr_array_unref(call->warnings);
+    g_ptr_array_unref(call->data);
+    g_ptr_array_unref(call->scratch);
     g_strfreev(call->command_line);
     free(call);
 }

@@ -5,12 +5,6 @@
 
 #include "api/option_values.h"
 
-static const hubtail_given_option *given_at(const hubtail_call *call, size_t index)
-{
-    return index < call->given->len ? &g_array_index(call->given, hubtail_given_option, index)
-                                    : NULL;
-}
-
 /* The first that was given, of a list such as "a|b". */
 static const hubtail_given_option *given_among(const hubtail_call *call, const char *names)
 {

@@ -18,11 +18,12 @@ static void append_count(GString *text, const char *before, uint64_t count)
     g_string_append_len(text, digits, hubtail_format_count(digits, count) - digits);
 }
 
-static void append_id(GString *text, hubtail_id id, const char *const *labels, size_t num_labels)
+static void append_id(GString *text, hubtail_id id, hubtail_label_fn *label, void *user)
 {
     size_t length;
-    if (id.kind == HUBTAIL_ID_INTEGER && labels && id.bits < num_labels) {
-        hubtail_append_csv_text(text, labels[id.bits], strlen(labels[id.bits]));
+    const char *named = id.kind == HUBTAIL_ID_INTEGER && label ? label(user, id.bits) : NULL;
+    if (named) {
+        hubtail_append_csv_text(text, named, strlen(named));
     } else if (id.kind == HUBTAIL_ID_INTEGER || id.kind == HUBTAIL_ID_NEGATIVE) {
         append_count(text, id.kind == HUBTAIL_ID_NEGATIVE ? "-" : "", id.bits);
     } else {
@@ -49,8 +50,7 @@ static void append_numbers(GString *text, const hubtail_attach_result *result, s
 }
 
 hubtail_status hubtail_write_nodes(const hubtail_timed_input *input,
-                                   const hubtail_attach_result *result, const char *const *labels,
-                                   size_t num_labels, hubtail_output *output,
+                                   const hubtail_attach_result *result, hubtail_label_fn *label, void *user, hubtail_output *output,
                                    const hubtail_run *run, hubtail_error *err)
 {
     if (!result->candidates)
@@ -65,7 +65,7 @@ hubtail_status hubtail_write_nodes(const hubtail_timed_input *input,
             uint32_t node = result->candidates[i].node;
             append_id(text,
                       input->ids ? hubtail_node_id(input->ids, node) : (hubtail_id){.bits = node},
-                      labels, num_labels);
+                      label, user);
             append_numbers(text, result, i);
         }
         status = hubtail_output_write(output, text->str, text->len, err);

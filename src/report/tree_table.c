@@ -1,5 +1,5 @@
 /* The CSV of one row a tree. */
-#include <hubtail/read_cascades.h>
+#include "report/tree_table.h"
 
 #include <glib.h>
 #include <math.h>
@@ -39,22 +39,19 @@ static void append_label(GString *text, const hubtail_ids *ids, uint32_t label, 
         g_string_append_len(text, bytes, (gssize)length);
 }
 
-/* The columns of text. */
-enum { TREE, ROOT, FIRST_LABEL };
-
 static void append_text(GString *text, const hubtail_tree_labels *labels, uint64_t tree,
                         size_t column, bool for_csv)
 {
-    if (column == TREE && (!labels || !labels->trees.count)) {
+    if (column == HUBTAIL_TREE_ID && (!labels || !labels->trees.count)) {
         append_count(text, tree + 1);
     } else if (!labels || tree >= labels->count) {
         return;
-    } else if (column == TREE) {
+    } else if (column == HUBTAIL_TREE_ID) {
         append_label(text, &labels->trees, labels->of[tree].tree, for_csv);
-    } else if (column == ROOT) {
+    } else if (column == HUBTAIL_ROOT_ID) {
         append_label(text, &labels->cases, labels->of[tree].root, for_csv);
     } else {
-        const hubtail_label_column *c = &labels->columns[column - FIRST_LABEL];
+        const hubtail_label_column *c = &labels->columns[column - HUBTAIL_FIRST_LABEL];
         if (c->places[labels->of[tree].node] != HUBTAIL_NO_NODE)
             append_label(text, &c->texts, c->places[labels->of[tree].node], for_csv);
     }
@@ -86,17 +83,17 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
     for (hubtail_statistic s = 0; s < HUBTAIL_NUM_STATISTICS; s++)
         g_string_append_printf(text, ",%s", hubtail_statistic_name(s));
     size_t labels = 0;
-    for (const char *name; (name = hubtail_tree_label_name(input, labels)); labels++)
+    for (const char *name; (name = hubtail_tree_text_name(input, HUBTAIL_FIRST_LABEL + labels)); labels++)
         hubtail_append_csv_text(g_string_append_c(text, ','), name, strlen(name));
     g_string_append_c(text, '\n');
     hubtail_status status = HUBTAIL_OK;
     uint64_t trees = hubtail_forest_num_trees(forest);
     for (uint64_t tree = 0; tree < trees && status == HUBTAIL_OK; tree++) {
-        append_text(text, input->labels, tree, TREE, true);
-        append_text(g_string_append_c(text, ','), input->labels, tree, ROOT, true);
+        append_text(text, input->labels, tree, HUBTAIL_TREE_ID, true);
+        append_text(g_string_append_c(text, ','), input->labels, tree, HUBTAIL_ROOT_ID, true);
         append_statistics(text, forest, tree);
         for (size_t i = 0; i < labels; i++)
-            append_text(g_string_append_c(text, ','), input->labels, tree, FIRST_LABEL + i, true);
+            append_text(g_string_append_c(text, ','), input->labels, tree, HUBTAIL_FIRST_LABEL + i, true);
         g_string_append_c(text, '\n');
         if (text->len >= BLOCK_BYTES || tree + 1 == trees) {
             status = hubtail_output_write(output, text->str, text->len, err);
@@ -106,7 +103,7 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
     return status;
 }
 
-static hubtail_status join_texts(const hubtail_cascade_input *input, size_t column, char **ids,
+hubtail_status hubtail_tree_texts(const hubtail_cascade_input *input, size_t column, char **texts,
                                  size_t *size, hubtail_error *err)
 {
     g_autoptr(GString) id = g_string_new(NULL);
@@ -121,27 +118,16 @@ static hubtail_status join_texts(const hubtail_cascade_input *input, size_t colu
         memcpy(all + used, id->str, id->len + 1);
         used += id->len + 1;
     }
-    *ids = all;
+    *texts = all;
     *size = used;
     return HUBTAIL_OK;
 }
 
-hubtail_status hubtail_tree_ids(const hubtail_cascade_input *input, bool of_roots, char **ids,
-                                size_t *size, hubtail_error *err)
+const char *hubtail_tree_text_name(const hubtail_cascade_input *input, size_t column)
 {
-    return join_texts(input, of_roots ? ROOT : TREE, ids, size, err);
-}
-
-const char *hubtail_tree_label_name(const hubtail_cascade_input *input, size_t column)
-{
+    if (column < HUBTAIL_FIRST_LABEL)
+        return column == HUBTAIL_TREE_ID ? "tree" : "root";
     const hubtail_tree_labels *labels = input->labels;
+    column -= HUBTAIL_FIRST_LABEL;
     return labels && column < labels->num_columns ? labels->columns[column].name : NULL;
-}
-
-hubtail_status hubtail_tree_label_texts(const hubtail_cascade_input *input, size_t column,
-                                        char **texts, size_t *size, hubtail_error *err)
-{
-    if (!hubtail_tree_label_name(input, column))
-        return hubtail_fail(err, HUBTAIL_EINVAL, "the trees have no label %zu", column);
-    return join_texts(input, FIRST_LABEL + column, texts, size, err);
 }

@@ -1,17 +1,18 @@
 /* `attach`: its options, and its steps from a file to a report. */
 #include <hubtail/attach_report.h>
 
+#include "analyses/attach/input.h"
+#include "api/data.h"
 #include "api/shared_options.h"
 
 typedef struct {
     hubtail_call call;
-    hubtail_timed_options read;
-    hubtail_timed_input input;
+    hubtail_given_edges given;
     hubtail_attach_options options;
     hubtail_attach_result *result;
 } attach_job;
 
-#define READ(member) offsetof(attach_job, read.member)
+#define READ(member) offsetof(attach_job, given.read.member)
 #define FIELD(member) offsetof(attach_job, options.member)
 
 static const hubtail_option COLUMNS[] = {
@@ -92,12 +93,12 @@ static hubtail_status prepare(void *context)
     attach_job *job = context;
     hubtail_call *call = &job->call;
     hubtail_attach_options *options = &job->options;
-    bool logit = job->read.features != NULL;
+    bool logit = job->given.read.features != NULL;
     if (options->models[HUBTAIL_ATTACH_LOGIT] && !logit)
         return hubtail_call_refuse(call, "the logit needs --features, such as degree,fof");
     options->models[HUBTAIL_ATTACH_LOGIT] = logit;
     options->seed = call->seed;
-    job->read.keep_ids = call->extra_path != NULL;
+    job->given.read.keep_ids = call->extra_path != NULL;
     if (options->models[HUBTAIL_ATTACH_JOINT])
         return HUBTAIL_OK;
     if (call->extra_path)
@@ -114,9 +115,10 @@ static hubtail_status run(void *context)
 {
     attach_job *job = context;
     hubtail_call *call = &job->call;
-    hubtail_timed_input *input = &job->input;
+    const hubtail_timed_input *input = &job->given.input;
+    const hubtail_data *data = hubtail_call_data(call, NULL);
     hubtail_status status =
-        hubtail_read_timed_edges(call->paths[0], &job->read, &call->run, input, call->err);
+        hubtail_call_timed_edges(call, job->options.ends != HUBTAIL_ENDS_BOTH, &job->given);
     job->options.features = input->features;
     job->options.num_features = input->num_features;
     if (status == HUBTAIL_OK)
@@ -124,7 +126,7 @@ static hubtail_status run(void *context)
             hubtail_attach(&input->network, &job->options, &call->run, &job->result, call->err);
     if (status == HUBTAIL_OK && call->extra)
         status =
-            hubtail_write_nodes(input, job->result, NULL, 0, call->extra, &call->run, call->err);
+            hubtail_write_nodes(input, job->result, data ? data->label : NULL, data ? data->user : NULL, call->extra, &call->run, call->err);
     if (status == HUBTAIL_OK)
         call->report = hubtail_attach_report(input, &job->options, job->result);
     return status;
@@ -133,7 +135,7 @@ static hubtail_status run(void *context)
 static hubtail_status add_figures(void *context)
 {
     attach_job *job = context;
-    hubtail_attach_figures(job->call.report, &job->input, job->result);
+    hubtail_attach_figures(job->call.report, &job->given.input, job->result);
     return HUBTAIL_OK;
 }
 
@@ -141,7 +143,7 @@ static void clear(void *context)
 {
     attach_job *job = context;
     hubtail_attach_result_free(job->result);
-    hubtail_timed_input_clear(&job->input);
+    hubtail_given_edges_clear(&job->given);
 }
 
 const hubtail_analysis_class hubtail_attach_class = {

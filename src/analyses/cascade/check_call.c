@@ -1,12 +1,12 @@
 /* `cascade check`: its options, and its steps from a file to a report. */
 #include <hubtail/simulate_report.h>
 
+#include "analyses/cascade/input.h"
 #include "analyses/cascade/options.h"
 
 typedef struct {
     hubtail_call call;
-    hubtail_cascade_read_options read;
-    hubtail_cascade_input input;
+    hubtail_given_cascades given;
     hubtail_given_laws laws;
     hubtail_check_options options;
     hubtail_check_result result;
@@ -43,29 +43,35 @@ static hubtail_status run(void *context)
     hubtail_status status = hubtail_read_given_laws(call, NULL, &job->laws);
     if (status == HUBTAIL_OK)
         status =
-            hubtail_read_cascades(call->paths[0], &job->read, &call->run, &job->input, call->err);
+            hubtail_call_cascades(call, &job->given);
     job->options.law = job->laws.law;
     job->options.root_law = job->laws.root_law;
     job->options.seed = call->seed;
     if (status == HUBTAIL_OK)
-        status = hubtail_cascade_check(job->input.cascades, &job->options, &call->run, &job->result,
+        status = hubtail_cascade_check(job->given.input.cascades, &job->options, &call->run, &job->result,
                                        call->err);
     if (status == HUBTAIL_OK)
-        call->report = hubtail_check_report(&job->input, &job->options, &job->result);
+        call->report = hubtail_check_report(&job->given.input, &job->options, &job->result);
     return status;
 }
 
 static hubtail_status add_figures(void *context)
 {
     check_job *job = context;
-    return hubtail_check_figures(job->call.report, &job->input, &job->options, &job->result,
+    return hubtail_check_figures(job->call.report, &job->given.input, &job->options, &job->result,
                                  &job->call.run, job->call.err);
+}
+
+static hubtail_status column(void *context, const char *table, size_t index, hubtail_result_column *made)
+{
+    check_job *job = context;
+    return hubtail_given_cascades_column(&job->call, &job->given, table, index, made);
 }
 
 static void clear(void *context)
 {
     check_job *job = context;
-    hubtail_cascade_input_clear(&job->input);
+    hubtail_given_cascades_clear(&job->given);
     hubtail_given_laws_clear(&job->laws);
 }
 
@@ -75,9 +81,10 @@ const hubtail_analysis_class hubtail_cascade_check_class = {
      .more = "It tests whether a branching process, with selection on size, explains the shapes of "
              "observed trees."},
     sizeof(check_job),
-    {HUBTAIL_CASCADE_GROUPS(FIELD(read)), {OPTIONS}},
+    {HUBTAIL_CASCADE_GROUPS(FIELD(given.read)), {OPTIONS}},
     .init = init,
     .run = run,
     .add_figures = add_figures,
+    .column = column,
     .clear = clear,
 };

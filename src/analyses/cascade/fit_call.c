@@ -1,12 +1,12 @@
 /* `cascade fit`: its options, and its steps from a file to a report. */
 #include <hubtail/cascade_fit_report.h>
 
+#include "analyses/cascade/input.h"
 #include "analyses/cascade/options.h"
 
 typedef struct {
     hubtail_call call;
-    hubtail_cascade_read_options read;
-    hubtail_cascade_input input;
+    hubtail_given_cascades given;
     hubtail_cascade_fit_options options;
     hubtail_cascade_fit_result result;
 } cascade_fit_job;
@@ -82,12 +82,10 @@ static hubtail_status run(void *context)
 {
     cascade_fit_job *job = context;
     hubtail_call *call = &job->call;
-    hubtail_cascade_input *input = &job->input;
+    hubtail_cascade_input *input = &job->given.input;
     job->options.seed = call->seed;
-    job->read.fit = &job->options;
-    job->read.keep_labels = call->rows != NULL;
-    hubtail_status status =
-        hubtail_read_cascades(call->paths[0], &job->read, &call->run, input, call->err);
+    job->given.read.fit = &job->options;
+    hubtail_status status = hubtail_call_cascades(call, &job->given);
     if (status != HUBTAIL_OK)
         return status;
     job->options.traced |= input->cascades->forest && hubtail_call_has(call, "unlinked");
@@ -103,13 +101,19 @@ static hubtail_status run(void *context)
 static hubtail_status add_figures(void *context)
 {
     cascade_fit_job *job = context;
-    return hubtail_cascade_fit_figures(job->call.report, &job->input, &job->options, &job->result,
+    return hubtail_cascade_fit_figures(job->call.report, &job->given.input, &job->options, &job->result,
                                        &job->call.run, job->call.err);
+}
+
+static hubtail_status column(void *context, const char *table, size_t index, hubtail_result_column *made)
+{
+    cascade_fit_job *job = context;
+    return hubtail_given_cascades_column(&job->call, &job->given, table, index, made);
 }
 
 static void clear(void *job)
 {
-    hubtail_cascade_input_clear(&((cascade_fit_job *)job)->input);
+    hubtail_given_cascades_clear(&((cascade_fit_job *)job)->given);
 }
 
 const hubtail_analysis_class hubtail_cascade_fit_class = {
@@ -119,11 +123,12 @@ const hubtail_analysis_class hubtail_cascade_fit_class = {
      .more = "It estimates the offspring law of observed cascades, allowing for which cascades got "
              "observed."},
     sizeof(cascade_fit_job),
-    {HUBTAIL_CASCADE_GROUPS(offsetof(cascade_fit_job, read)),
+    {HUBTAIL_CASCADE_GROUPS(offsetof(cascade_fit_job, given.read)),
      {OPTIONS},
      {HUBTAIL_TREE_ROWS_OPTION}},
     .init = init,
     .run = run,
     .add_figures = add_figures,
+    .column = column,
     .clear = clear,
 };

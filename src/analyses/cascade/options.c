@@ -4,6 +4,8 @@
 
 #include <hubtail/simulate_report.h>
 
+#include "api/data.h"
+
 #define READ(member) offsetof(hubtail_cascade_read_options, member)
 
 const hubtail_option HUBTAIL_CASCADE_OPTIONS[] = {
@@ -55,15 +57,34 @@ const hubtail_option HUBTAIL_TREE_ROWS_OPTION[] = {
     {0},
 };
 
+/* Data in memory are the weights of 0, 1, 2, ... children. They are kept after the law, in its block. */
+static hubtail_status take_law(hubtail_call *call, const char *option, const char *text,
+                               const hubtail_dialect *dialect, hubtail_law **law)
+{
+    const hubtail_data *data = hubtail_call_data(call, option);
+    if (!data)
+        return text ? hubtail_read_law(text, dialect, &call->run, law, call->err) : HUBTAIL_OK;
+    const double *weights;
+    hubtail_status status = hubtail_data_doubles(call, data, "the weights", &weights);
+    if (status != HUBTAIL_OK)
+        return status;
+    size_t count = data->frame.rows;
+    *law = malloc(sizeof **law + count * sizeof *weights);
+    if (!*law)
+        return hubtail_fail(call->err, HUBTAIL_ENOMEM, "no memory for %zu weights", count);
+    **law = (hubtail_law){.weights = (double *)(*law + 1), .num_weights = count};
+    if (count)
+        memcpy(*law + 1, weights, count * sizeof *weights);
+    return HUBTAIL_OK;
+}
+
 hubtail_status hubtail_read_given_laws(hubtail_call *call, const hubtail_dialect *dialect,
                                        hubtail_given_laws *laws)
 {
-    hubtail_status status = HUBTAIL_OK;
-    if (laws->text)
-        status = hubtail_read_law(laws->text, dialect, &call->run, &laws->law, call->err);
-    if (status == HUBTAIL_OK && laws->root_text)
-        status = hubtail_read_law(laws->root_text, dialect, &call->run, &laws->root_law, call->err);
-    return status;
+    hubtail_status status = take_law(call, "offspring", laws->text, dialect, &laws->law);
+    return status == HUBTAIL_OK
+               ? take_law(call, "root-offspring", laws->root_text, dialect, &laws->root_law)
+               : status;
 }
 
 void hubtail_given_laws_clear(hubtail_given_laws *laws)

@@ -1,4 +1,5 @@
 /* `degrees`: its options, and its steps from a file to a report. */
+#include "api/sample_input.h"
 #include "api/shared_options.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ static const hubtail_option OPTIONS[] = {
      .more = "The columns are `degree,ccdf,poisson_ccdf`.", .command_only = true},
     {"log-bins", HUBTAIL_OPTION_COUNT, FIELD(log_bins), "N",
      "Give densities in up to this many bins of equal ratio",
-     .more = "The columns are `low,high,centre,count,density,poisson_density`.", .least = 1,
+     .more = "The columns are `low,high,centre,count,density,poisson_density`.",
      .most = HUBTAIL_MAX_BINS},
     {0},
 };
@@ -25,9 +26,12 @@ static hubtail_status prepare(void *context)
 {
     degrees_job *job = context;
     hubtail_degrees_options *options = &job->options;
+    bool asked = hubtail_call_has(&job->call, "log-bins");
+    if (asked && !options->log_bins && job->call.command_line)
+        return hubtail_call_refuse(
+            &job->call, "--log-bins takes a whole number from 1 to %d, not '0'", HUBTAIL_MAX_BINS);
     if (job->call.json || !job->call.command_line)
-        *options = (hubtail_degrees_options){true, options->log_bins ? options->log_bins
-                                                                     : HUBTAIL_DEFAULT_BINS};
+        *options = (hubtail_degrees_options){true, asked ? options->log_bins : HUBTAIL_DEFAULT_BINS};
     else if (options->ccdf && options->log_bins)
         return hubtail_call_refuse(
             &job->call, "a CSV holds one table: give --ccdf or --log-bins, or --json for both");
@@ -39,9 +43,7 @@ static hubtail_status run(void *context)
     degrees_job *job = context;
     hubtail_call *call = &job->call;
     hubtail_sample_input *sample = &job->sample;
-    sample->path = call->paths[0];
-    hubtail_status status = hubtail_read_sample(sample->path, &sample->options, &call->run,
-                                                &sample->histogram, &sample->info, call->err);
+    hubtail_status status = hubtail_call_sample(call, sample);
     if (status == HUBTAIL_OK)
         status = hubtail_degrees_new(sample->histogram, &job->options, &call->run, &job->degrees,
                                      call->err);

@@ -1,5 +1,6 @@
 /* `fit`: its options, and its steps from a file to a report. */
 #include "api/option_values.h"
+#include "api/sample_input.h"
 #include "api/shared_options.h"
 
 typedef struct {
@@ -89,29 +90,15 @@ static void init(void *job)
     hubtail_fit_options_init(&((fit_job *)job)->options);
 }
 
-static hubtail_status read_sample(fit_job *job)
-{
-    hubtail_call *call = &job->call;
-    hubtail_sample_input *sample = &job->sample;
-    sample->path = call->paths[0];
-    if (sample->options.kind != HUBTAIL_SAMPLE_BINS)
-        return hubtail_read_sample(sample->path, &sample->options, &call->run, &sample->histogram,
-                                   &sample->info, call->err);
-    hubtail_status status =
-        hubtail_read_bins(sample->path, &sample->options, job->options.power_law.support,
-                          &call->run, &job->bins, &sample->info, call->err);
-    sample->bins = job->bins;
-    sample->histogram = job->bins ? job->bins->starts : NULL;
-    return status;
-}
-
 static hubtail_status run(void *context)
 {
     fit_job *job = context;
     hubtail_call *call = &job->call;
     hubtail_fit_options *options = &job->options;
-    const hubtail_sample_input *sample = &job->sample;
-    hubtail_status status = read_sample(job);
+    hubtail_sample_input *sample = &job->sample;
+    hubtail_status status = sample->options.kind == HUBTAIL_SAMPLE_BINS
+        ? hubtail_call_bins(call, options->power_law.support, sample, &job->bins)
+        : hubtail_call_sample(call, sample);
     if (status != HUBTAIL_OK)
         return status;
     options->seed = call->seed;
@@ -122,6 +109,10 @@ static hubtail_status run(void *context)
         options->family_replicates = options->replicates;
     if (hubtail_call_has(call, "resamples"))
         options->family_resamples = options->resamples;
+    if (!job->bins)
+        status = hubtail_call_spread(call, sample->histogram, options, (void **)&options->drawn);
+    if (status != HUBTAIL_OK)
+        return status;
     status = job->bins
                  ? hubtail_fit_bins(job->bins, options, &call->run, &job->result, call->err)
                  : hubtail_fit(sample->histogram, options, &call->run, &job->result, call->err);

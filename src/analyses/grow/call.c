@@ -5,6 +5,7 @@
 #include <hubtail/degree_law_report.h>
 #include <hubtail/grow_report.h>
 
+#include "api/data.h"
 #include "api/option_values.h"
 #include "api/shared_options.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     const char *fitness, *format;
     bool only_degrees, theory;
     hubtail_edge_file file;
+    uint64_t edges;
     hubtail_histogram *degrees;
     hubtail_degree_law *law;
 } grow_job;
@@ -86,6 +88,7 @@ static const hubtail_option PRODUCTS[] = {
      .more = "All parts must share one seed. Only G(n, p), and linear models with one edge a node "
              "or {multi}, have parts.",
      .needs = "seed", .excludes = "degrees|theory", .parse = parse_shard},
+    {"output", HUBTAIL_OPTION_OUTPUT, FIELD(call.output_path), "FILE", "Write the edges or the table to this file", .letter = 'o'},
     {"format", HUBTAIL_OPTION_TEXT, FIELD(format), "FORMAT",
      "The edges' format: csv, tsv, mtx, graphml or npy", .more = "Add `.gz` for gzip.",
      .words = "csv|tsv|mtx|graphml|npy", .otherwise = "the output's extension, or csv",
@@ -137,9 +140,19 @@ static hubtail_status prepare_table(hubtail_call *call)
     return HUBTAIL_OK;
 }
 
+/* A package takes the edges as a column, unless it names a file. */
+static bool keeps_edges(const grow_job *job)
+{
+    return !job->call.command_line && !job->call.output_path && !job->only_degrees && !job->theory;
+}
+
 static hubtail_status prepare_edges(grow_job *job)
 {
     hubtail_call *call = &job->call;
+    if (keeps_edges(job)) {
+        job->file.format = HUBTAIL_EDGES_NPY;
+        return job->format ? hubtail_call_refuse(call, "--format needs --output") : HUBTAIL_OK;
+    }
     call->output_use = HUBTAIL_OUTPUT_STREAM;
     call->silent = call->quiet && !call->drew_seed && !call->json;
     hubtail_status status =
@@ -163,13 +176,48 @@ static hubtail_status prepare(void *context)
     return job->theory || job->only_degrees ? prepare_table(&job->call) : prepare_edges(job);
 }
 
+/* Both the fitness and the start are copied, as figures grow the network again. */
+static hubtail_status read_fitness(grow_job *job)
+{
+    hubtail_call *call = &job->call;
+    const hubtail_data *data = hubtail_call_data(call, "fitness");
+    hubtail_fitness *fitness = &job->model.fitness;
+    if (!data)
+        return hubtail_read_fitness(job->fitness, job->start.path ? NULL : &job->start.dialect,
+                                    &call->run, fitness, call->err);
+    *fitness = (hubtail_fitness){.kind = HUBTAIL_FITNESS_GIVEN, .num_values = data->frame.rows};
+    return hubtail_data_copy(call, data, "the fitness", &fitness->values);
+}
+
+static hubtail_status copy_start(grow_job *job, const hubtail_data *data)
+{
+    hubtail_call *call = &job->call;
+    uint64_t span = UINT64_MAX;
+    hubtail_status status = hubtail_call_forbid(call, job->fitness ? "source|target|header" : "source|target|header|decimal|encoding|member", "a start that is no table");
+    if (status == HUBTAIL_OK && data->ends.first)
+        status = hubtail_ends_span(call, &data->ends, &span);
+    if (status == HUBTAIL_OK && span == UINT64_MAX)
+        return hubtail_call_refuse(call, "--start must be a graph, a table, or edges whose ids run from 0");
+    const void *ends = NULL;
+    if (status == HUBTAIL_OK)
+        status = hubtail_data_ends(call, &data->ends, sizeof(uint32_t), &ends);
+    hubtail_result_column copy = {0};
+    if (status == HUBTAIL_OK)
+        status = hubtail_column_new(call, NULL, HUBTAIL_CELLS_INT32, 2 * data->ends.edges, ends, &copy);
+    job->start.graph = (hubtail_start_graph){MAX(span, data->nodes), data->ends.edges, copy.values};
+    job->start.path = NULL; /* there is no file to tell of */
+    hubtail_call_drop_scratch(call);
+    return status;
+}
+
 static hubtail_status read_inputs(grow_job *job)
 {
     hubtail_call *call = &job->call;
-    hubtail_status status = HUBTAIL_OK;
-    if (job->fitness)
-        status = hubtail_read_fitness(job->fitness, job->start.path ? NULL : &job->start.dialect,
-                                      &call->run, &job->model.fitness, call->err);
+    const hubtail_data *start = hubtail_call_data(call, "start");
+    hubtail_status status = start && start->kind != HUBTAIL_DATA_TABLE ? copy_start(job, start) : HUBTAIL_OK;
+    if (status == HUBTAIL_OK && job->fitness)
+        status = read_fitness(job);
+    job->start.dialect.frame = start ? &start->frame : NULL;
     if (status == HUBTAIL_OK && job->start.path)
         status = hubtail_read_start_graph(&job->start, &call->run, call->err);
     job->model.start = job->start.graph;
@@ -182,16 +230,26 @@ static hubtail_report *summarise(const grow_job *job, uint64_t edges)
                                edges);
 }
 
-static hubtail_status write_edges(grow_job *job)
+static hubtail_status make_edges(grow_job *job)
 {
     hubtail_call *call = &job->call;
-    uint64_t edges;
     bool counts = hubtail_call_draws(call) && job->settled.shards == 1;
-    hubtail_status status = hubtail_write_edges(&job->settled, job->file, call->rows, &call->run,
-                                                &edges, counts ? &job->degrees : NULL, call->err);
+    hubtail_status status = keeps_edges(job) ? hubtail_grow_count(&job->settled, &call->run, &job->edges, call->err) : hubtail_write_edges(&job->settled, job->file, call->rows, &call->run,
+                                                &job->edges, counts ? &job->degrees : NULL, call->err);
     if (status == HUBTAIL_OK)
-        call->report = summarise(job, edges);
+        call->report = summarise(job, job->edges);
     return status;
+}
+
+static hubtail_status column(void *context, const char *table, size_t index, hubtail_result_column *made)
+{
+    grow_job *job = context;
+    hubtail_call *call = &job->call;
+    if (!keeps_edges(job) || strcmp(table, "edges") != 0 || index > 0)
+        return HUBTAIL_OK;
+    bool wide = job->settled.nodes > UINT64_C(1) << 31;
+    hubtail_status status = hubtail_column_new(call, "ends", wide ? HUBTAIL_CELLS_INT64 : HUBTAIL_CELLS_INT32, 2 * job->edges, NULL, made);
+    return status == HUBTAIL_OK ? hubtail_grow_into(&job->settled, &call->run, made->values, wide ? 8 : 4, job->edges, &job->edges, call->err) : status;
 }
 
 /* The CSV has no room for the seed, or for what became of the starting graph. */
@@ -235,7 +293,7 @@ static hubtail_status run(void *context)
     if (status == HUBTAIL_OK)
         status = hubtail_grow_settle(&job->model, &call->run, &job->settled, call->err);
     if (status == HUBTAIL_OK)
-        status = job->only_degrees ? count_degrees(job) : write_edges(job);
+        status = job->only_degrees ? count_degrees(job) : make_edges(job);
     if (status == HUBTAIL_OK && call->extra)
         status = hubtail_write_fitness(&job->settled, call->extra, &call->run, call->err);
     return status;
@@ -280,5 +338,6 @@ const hubtail_analysis_class hubtail_grow_class = {
     .prepare = prepare,
     .run = run,
     .add_figures = add_figures,
+    .column = column,
     .clear = clear,
 };

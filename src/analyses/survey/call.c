@@ -1,12 +1,18 @@
 /* `survey`: its options, and its steps from files and folders to a report. */
+#include <stdlib.h>
+
 #include <hubtail/survey_files.h>
 
+#include "api/data.h"
 #include "api/shared_options.h"
+#include "core/memory.h"
 
 typedef struct {
     hubtail_call call;
     hubtail_survey_files_options options;
-    char **files;
+    GPtrArray *lists; /* of the files that each run of paths stands for */
+    hubtail_survey_item *items;
+    size_t num_items, capacity;
     char *journal_beside;
 } survey_job;
 
@@ -38,9 +44,76 @@ static const hubtail_option OPTIONS[] = {
     {0},
 };
 
-static void init(void *job)
+static void free_list(void *files)
 {
-    hubtail_survey_options_init(&((survey_job *)job)->options.survey);
+    hubtail_file_list_free(files);
+}
+
+static void init(void *context)
+{
+    survey_job *job = context;
+    hubtail_survey_options_init(&job->options.survey);
+    job->lists = g_ptr_array_new_with_free_func(free_list);
+}
+
+static hubtail_status add_item(survey_job *job, hubtail_survey_item item)
+{
+    if (!hubtail_reserve(&job->items, &job->capacity, job->num_items + 1, sizeof item))
+        return hubtail_fail(job->call.err, HUBTAIL_ENOMEM, "no memory to list %zu networks", job->num_items + 1);
+    job->items[job->num_items++] = item;
+    return HUBTAIL_OK;
+}
+
+static hubtail_status add_files(survey_job *job, const char *const *paths, size_t count)
+{
+    g_autofree const char **listed = g_new0(const char *, count + 1);
+    memcpy(listed, paths, count * sizeof *paths);
+    char **files = NULL;
+    hubtail_status status = hubtail_list_files(listed, &files, job->call.err);
+    g_ptr_array_add(job->lists, files);
+    for (char **file = files; status == HUBTAIL_OK && *file; file++) {
+        g_ptr_array_add(job->call.inputs, *file);
+        status = add_item(job, (hubtail_survey_item){.path = *file});
+    }
+    return status;
+}
+
+static hubtail_status add_network(survey_job *job, const hubtail_data *data)
+{
+    hubtail_call *call = &job->call;
+    const hubtail_network_options *read = &job->options.read;
+    const hubtail_edge_array *ends = &data->ends;
+    if (job->options.journal)
+        return hubtail_call_refuse(call, "--resume is for files, and a network here is in memory");
+    if (data->kind != HUBTAIL_DATA_TABLE && !ends->first)
+        return hubtail_fail(call->err, HUBTAIL_EDATA, "%s: a survey takes networks and paths", data->name);
+    if (!ends->first)
+        return add_item(job, (hubtail_survey_item){.path = data->name, .frame = &data->frame});
+    hubtail_network_arrays *arrays = hubtail_call_scratch(call, 1, sizeof *arrays);
+    if (!arrays)
+        return HUBTAIL_ENOMEM;
+    bool split = read->modes == HUBTAIL_TWO_MODES && !data->sides;
+    *arrays = (hubtail_network_arrays){
+        .network = {.nodes = split ? 0 : data->nodes, .edges = ends->edges, .weights = data->weights, .layers = data->layers, .num_layers = data->num_layers, .layer_names = data->layer_names, .sides = data->sides},
+        .ids = {ends->first, (const char *)ends->first + ends->strides[1]},
+        .strides = {ends->strides[0], ends->strides[0]},
+        .id_bytes = ends->id_bytes,
+        .bipartite = split};
+    hubtail_status status = hubtail_data_directed(call, data, read->direction, &arrays->network.directed);
+    return status == HUBTAIL_OK ? add_item(job, (hubtail_survey_item){.path = data->name, .arrays = arrays}) : status;
+}
+
+static hubtail_status list_networks(survey_job *job)
+{
+    const GPtrArray *data = job->call.data;
+    hubtail_status status = HUBTAIL_OK;
+    for (size_t first = 0, next; first < data->len && status == HUBTAIL_OK; first = next) {
+        for (next = first + 1; next < data->len && !data->pdata[first] && !data->pdata[next];)
+            next++;
+        status = data->pdata[first] ? add_network(job, data->pdata[first])
+                                    : add_files(job, job->call.paths + first, next - first);
+    }
+    return status;
 }
 
 /* The output takes the CSV, or else the JSON that was asked for, unless its name says otherwise. */
@@ -50,10 +123,7 @@ static hubtail_status prepare(void *context)
     hubtail_call *call = &job->call;
     if (call->output_path && (!call->json || g_str_has_suffix(call->output_path, ".csv")))
         call->output_use = HUBTAIL_OUTPUT_ROWS;
-    hubtail_status status = hubtail_list_files(call->paths, &job->files, call->err);
-    for (char **file = job->files; file && *file; file++)
-        g_ptr_array_add(call->inputs, *file);
-    return status;
+    return list_networks(job);
 }
 
 /* The journal may not exist yet, so its name is compared too. A path of NULL is standard output. */
@@ -87,13 +157,15 @@ static hubtail_status run(void *context)
     job->options.survey.seed = call->seed;
     hubtail_status status = place_journal(job);
     if (status == HUBTAIL_OK)
-        status = hubtail_survey_files((const char *const *)job->files, &job->options, &call->run,
+        status = hubtail_survey_items(job->items, job->num_items, &job->options, &call->run,
                                       &call->report, &resumed, call->err);
     if (status != HUBTAIL_OK)
         return status;
+    if (job->options.journal)
+        g_ptr_array_insert(call->inputs, 0, (char *)job->options.journal);
     if (resumed && !call->quiet)
-        hubtail_call_say(call, "took %zu of %u results from the journal", resumed,
-                         g_strv_length(job->files));
+        hubtail_call_say(call, "took %zu of %zu results from the journal", resumed,
+                         job->num_items);
     return call->rows ? hubtail_write_survey_table(call->report, call->rows, call->err) : status;
 }
 
@@ -106,7 +178,8 @@ static hubtail_status add_figures(void *job)
 static void clear(void *context)
 {
     survey_job *job = context;
-    hubtail_file_list_free(job->files);
+    g_ptr_array_unref(job->lists);
+    free(job->items);
     g_free(job->journal_beside);
 }
 
