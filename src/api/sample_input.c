@@ -173,7 +173,7 @@ hubtail_status hubtail_call_bins(hubtail_call *call, hubtail_support support,
     sample->path = data ? NULL : call->paths[0];
     hubtail_status status = is_table(data)
                                 ? hubtail_call_frame(call, NULL, &sample->options.dialect)
-                                : take_bins(call, data, support == HUBTAIL_DISCRETE, bins);
+                                : take_bins(call, data, support == HUBTAIL_SUPPORT_DISCRETE, bins);
     if (!is_table(data))
         sample->options.count = NULL;
     else if (status == HUBTAIL_OK)
