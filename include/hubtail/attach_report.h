@@ -24,8 +24,9 @@ void hubtail_attach_figures(hubtail_report *report, const hubtail_timed_input *i
  * gives the text to write for an id that is a number. HUBTAIL_EINVAL unless the
  * joint model was fitted. O(candidates). */
 hubtail_status hubtail_write_nodes(const hubtail_timed_input *input,
-                                   const hubtail_attach_result *result, hubtail_label_fn *label, void *user, hubtail_output *output,
-                                   const hubtail_run *run, hubtail_error *err);
+                                   const hubtail_attach_result *result, hubtail_label_fn *label,
+                                   void *user, hubtail_output *output, const hubtail_run *run,
+                                   hubtail_error *err);
 
 HUBTAIL_END_API
 #endif

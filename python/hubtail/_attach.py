@@ -43,7 +43,9 @@ def _table_of_nodes(graph: Any, labels: Any, sides: Any, keywords: Keywords) -> 
     if entry is not None and entry not in columns:
         raise DataError(f"the nodes have no attribute {entry!r}")
     if entry is not None and sides is not None:  # or a source without edges would be a candidate
-        columns[entry] = [t if side else None for t, side in zip(columns[entry], sides, strict=True)]
+        columns[entry] = [
+            t if side else None for t, side in zip(columns[entry], sides, strict=True)
+        ]
     return {"node": labels} | columns if columns else None
 
 

@@ -51,7 +51,9 @@ def _take_graphs(analysis: str, graphs: Any, keywords: Keywords) -> tuple[Job, L
     if not all(trees):
         raise DataError("a tree must be a NetworkX or igraph graph, or a SciPy matrix")
     starts = np.cumsum([0] + [tree.nodes for tree in trees])
-    names = [_attributes.labels_of(graph, tree.nodes) for graph, tree in zip(graphs, trees, strict=True)]
+    names = [
+        _attributes.labels_of(graph, tree.nodes) for graph, tree in zip(graphs, trees, strict=True)
+    ]
 
     def owners(nodes: Any) -> Any:
         return np.searchsorted(starts, nodes, "right") - 1

@@ -37,7 +37,10 @@ class CascadeResult(Result):
         columns = self._job.columns("rows") if "_job" in vars(self) else {}
         if not columns:
             raise DataError("only trees have rows, and these are sizes or offspring counts")
-        rows = {name: _column(cells) if isinstance(cells, list) else cells for name, cells in columns.items()}
+        rows = {
+            name: _column(cells) if isinstance(cells, list) else cells
+            for name, cells in columns.items()
+        }
         return _relabelled(rows, self._labels) if self._labels else rows
 
     @property

@@ -16,7 +16,11 @@ from hubtail._pieces import contiguous
 
 Fields: TypeAlias = "dict[str, Any]"
 
-DIRECTIONS = {None: lib.HUBTAIL_DIRECTION_AUTO, True: lib.HUBTAIL_DIRECTED, False: lib.HUBTAIL_UNDIRECTED}
+DIRECTIONS = {
+    None: lib.HUBTAIL_DIRECTION_AUTO,
+    True: lib.HUBTAIL_DIRECTED,
+    False: lib.HUBTAIL_UNDIRECTED,
+}
 COUNTS = {"count": "the counts", "index_cases": "the index cases"}
 
 

@@ -41,4 +41,6 @@ def _front(analysis: str) -> Callable[[str, Keywords], Any]:
 def run(analysis: str, arguments: Keywords, function: Any) -> Any:
     """Passes on the function's arguments, except for the keywords that have their defaults."""
     usual = function.__kwdefaults__.get
-    return _front(analysis)(analysis, {k: v for k, v in arguments.items() if v is not usual(k, run)})
+    return _front(analysis)(
+        analysis, {k: v for k, v in arguments.items() if v is not usual(k, run)}
+    )

@@ -17,7 +17,11 @@ from hubtail._native import ffi, lib
 
 Keywords: TypeAlias = "dict[str, Any]"
 
-CELLS = {lib.HUBTAIL_CELLS_INT32: "i4", lib.HUBTAIL_CELLS_INT64: "i8", lib.HUBTAIL_CELLS_DOUBLE: "f8"}
+CELLS = {
+    lib.HUBTAIL_CELLS_INT32: "i4",
+    lib.HUBTAIL_CELLS_INT64: "i8",
+    lib.HUBTAIL_CELLS_DOUBLE: "f8",
+}
 
 
 class Row(NamedTuple):
@@ -35,25 +39,30 @@ def _each(at: Any) -> Iterator[Any]:
 @cache
 def _rows(analysis: str) -> dict[str, Row]:
     """By keyword."""
-    about = next(a for a in _each(lib.hubtail_analysis_at) if ffi.string(a.name).decode() == analysis)
+    about = next(
+        a for a in _each(lib.hubtail_analysis_at) if ffi.string(a.name).decode() == analysis
+    )
     rows = {}
     for row in _each(partial(lib.hubtail_option_at, about)):
         name, opposite, value, keyword = (
-            ffi.string(text) if text else None for text in (row.name, row.opposite, row.value, row.keyword)
+            ffi.string(text) if text else None
+            for text in (row.name, row.opposite, row.value, row.keyword)
         )
         assert name
         joint = "/" if b"/" in (value or b"") else ","
-        rows[(keyword or name).decode().replace("-", "_")] = Row(row.type, name, opposite, row.least, joint)
+        rows[(keyword or name).decode().replace("-", "_")] = Row(
+            row.type, name, opposite, row.least, joint
+        )
     return rows
 
 
 def _number(value: Any) -> str:
-    """With every digit. Anything else is quoted, for the library to refuse."""
+    """With every digit."""
     if isinstance(value, int | Integral | np.bool_):
         return str(int(value))
     if isinstance(value, float | Real) or getattr(value, "shape", None) == ():
         return f"{value:.0f}" if abs(value) < 2**64 and value % 1 == 0 else repr(float(value))
-    return repr(value)
+    raise TypeError
 
 
 def _text(row: Row, value: Any) -> str | None:
@@ -92,7 +101,9 @@ class Job(Call):
     ) -> None:
         """`table` says that the operand is one."""
         super().__init__(keywords.pop("threads", None), keywords.pop("progress", False))
-        self.call = self.make("hubtail_call", lib.hubtail_call_free, lib.hubtail_call_new, analysis.encode())
+        self.call = self.make(
+            "hubtail_call", lib.hubtail_call_free, lib.hubtail_call_new, analysis.encode()
+        )
         lib.hubtail_call_set_spelling(self.call, SPELLING)
         if drawn_seed or "seed" in keywords:
             self.seed = keywords["seed"] = seed_of(keywords.get("seed"))
@@ -124,7 +135,12 @@ class Job(Call):
         if row.type <= lib.HUBTAIL_OPTION_SWITCH:
             if name := row.name if value else row.opposite:
                 self(lib.hubtail_call_set, self.call, name, ffi.NULL)
-        elif (text := _text(row, value)) is not None:
+            return
+        try:
+            text = _text(row, value)
+        except TypeError:
+            raise OptionError(f"{keyword}= takes a number, not {value!r}") from None
+        if text is not None:
             if "\0" in text:
                 raise OptionError(f"{value!r} holds a null character")
             if row.type == lib.HUBTAIL_OPTION_COLUMN and isinstance(value, Integral):
@@ -170,7 +186,9 @@ class Job(Call):
             self(lib.hubtail_call_column, self.call, table.encode(), index, self.run, column)
             if not column.name:
                 break
-            cells = ffi.buffer(ffi.gc(column.values, lib.free), column.bytes) if column.values else b""
+            cells = (
+                ffi.buffer(ffi.gc(column.values, lib.free), column.bytes) if column.values else b""
+            )
             made[ffi.string(column.name).decode(errors="replace")] = (
                 np.frombuffer(cells, CELLS[column.type])
                 if column.type in CELLS

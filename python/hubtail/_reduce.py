@@ -102,7 +102,9 @@ def count_degrees(
     directed = lib.hubtail_names_imply_direction(*names) if directed is None else directed
     if degree != "total" and not directed:
         raise OptionError("in- and out-degrees need directed=True")
-    if side is not None or (lib.hubtail_names_imply_two_modes(*names) if bipartite is None else bipartite):
+    if side is not None or (
+        lib.hubtail_names_imply_two_modes(*names) if bipartite is None else bipartite
+    ):
         raise OptionError(
             "a Dask data frame has one kind of node; for two, give the columns different ids, and "
             "then bipartite=False"

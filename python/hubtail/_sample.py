@@ -60,7 +60,9 @@ def _network(data: Any, keywords: Keywords) -> _inputs.Network | None:
 
 def _job(analysis: str, data: Any, counts: Any, keywords: Keywords) -> Job:
     network = None
-    if counts is None and not (type(data) is np.ndarray and data.ndim == 1 and not data.dtype.names):
+    if counts is None and not (
+        type(data) is np.ndarray and data.ndim == 1 and not data.dtype.names
+    ):
         if is_path(data) or _inputs.is_frame(data):
             return Job.of_table(analysis, keywords, data, "the data frame")
         if isinstance(data, Iterator | Set):  # such as zip() and networkx's view of the edges

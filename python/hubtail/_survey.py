@@ -49,7 +49,9 @@ def _of_matrix(job: Job, matrix: Any, keywords: Keywords) -> _data.Fields:
     matrix = matrix.tocsr()
     if not matrix.has_canonical_format:
         matrix = matrix.tocoo().tocsr()  # adds up repeats
-    found = _inputs.graph_of(matrix, bool(keywords.get("directed")), bool(keywords.get("bipartite")))
+    found = _inputs.graph_of(
+        matrix, bool(keywords.get("directed")), bool(keywords.get("bipartite"))
+    )
     assert found is not None
     (rows, columns), first_column = found.ends.T, found.nodes - matrix.shape[1]
     weighted = ((matrix.data != 1) & (matrix.data != 0)).any()

@@ -77,7 +77,9 @@ def _grow_partition(shard: int, *, shards: int, nodes: int, seed: int, model: An
     return pd.DataFrame(np.asarray(edges), columns=["source", "target"], copy=False)
 
 
-def grow(nodes: int, *, seed: Seed, partitions: int | None = None, **model: Unpack[GrowOptions]) -> Any:
+def grow(
+    nodes: int, *, seed: Seed, partitions: int | None = None, **model: Unpack[GrowOptions]
+) -> Any:
     """The edges of `hubtail.grow` as a lazy Dask data frame of `source` and `target`.
 
     Each partition is a shard, of about four million edges by default. Only G(n, p) and linear
@@ -95,9 +97,7 @@ def grow(nodes: int, *, seed: Seed, partitions: int | None = None, **model: Unpa
     if not (shards := whole("partitions", partitions)):
         raise OptionError("partitions must be at least 1")
     return dd.from_map(
-        partial(
-            _grow_partition, shards=shards, nodes=sample.nodes, seed=seed, model=model
-        ),
+        partial(_grow_partition, shards=shards, nodes=sample.nodes, seed=seed, model=model),
         range(shards),
         meta=pd.DataFrame(np.empty((0, 2), sample.dtype), columns=["source", "target"]),
         label="grow",
@@ -168,7 +168,9 @@ def fit(data: Any, counts: Any = None, *, client: Any = None, **options: Any) ->
     """
     with _connected(client) as cluster:
         data = _taken(cluster, data, options)
-        return _spread(hubtail.fit, "fit", partial(_draw_bootstrap, cluster), data, counts, **options)
+        return _spread(
+            hubtail.fit, "fit", partial(_draw_bootstrap, cluster), data, counts, **options
+        )
 
 
 def _draw_trees(client: Any, call: Call, *pointers: Any) -> Any:
@@ -182,7 +184,13 @@ def _draw_trees(client: Any, call: Call, *pointers: Any) -> Any:
 def simulate(offspring: Any, *, client: Any = None, **options: Any) -> Result:
     """`hubtail.cascade.simulate`, on the workers, which send back only each tree's statistics."""
     with _connected(client) as cluster:
-        return _spread(cascade_simulate, "cascade simulate", partial(_draw_trees, cluster), offspring, **options)
+        return _spread(
+            cascade_simulate,
+            "cascade simulate",
+            partial(_draw_trees, cluster),
+            offspring,
+            **options,
+        )
 
 
 def _fill_journal(client: Any, files: list[str], journal: Path, options: dict[str, Any]) -> None:

@@ -206,7 +206,9 @@ def overloads(name: str, leading: Parameter, keywords: list[Parameter]) -> str:
     """For grow, whose kind of result depends on its keywords."""
     typed = f"{name.title()}Options"
     own = [p for p in keywords if p.name == "seed"]
-    members = "".join(f"    {p.name}: {p.type}\n" for p in keywords if p.name not in ("seed", *PRODUCTS))
+    members = "".join(
+        f"    {p.name}: {p.type}\n" for p in keywords if p.name not in ("seed", *PRODUCTS)
+    )
     lines = [f"class {typed}(TypedDict, total=False):\n{members}"]
     for product in ["", *PRODUCTS]:
         chosen = [f"{product}: {PRODUCTS[product]}"] if product else []

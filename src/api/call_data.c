@@ -12,7 +12,8 @@ static bool is_whole(const hubtail_data *data)
 {
     size_t bytes = data->ends.id_bytes;
     if (data->ends.first)
-        return data->kind >= HUBTAIL_DATA_PAIRS && (bytes == 4 || bytes == 8) && (data->ends.strides[0] || data->ends.edges < 2);
+        return data->kind >= HUBTAIL_DATA_PAIRS && (bytes == 4 || bytes == 8) &&
+               (data->ends.strides[0] || data->ends.edges < 2);
     return data->kind == HUBTAIL_DATA_TABLE ||
            data->frame.width == (data->kind == HUBTAIL_DATA_VALUES ? 1 : 2);
 }
@@ -40,8 +41,8 @@ hubtail_status hubtail_call_add_data(hubtail_call *call, const char *option,
     if (!data->name || !is_whole(data))
         return hubtail_fail(err, HUBTAIL_EINVAL, "the data lack a name, or the form of their kind");
     guint files = call->inputs->len;
-    hubtail_status status = option ? set_option(call, option, data, err)
-                                   : hubtail_call_add_path(call, data->name, err);
+    hubtail_status status =
+        option ? set_option(call, option, data, err) : hubtail_call_add_path(call, data->name, err);
     g_ptr_array_set_size(call->inputs, (gint)files);
     if (status != HUBTAIL_OK || option)
         return status;

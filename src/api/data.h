@@ -49,9 +49,10 @@ hubtail_status hubtail_data_times(hubtail_call *call, const hubtail_data *data,
                                   const double **times);
 
 /* Each source and its target in turn, in 4 or 8 bytes. */
-hubtail_status hubtail_data_ends(hubtail_call *call, const hubtail_edge_array *ends, size_t id_bytes,
-                                 const void **ids);
+hubtail_status hubtail_data_ends(hubtail_call *call, const hubtail_edge_array *ends,
+                                 size_t id_bytes, const void **ids);
 /* One more than the greatest id, or UINT64_MAX if any is negative or past 2^31. */
-hubtail_status hubtail_ends_span(hubtail_call *call, const hubtail_edge_array *ends, uint64_t *span);
+hubtail_status hubtail_ends_span(hubtail_call *call, const hubtail_edge_array *ends,
+                                 uint64_t *span);
 
 #endif

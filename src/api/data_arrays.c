@@ -41,7 +41,8 @@ static ptrdiff_t step_of(const hubtail_frame_column *column)
 #define READ_AS(type)                                                                              \
     do {                                                                                           \
         type value;                                                                                \
-        memcpy(&value, (const char *)column->values + (ptrdiff_t)row * step_of(column), sizeof value); \
+        memcpy(&value, (const char *)column->values + (ptrdiff_t)row * step_of(column),            \
+               sizeof value);                                                                      \
         return value;                                                                              \
     } while (0)
 
@@ -66,7 +67,8 @@ static inline double float_at(const hubtail_frame_column *column, size_t row)
 static bool is_plain(const hubtail_data *data, hubtail_frame_kind kind)
 {
     const hubtail_frame_column *column = data->frame.columns;
-    return column->kind == kind && !column->missing && size_of(column) == 8 && step_of(column) == 8 && (uintptr_t)column->values % 8 == 0;
+    return column->kind == kind && !column->missing && size_of(column) == 8 &&
+           step_of(column) == 8 && (uintptr_t)column->values % 8 == 0;
 }
 
 const int64_t *hubtail_data_integers(const hubtail_data *data)
@@ -76,7 +78,8 @@ const int64_t *hubtail_data_integers(const hubtail_data *data)
 
 bool hubtail_data_are_numbers(const hubtail_data *data)
 {
-    return data->kind == HUBTAIL_DATA_VALUES && data->frame.columns->kind <= HUBTAIL_FRAME_DOUBLES && size_of(data->frame.columns) >= 4;
+    return data->kind == HUBTAIL_DATA_VALUES &&
+           data->frame.columns->kind <= HUBTAIL_FRAME_DOUBLES && size_of(data->frame.columns) >= 4;
 }
 
 static inline double number_at(const hubtail_frame_column *column, size_t row)
@@ -237,8 +240,8 @@ static bool to_narrow_ends(const void *from, size_t first, size_t last, void *to
     return true;
 }
 
-hubtail_status hubtail_data_ends(hubtail_call *call, const hubtail_edge_array *ends, size_t id_bytes,
-                                 const void **ids)
+hubtail_status hubtail_data_ends(hubtail_call *call, const hubtail_edge_array *ends,
+                                 size_t id_bytes, const void **ids)
 {
     *ids = ends->first;
     if (ends->id_bytes == id_bytes && ends->strides[1] == (ptrdiff_t)id_bytes &&

@@ -89,8 +89,14 @@ static hubtail_status read_pairs(hubtail_call *call, bool directed, hubtail_samp
     if (status == HUBTAIL_OK)
         status = hubtail_read_sample(call->paths[0], &options, &call->run, &sample->histogram,
                                      &sample->info, call->err);
+    if (status != HUBTAIL_OK)
+        return status;
     memset(sample->info.columns, 0, sizeof sample->info.columns);
-    return status;
+    /* A pair that lacks both ends is missing too, where a file's would be a blank line. */
+    const hubtail_graph_summary *graph = &sample->info.graph;
+    sample->histogram->missing =
+        options.dialect.frame->rows - graph->edges - graph->loops - graph->repeats;
+    return HUBTAIL_OK;
 }
 
 static hubtail_status count_degrees(hubtail_call *call, const hubtail_data *data,

@@ -211,7 +211,7 @@ static hubtail_status stream_status(struct ArrowArrayStream *stream, int code, h
         return HUBTAIL_OK;
     const char *cause = stream->get_last_error(stream);
     return hubtail_fail(err, code == ENOMEM ? HUBTAIL_ENOMEM : HUBTAIL_EIO,
-                        "cannot read the Arrow stream: %s", cause ? cause : g_strerror(code));
+                        "cannot read the Arrow stream: %s", cause ? cause : strerror(code));
 }
 
 static hubtail_status drain(struct ArrowArrayStream *stream, const hubtail_run *run, arrow_frame *f,

@@ -50,8 +50,9 @@ static void append_numbers(GString *text, const hubtail_attach_result *result, s
 }
 
 hubtail_status hubtail_write_nodes(const hubtail_timed_input *input,
-                                   const hubtail_attach_result *result, hubtail_label_fn *label, void *user, hubtail_output *output,
-                                   const hubtail_run *run, hubtail_error *err)
+                                   const hubtail_attach_result *result, hubtail_label_fn *label,
+                                   void *user, hubtail_output *output, const hubtail_run *run,
+                                   hubtail_error *err)
 {
     if (!result->candidates)
         return hubtail_fail(err, HUBTAIL_EINVAL, "--write-nodes needs a fit of the joint model");

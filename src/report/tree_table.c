@@ -83,7 +83,8 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
     for (hubtail_statistic s = 0; s < HUBTAIL_NUM_STATISTICS; s++)
         g_string_append_printf(text, ",%s", hubtail_statistic_name(s));
     size_t labels = 0;
-    for (const char *name; (name = hubtail_tree_text_name(input, HUBTAIL_FIRST_LABEL + labels)); labels++)
+    for (const char *name; (name = hubtail_tree_text_name(input, HUBTAIL_FIRST_LABEL + labels));
+         labels++)
         hubtail_append_csv_text(g_string_append_c(text, ','), name, strlen(name));
     g_string_append_c(text, '\n');
     hubtail_status status = HUBTAIL_OK;
@@ -93,7 +94,8 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
         append_text(g_string_append_c(text, ','), input->labels, tree, HUBTAIL_ROOT_ID, true);
         append_statistics(text, forest, tree);
         for (size_t i = 0; i < labels; i++)
-            append_text(g_string_append_c(text, ','), input->labels, tree, HUBTAIL_FIRST_LABEL + i, true);
+            append_text(g_string_append_c(text, ','), input->labels, tree, HUBTAIL_FIRST_LABEL + i,
+                        true);
         g_string_append_c(text, '\n');
         if (text->len >= BLOCK_BYTES || tree + 1 == trees) {
             status = hubtail_output_write(output, text->str, text->len, err);
@@ -104,7 +106,7 @@ hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubt
 }
 
 hubtail_status hubtail_tree_texts(const hubtail_cascade_input *input, size_t column, char **texts,
-                                 size_t *size, hubtail_error *err)
+                                  size_t *size, hubtail_error *err)
 {
     g_autoptr(GString) id = g_string_new(NULL);
     char *all = NULL;

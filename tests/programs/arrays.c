@@ -95,18 +95,27 @@ static hubtail_status grow_and_fit(void)
 static hubtail_status take_cascades(void)
 {
     static const int64_t pairs[] = {1, 2, 1, 3, 7, 8, HUBTAIL_NO_ID, 9};
+    const hubtail_data trees = {
+        .kind = HUBTAIL_DATA_PAIRS,
+        .name = "the pairs",
+        .ends = {pairs, 4, {2 * sizeof *pairs, sizeof *pairs}, sizeof *pairs, false}};
     const hubtail_cascade_read_options as_sizes = {.kind = HUBTAIL_CASCADE_SIZES};
-    hubtail_cascade_input trees = {0}, sizes = {0};
-    char *roots = NULL;
-    hubtail_status status = hubtail_take_pairs(pairs, 4, NULL, &RUN, &trees, &err);
+    hubtail_cascade_input sizes = {0};
+    hubtail_result_column roots = {0};
+    hubtail_call *call = NULL;
+    hubtail_status status = hubtail_call_new("cascade fit", &call, &err);
     if (status == HUBTAIL_OK)
-        status = hubtail_tree_ids(&trees, true, &roots, &(size_t){0}, &err);
+        status = hubtail_call_add_data(call, NULL, &trees, &err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_call_run(call, &RUN, &err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_call_column(call, "rows", 1, &RUN, &roots, &err);
     if (status == HUBTAIL_OK)
         status = hubtail_take_cascade_numbers(values, NULL, NULL, N, &as_sizes, &RUN, &sizes, &err);
     if (status == HUBTAIL_OK)
-        printf("%s %zu\n", roots, sizes.cascades->num_clusters);
-    free(roots);
-    hubtail_cascade_input_clear(&trees);
+        printf("%s %zu %zu\n", roots.name, roots.bytes, sizes.cascades->num_clusters);
+    free(roots.values);
+    hubtail_call_free(call);
     hubtail_cascade_input_clear(&sizes);
     return status;
 }

@@ -213,9 +213,9 @@ def test_bad_cascades(data, keywords, error, message):
     [
         ([1, 0, 1], {"size": 10}, "odd"),
         ([1, -1], {}, "weight"),
-        (0.9, {}, "poisson:0.9"),
+        (0.9, {}, "neither a law nor a file.*poisson:R"),
         ("poisson:0.9", {"observe": 0}, "observe"),
-        ("poisson:0.9", {"keep_trees": True, "write_trees": "trees.csv"}, "not both"),
+        ("poisson:0.9", {"keep_trees": True, "write_trees": "trees.csv"}, "exclude each other"),
     ],
 )
 def test_bad_simulations(law, keywords, message):

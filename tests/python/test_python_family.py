@@ -18,5 +18,5 @@ def test_a_family_is_the_commands(hubtail):
 
 
 def test_an_unknown_family_is_refused():
-    with pytest.raises(package.OptionError, match="'cutoff'"):
+    with pytest.raises(package.OptionError, match="takes cutoff"):
         package.fit([1, 2, 3], family="poisson")

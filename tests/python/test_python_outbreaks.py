@@ -144,7 +144,7 @@ def test_rows_keep_the_trees_labels():
         ([1, 2], {"kind": "generations"}, DataError, r"\(parents, children\) pairs"),
         (PAIRS, {"serial_interval": "gamma:5"}, OptionError, "serial_interval= takes"),
         (PAIRS, {"detection": 0.5}, OptionError, "detection= takes"),
-        (PAIRS, {"fix_r": 0}, OptionError, "fix_r must be a number above 0"),
+        (PAIRS, {"fix_r": 0}, OptionError, "fix_r= takes a number above 0"),
     ],
 )
 def test_refusals(data, keywords, kind, words):

@@ -125,8 +125,8 @@ static hubtail_status run(void *context)
         status =
             hubtail_attach(&input->network, &job->options, &call->run, &job->result, call->err);
     if (status == HUBTAIL_OK && call->extra)
-        status =
-            hubtail_write_nodes(input, job->result, data ? data->label : NULL, data ? data->user : NULL, call->extra, &call->run, call->err);
+        status = hubtail_write_nodes(input, job->result, data ? data->label : NULL,
+                                     data ? data->user : NULL, call->extra, &call->run, call->err);
     if (status == HUBTAIL_OK)
         call->report = hubtail_attach_report(input, &job->options, job->result);
     return status;

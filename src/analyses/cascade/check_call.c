@@ -42,14 +42,13 @@ static hubtail_status run(void *context)
     hubtail_call *call = &job->call;
     hubtail_status status = hubtail_read_given_laws(call, NULL, &job->laws);
     if (status == HUBTAIL_OK)
-        status =
-            hubtail_call_cascades(call, &job->given);
+        status = hubtail_call_cascades(call, &job->given);
     job->options.law = job->laws.law;
     job->options.root_law = job->laws.root_law;
     job->options.seed = call->seed;
     if (status == HUBTAIL_OK)
-        status = hubtail_cascade_check(job->given.input.cascades, &job->options, &call->run, &job->result,
-                                       call->err);
+        status = hubtail_cascade_check(job->given.input.cascades, &job->options, &call->run,
+                                       &job->result, call->err);
     if (status == HUBTAIL_OK)
         call->report = hubtail_check_report(&job->given.input, &job->options, &job->result);
     return status;
@@ -62,7 +61,8 @@ static hubtail_status add_figures(void *context)
                                  &job->call.run, job->call.err);
 }
 
-static hubtail_status column(void *context, const char *table, size_t index, hubtail_result_column *made)
+static hubtail_status column(void *context, const char *table, size_t index,
+                             hubtail_result_column *made)
 {
     check_job *job = context;
     return hubtail_given_cascades_column(&job->call, &job->given, table, index, made);

@@ -101,11 +101,12 @@ static hubtail_status run(void *context)
 static hubtail_status add_figures(void *context)
 {
     cascade_fit_job *job = context;
-    return hubtail_cascade_fit_figures(job->call.report, &job->given.input, &job->options, &job->result,
-                                       &job->call.run, job->call.err);
+    return hubtail_cascade_fit_figures(job->call.report, &job->given.input, &job->options,
+                                       &job->result, &job->call.run, job->call.err);
 }
 
-static hubtail_status column(void *context, const char *table, size_t index, hubtail_result_column *made)
+static hubtail_status column(void *context, const char *table, size_t index,
+                             hubtail_result_column *made)
 {
     cascade_fit_job *job = context;
     return hubtail_given_cascades_column(&job->call, &job->given, table, index, made);

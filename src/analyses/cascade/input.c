@@ -96,7 +96,8 @@ static hubtail_status take_numbers(hubtail_call *call, const hubtail_data *data,
         return hubtail_fail(call->err, HUBTAIL_EDATA,
                             "totals by generation are (parents, children) pairs");
     if (read->kind < HUBTAIL_CASCADE_OFFSPRING)
-        return hubtail_call_refuse(call, "say what these numbers are: --as offspring or --as sizes");
+        return hubtail_call_refuse(call,
+                                   "say what these numbers are: --as offspring or --as sizes");
     size_t kind = read->kind - HUBTAIL_CASCADE_OFFSPRING;
     const char *name = KINDS[kind].name;
     hubtail_status status = allow(call, KINDS[kind].arrays, KINDS[kind].forbidden, name);
@@ -146,7 +147,8 @@ static hubtail_status find_parents(hubtail_call *call, const hubtail_data *graph
     uint64_t span;
     hubtail_status status = hubtail_ends_span(call, &graph->ends, &span);
     if (status == HUBTAIL_OK && graph->ends.edges && span > graph->nodes)
-        return hubtail_fail(call->err, HUBTAIL_EDATA, "an edge ends at a node that the graph lacks");
+        return hubtail_fail(call->err, HUBTAIL_EDATA,
+                            "an edge ends at a node that the graph lacks");
     if (status == HUBTAIL_OK)
         status = hubtail_data_ends(call, &graph->ends, sizeof *ends, (const void **)&ends);
     memset(parents, 0xff, graph->nodes * sizeof *parents);

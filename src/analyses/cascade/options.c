@@ -57,7 +57,8 @@ const hubtail_option HUBTAIL_TREE_ROWS_OPTION[] = {
     {0},
 };
 
-/* Data in memory are the weights of 0, 1, 2, ... children. They are kept after the law, in its block. */
+/* Data in memory are the weights of 0, 1, 2, ... children. They are kept after the law, in its
+ * block. */
 static hubtail_status take_law(hubtail_call *call, const char *option, const char *text,
                                const hubtail_dialect *dialect, hubtail_law **law)
 {

@@ -32,7 +32,7 @@ hubtail_status hubtail_given_cascades_column(hubtail_call *call,
     size_t text = index < HUBTAIL_FIRST_LABEL ? index : index - HUBTAIL_NUM_STATISTICS;
     column->name = hubtail_tree_text_name(input, text);
     column->type = HUBTAIL_CELLS_TEXT;
-    return column->name
-               ? hubtail_tree_texts(input, text, (char **)&column->values, &column->bytes, call->err)
-               : HUBTAIL_OK;
+    return column->name ? hubtail_tree_texts(input, text, (char **)&column->values, &column->bytes,
+                                             call->err)
+                        : HUBTAIL_OK;
 }

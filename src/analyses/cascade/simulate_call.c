@@ -44,7 +44,8 @@ static const hubtail_option OPTIONS[] = {
     {"write-trees", HUBTAIL_OPTION_OUTPUT, FIELD(call.extra_path), "FILE", "Write the trees as CSV",
      .more = "The columns are `tree,child,parent`. They are written on one thread."},
     {"keep-trees", HUBTAIL_OPTION_FLAG, FIELD(keep_trees), NULL,
-     "Keep the trees in the result's forest, at 8 bytes a node", .excludes = "write-trees", .package_only = true},
+     "Keep the trees in the result's forest, at 8 bytes a node", .excludes = "write-trees",
+     .package_only = true},
     {"virality", HUBTAIL_OPTION_FLAG, FIELD(virality), NULL,
      "Also find each tree's mean distance between nodes, which is slower", .package_only = true},
     {0},
@@ -70,10 +71,12 @@ static hubtail_status keep_tree(void *user, G_GNUC_UNUSED uint64_t index, hubtai
                                 hubtail_error *err)
 {
     simulate_job *job = user;
-    if (!hubtail_reserve(&job->kept, &job->capacity, job->num_kept + 2 * (size_t)tree.size, sizeof *job->kept))
+    if (!hubtail_reserve(&job->kept, &job->capacity, job->num_kept + 2 * (size_t)tree.size,
+                         sizeof *job->kept))
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to keep the trees");
     for (uint32_t parent = 0; parent < tree.size; parent++)
-        for (uint32_t child = tree.first_child[parent]; child < tree.first_child[parent + 1]; child++) {
+        for (uint32_t child = tree.first_child[parent]; child < tree.first_child[parent + 1];
+             child++) {
             job->kept[job->num_kept++] = (int32_t)parent;
             job->kept[job->num_kept++] = (int32_t)child;
         }
@@ -129,12 +132,14 @@ static hubtail_status add_figures(void *context)
                                       job->simulation, &job->call.run, job->call.err);
 }
 
-static hubtail_status column(void *context, const char *table, size_t index, hubtail_result_column *made)
+static hubtail_status column(void *context, const char *table, size_t index,
+                             hubtail_result_column *made)
 {
     simulate_job *job = context;
     const hubtail_simulation *drawn = job->simulation;
     if (strcmp(table, "trees") == 0 && job->keep_trees && index == 0) {
-        *made = (hubtail_result_column){"ends", HUBTAIL_CELLS_INT32, g_steal_pointer(&job->kept), job->num_kept * sizeof *job->kept};
+        *made = (hubtail_result_column){"ends", HUBTAIL_CELLS_INT32, g_steal_pointer(&job->kept),
+                                        job->num_kept * sizeof *job->kept};
         job->keep_trees = false;
     }
     if (strcmp(table, "rows") != 0)
@@ -145,7 +150,9 @@ static hubtail_status column(void *context, const char *table, size_t index, hub
     if (!own && (!drawn->true_size || index > HUBTAIL_NUM_STATISTICS + 1))
         return HUBTAIL_OK;
     const char *name = own ? hubtail_statistic_name(index) : size ? "true_size" : "true_width";
-    const double *values = own ? drawn->statistics[index] : size ? drawn->true_size : drawn->true_width;
+    const double *values = own    ? drawn->statistics[index]
+                           : size ? drawn->true_size
+                                  : drawn->true_width;
     return hubtail_column_new(&job->call, name, HUBTAIL_CELLS_DOUBLE, drawn->trees, values, made);
 }
 

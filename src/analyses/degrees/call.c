@@ -31,7 +31,8 @@ static hubtail_status prepare(void *context)
         return hubtail_call_refuse(
             &job->call, "--log-bins takes a whole number from 1 to %d, not '0'", HUBTAIL_MAX_BINS);
     if (job->call.json || !job->call.command_line)
-        *options = (hubtail_degrees_options){true, asked ? options->log_bins : HUBTAIL_DEFAULT_BINS};
+        *options =
+            (hubtail_degrees_options){true, asked ? options->log_bins : HUBTAIL_DEFAULT_BINS};
     else if (options->ccdf && options->log_bins)
         return hubtail_call_refuse(
             &job->call, "a CSV holds one table: give --ccdf or --log-bins, or --json for both");

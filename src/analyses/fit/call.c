@@ -96,9 +96,10 @@ static hubtail_status run(void *context)
     hubtail_call *call = &job->call;
     hubtail_fit_options *options = &job->options;
     hubtail_sample_input *sample = &job->sample;
-    hubtail_status status = sample->options.kind == HUBTAIL_SAMPLE_BINS
-        ? hubtail_call_bins(call, options->power_law.support, sample, &job->bins)
-        : hubtail_call_sample(call, sample);
+    hubtail_status status =
+        sample->options.kind == HUBTAIL_SAMPLE_BINS
+            ? hubtail_call_bins(call, options->power_law.support, sample, &job->bins)
+            : hubtail_call_sample(call, sample);
     if (status != HUBTAIL_OK)
         return status;
     options->seed = call->seed;

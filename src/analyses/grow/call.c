@@ -88,7 +88,8 @@ static const hubtail_option PRODUCTS[] = {
      .more = "All parts must share one seed. Only G(n, p), and linear models with one edge a node "
              "or {multi}, have parts.",
      .needs = "seed", .excludes = "degrees|theory", .parse = parse_shard},
-    {"output", HUBTAIL_OPTION_OUTPUT, FIELD(call.output_path), "FILE", "Write the edges or the table to this file", .letter = 'o'},
+    {"output", HUBTAIL_OPTION_OUTPUT, FIELD(call.output_path), "FILE",
+     "Write the edges or the table to this file", .letter = 'o'},
     {"format", HUBTAIL_OPTION_TEXT, FIELD(format), "FORMAT",
      "The edges' format: csv, tsv, mtx, graphml or npy", .more = "Add `.gz` for gzip.",
      .words = "csv|tsv|mtx|graphml|npy", .otherwise = "the output's extension, or csv",
@@ -193,17 +194,22 @@ static hubtail_status copy_start(grow_job *job, const hubtail_data *data)
 {
     hubtail_call *call = &job->call;
     uint64_t span = UINT64_MAX;
-    hubtail_status status = hubtail_call_forbid(call, job->fitness ? "source|target|header" : "source|target|header|decimal|encoding|member", "a start that is no table");
+    hubtail_status status = hubtail_call_forbid(
+        call,
+        job->fitness ? "source|target|header" : "source|target|header|decimal|encoding|member",
+        "a start that is no table");
     if (status == HUBTAIL_OK && data->ends.first)
         status = hubtail_ends_span(call, &data->ends, &span);
     if (status == HUBTAIL_OK && span == UINT64_MAX)
-        return hubtail_call_refuse(call, "--start must be a graph, a table, or edges whose ids run from 0");
+        return hubtail_call_refuse(
+            call, "--start must be a graph, a table, or edges whose ids run from 0");
     const void *ends = NULL;
     if (status == HUBTAIL_OK)
         status = hubtail_data_ends(call, &data->ends, sizeof(uint32_t), &ends);
     hubtail_result_column copy = {0};
     if (status == HUBTAIL_OK)
-        status = hubtail_column_new(call, NULL, HUBTAIL_CELLS_INT32, 2 * data->ends.edges, ends, &copy);
+        status =
+            hubtail_column_new(call, NULL, HUBTAIL_CELLS_INT32, 2 * data->ends.edges, ends, &copy);
     job->start.graph = (hubtail_start_graph){MAX(span, data->nodes), data->ends.edges, copy.values};
     job->start.path = NULL; /* there is no file to tell of */
     hubtail_call_drop_scratch(call);
@@ -214,7 +220,8 @@ static hubtail_status read_inputs(grow_job *job)
 {
     hubtail_call *call = &job->call;
     const hubtail_data *start = hubtail_call_data(call, "start");
-    hubtail_status status = start && start->kind != HUBTAIL_DATA_TABLE ? copy_start(job, start) : HUBTAIL_OK;
+    hubtail_status status =
+        start && start->kind != HUBTAIL_DATA_TABLE ? copy_start(job, start) : HUBTAIL_OK;
     if (status == HUBTAIL_OK && job->fitness)
         status = read_fitness(job);
     job->start.dialect.frame = start ? &start->frame : NULL;
@@ -234,22 +241,30 @@ static hubtail_status make_edges(grow_job *job)
 {
     hubtail_call *call = &job->call;
     bool counts = hubtail_call_draws(call) && job->settled.shards == 1;
-    hubtail_status status = keeps_edges(job) ? hubtail_grow_count(&job->settled, &call->run, &job->edges, call->err) : hubtail_write_edges(&job->settled, job->file, call->rows, &call->run,
-                                                &job->edges, counts ? &job->degrees : NULL, call->err);
+    hubtail_status status =
+        keeps_edges(job)
+            ? hubtail_grow_count(&job->settled, &call->run, &job->edges, call->err)
+            : hubtail_write_edges(&job->settled, job->file, call->rows, &call->run, &job->edges,
+                                  counts ? &job->degrees : NULL, call->err);
     if (status == HUBTAIL_OK)
         call->report = summarise(job, job->edges);
     return status;
 }
 
-static hubtail_status column(void *context, const char *table, size_t index, hubtail_result_column *made)
+static hubtail_status column(void *context, const char *table, size_t index,
+                             hubtail_result_column *made)
 {
     grow_job *job = context;
     hubtail_call *call = &job->call;
     if (!keeps_edges(job) || strcmp(table, "edges") != 0 || index > 0)
         return HUBTAIL_OK;
     bool wide = job->settled.nodes > UINT64_C(1) << 31;
-    hubtail_status status = hubtail_column_new(call, "ends", wide ? HUBTAIL_CELLS_INT64 : HUBTAIL_CELLS_INT32, 2 * job->edges, NULL, made);
-    return status == HUBTAIL_OK ? hubtail_grow_into(&job->settled, &call->run, made->values, wide ? 8 : 4, job->edges, &job->edges, call->err) : status;
+    hubtail_status status = hubtail_column_new(
+        call, "ends", wide ? HUBTAIL_CELLS_INT64 : HUBTAIL_CELLS_INT32, 2 * job->edges, NULL, made);
+    return status == HUBTAIL_OK
+               ? hubtail_grow_into(&job->settled, &call->run, made->values, wide ? 8 : 4,
+                                   job->edges, &job->edges, call->err)
+               : status;
 }
 
 /* The CSV has no room for the seed, or for what became of the starting graph. */

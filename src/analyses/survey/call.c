@@ -59,7 +59,8 @@ static void init(void *context)
 static hubtail_status add_item(survey_job *job, hubtail_survey_item item)
 {
     if (!hubtail_reserve(&job->items, &job->capacity, job->num_items + 1, sizeof item))
-        return hubtail_fail(job->call.err, HUBTAIL_ENOMEM, "no memory to list %zu networks", job->num_items + 1);
+        return hubtail_fail(job->call.err, HUBTAIL_ENOMEM, "no memory to list %zu networks",
+                            job->num_items + 1);
     job->items[job->num_items++] = item;
     return HUBTAIL_OK;
 }
@@ -86,21 +87,31 @@ static hubtail_status add_network(survey_job *job, const hubtail_data *data)
     if (job->options.journal)
         return hubtail_call_refuse(call, "--resume is for files, and a network here is in memory");
     if (data->kind != HUBTAIL_DATA_TABLE && !ends->first)
-        return hubtail_fail(call->err, HUBTAIL_EDATA, "%s: a survey takes networks and paths", data->name);
+        return hubtail_fail(call->err, HUBTAIL_EDATA, "%s: a survey takes networks and paths",
+                            data->name);
     if (!ends->first)
         return add_item(job, (hubtail_survey_item){.path = data->name, .frame = &data->frame});
     hubtail_network_arrays *arrays = hubtail_call_scratch(call, 1, sizeof *arrays);
     if (!arrays)
         return HUBTAIL_ENOMEM;
     bool split = read->modes == HUBTAIL_TWO_MODES && !data->sides;
-    *arrays = (hubtail_network_arrays){
-        .network = {.nodes = split ? 0 : data->nodes, .edges = ends->edges, .weights = data->weights, .layers = data->layers, .num_layers = data->num_layers, .layer_names = data->layer_names, .sides = data->sides},
-        .ids = {ends->first, (const char *)ends->first + ends->strides[1]},
-        .strides = {ends->strides[0], ends->strides[0]},
-        .id_bytes = ends->id_bytes,
-        .bipartite = split};
-    hubtail_status status = hubtail_data_directed(call, data, read->direction, &arrays->network.directed);
-    return status == HUBTAIL_OK ? add_item(job, (hubtail_survey_item){.path = data->name, .arrays = arrays}) : status;
+    *arrays =
+        (hubtail_network_arrays){.network = {.nodes = split ? 0 : data->nodes,
+                                             .edges = ends->edges,
+                                             .weights = data->weights,
+                                             .layers = data->layers,
+                                             .num_layers = data->num_layers,
+                                             .layer_names = data->layer_names,
+                                             .sides = data->sides},
+                                 .ids = {ends->first, (const char *)ends->first + ends->strides[1]},
+                                 .strides = {ends->strides[0], ends->strides[0]},
+                                 .id_bytes = ends->id_bytes,
+                                 .bipartite = split};
+    hubtail_status status =
+        hubtail_data_directed(call, data, read->direction, &arrays->network.directed);
+    return status == HUBTAIL_OK
+               ? add_item(job, (hubtail_survey_item){.path = data->name, .arrays = arrays})
+               : status;
 }
 
 static hubtail_status list_networks(survey_job *job)
@@ -164,8 +175,7 @@ static hubtail_status run(void *context)
     if (job->options.journal)
         g_ptr_array_insert(call->inputs, 0, (char *)job->options.journal);
     if (resumed && !call->quiet)
-        hubtail_call_say(call, "took %zu of %zu results from the journal", resumed,
-                         job->num_items);
+        hubtail_call_say(call, "took %zu of %zu results from the journal", resumed, job->num_items);
     return call->rows ? hubtail_write_survey_table(call->report, call->rows, call->err) : status;
 }
 
