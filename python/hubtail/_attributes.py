@@ -67,7 +67,7 @@ def sides_of(graph: Any, ends: Any, bipartite: bool | None) -> Any:
 
 
 def with_sides(graph: Any, network: _inputs.Network, bipartite: bool | None) -> _inputs.Network:
-    """With the graph's sides if it has any, and then with each edge from the first to the second."""
+    """With the graph's sides if it has any, and each edge then from the first to the second."""
     ends, sides = network.ends, sides_of(graph, network.ends, bipartite)
     if sides is None:
         return network

@@ -73,9 +73,10 @@ def _column(cells: list[str]) -> Any:
 
 
 def _relabelled(rows: dict[str, Any], labels: Labels) -> dict[str, Any]:
-    """The rows of graphs, whose roots the library knows only by number. Unlinked cases have none."""
+    """The rows of graphs, whose roots the library knows by number. Unlinked cases have none."""
     roots, trees = rows["root"], len(rows["root"])
-    roots = roots[np.not_equal(roots, None if roots.dtype == object else -1)].astype(np.int64)
+    no_root: Any = None if roots.dtype == object else -1
+    roots = roots[roots != no_root].astype(np.int64)
     statistics = {name: cells for name, cells in rows.items() if cells.dtype == np.float64}
     named = {
         name: np.fromiter(chain(cells, repeat(None)), object, trees)

@@ -1,4 +1,5 @@
-"""The analyses as functions. Written by 'make generate' from the rows of options. Edit those, not this."""
+# Written by 'make generate' from the rows of options. Edit those, not this.
+"""The analyses as functions."""
 
 from __future__ import annotations
 

@@ -9,7 +9,8 @@ from .rows import NOTICE, ROOT, Analysis, Files, Option, render
 
 PATH = "python/hubtail/_functions.py"
 START = f'''\
-"""The analyses as functions. {NOTICE}"""
+# {NOTICE}
+"""The analyses as functions."""
 
 from __future__ import annotations
 
@@ -55,7 +56,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Front:
-    """What is Python's own in a function. Rows need no entry, and nor does an analysis of a table."""
+    """What is Python's own in a function. A row, or an analysis of a table, needs no entry."""
 
     data: tuple[Parameter, ...] = (Parameter("data", "Any", "", "A path or a data frame."),)
     positional: dict[str, str] = field(default_factory=dict)  # options, with their defaults
@@ -84,9 +85,10 @@ CASCADES = Parameter(
     "data",
     "Any",
     "",
-    "A path, a data frame or a mapping from names to columns. Or trees: (parent, child) pairs, with "
-    "None or NaN for no parent; or a directed graph, a sparse matrix or a simulated tree, or a list "
-    "of these. Or, with `kind`, counts: an array, or a mapping to how often each occurs.",
+    "A path, a data frame or a mapping from names to columns. Or trees: (parent, child) pairs, "
+    "with None or NaN for no parent; or a directed graph, a sparse matrix or a simulated tree, or "
+    "a list of these. Or, with `kind`, counts: an array, or a mapping to how often each "
+    "occurs.",
 )
 TIMED_EDGES = Parameter(
     "data",
@@ -111,8 +113,9 @@ OBSERVED = Front(
     objects=LAWS
     | dict.fromkeys(("count", "index_cases", "ongoing", "detection_column"), "It may be an array.")
     | {
-        "onset": "Two columns are a tuple. For pairs or a graph, it is a mapping from case to time, "
-        "or an array with a time for each pair's child or each node, or a node attribute's name."
+        "onset": "Two columns are a tuple. For pairs or a graph, it is a mapping from case to "
+        "time, or an array with a time for each pair's child or each node, or a node attribute's "
+        "name."
     },
     returns="CascadeResult",
     result="The command's report. For trees, `rows` has the statistics of each.",
@@ -137,10 +140,10 @@ FRONTS = {
         (TIMED_EDGES,),
         {"time": "None"},
         {
-            "time": "It may be an array of numbers or dates, or a graph's edge attribute. A NetworkX "
-            "graph needs one, since it does not keep the order of its edges.",
-            "node_table": "It may be a data frame or a mapping to columns. For a graph, the default "
-            "is its nodes' attributes.",
+            "time": "It may be an array of numbers or dates, or a graph's edge attribute. A "
+            "NetworkX graph needs one, since it does not keep the order of its edges.",
+            "node_table": "It may be a data frame or a mapping to columns. For a graph, the "
+            "default is its nodes' attributes.",
         },
     ),
     "cascade fit": OBSERVED,

@@ -137,7 +137,9 @@ static void clusters_that_are_not_exact(G_GNUC_UNUSED void **state)
         {"size;count;seen/1.000+;2;0,5", "sizes 1000-1*2+@0.5", {.detection_column = "3"}},
         {"size,length,count/3,2,1", "sizes 3-1*1"},
         {"length,count/1,4/3+,1", "sizes 1-1*6 3-1*1+", {.unlinked = 2}},
-        {"children,parents/0,1/5,2/0,0/3+,1", "sizes 1-1*1 4-1*1+ 7-2*1"},
+        {"children,parents/0,1/5,2/0,0/3+,1",
+         "sizes 1-1*1 4-1*1+ 7-2*1",
+         {HUBTAIL_CASCADE_GENERATIONS}},
         {"2,0/1,4", "sizes 2-2*1 5-1*1", {HUBTAIL_CASCADE_GENERATIONS}},
         {"parents,children/a,b", "trees 10"},
     };

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "io/journal.h"
+#include "report/tree_table.h"
 #include "xml_twin.h"
 
 typedef struct {
@@ -274,8 +275,8 @@ static void read_cascades(const input *in)
         g_assert(read.cascades->offspring && hubtail_forest_num_nodes(read.cascades->forest) ==
                                                  read.cascades->offspring->total);
     char *texts;
-    for (size_t i = 0; hubtail_tree_label_name(&read, i); i++)
-        if (hubtail_tree_label_texts(&read, i, &texts, &(size_t){0}, NULL) == HUBTAIL_OK)
+    for (size_t i = HUBTAIL_FIRST_LABEL; hubtail_tree_text_name(&read, i); i++)
+        if (hubtail_tree_texts(&read, i, &texts, &(size_t){0}, NULL) == HUBTAIL_OK)
             free(texts);
     g_assert(!read.cascades->onsets ||
              (read.cascades->offspring &&
