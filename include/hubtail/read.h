@@ -103,5 +103,29 @@ hubtail_status hubtail_read_bins(const char *path, const hubtail_sample_options 
                                  hubtail_bins **bins, hubtail_sample_info *info,
                                  hubtail_error *err);
 
+/* Of dates such as 01/02/03. */
+typedef enum {
+    HUBTAIL_DATE_ORDER_AUTO, /* the only one that fits the whole column */
+    HUBTAIL_DATE_DMY,
+    HUBTAIL_DATE_MDY,
+    HUBTAIL_DATE_YMD,
+    HUBTAIL_NUM_DATE_ORDERS
+} hubtail_date_order;
+
+/* "dmy", "mdy" or "ymd"; otherwise NULL. */
+const char *hubtail_date_order_name(hubtail_date_order order);
+
+typedef enum {
+    HUBTAIL_TIME_ROWS, /* there is no time column */
+    HUBTAIL_TIME_NUMBERS,
+    HUBTAIL_TIME_DATES /* as seconds from 1970 in UTC */
+} hubtail_time_kind;
+
+typedef struct {
+    char text[40];
+} hubtail_time_text;
+
+typedef struct hubtail_exact_times hubtail_exact_times;
+
 HUBTAIL_END_API
 #endif

@@ -7,18 +7,6 @@
 
 HUBTAIL_BEGIN_API
 
-/* Of dates such as 01/02/03. */
-typedef enum {
-    HUBTAIL_DATE_ORDER_AUTO, /* the only one that fits the whole column */
-    HUBTAIL_DATE_DMY,
-    HUBTAIL_DATE_MDY,
-    HUBTAIL_DATE_YMD,
-    HUBTAIL_NUM_DATE_ORDERS
-} hubtail_date_order;
-
-/* "dmy", "mdy" or "ymd"; otherwise NULL. */
-const char *hubtail_date_order_name(hubtail_date_order order);
-
 /* All zeros, like NULL, gives the defaults. A column is a name, or a number from 1. */
 typedef struct {
     const char *source, *target;
@@ -36,12 +24,6 @@ typedef struct {
     const char *history;
     bool keep_ids; /* for hubtail_write_nodes() */
 } hubtail_timed_options;
-
-typedef enum {
-    HUBTAIL_TIME_ROWS, /* there is no time column */
-    HUBTAIL_TIME_NUMBERS,
-    HUBTAIL_TIME_DATES /* as seconds from 1970 in UTC */
-} hubtail_time_kind;
 
 typedef struct {
     hubtail_column_used columns[3]; /* the source, the target and the time */
@@ -61,7 +43,6 @@ typedef struct {
     uint64_t history_edges; /* rows of the history that have both ends */
 } hubtail_timed_info;
 
-typedef struct hubtail_exact_times hubtail_exact_times;
 typedef struct hubtail_node_ids hubtail_node_ids;
 
 /* A network and where it came from. For one from no file, leave all but the first as zeros. */
@@ -101,10 +82,6 @@ void hubtail_features_clear(hubtail_timed_input *input);
 
 /* Frees what was read, and leaves all zeros. */
 void hubtail_timed_input_clear(hubtail_timed_input *input);
-
-typedef struct {
-    char text[40];
-} hubtail_time_text;
 
 /* One of network.times, such as the end of a window, in the file's kind: a number that is valid in
  * JSON, or a date in ISO 8601. Dates are in UTC, and end in Z unless they are midnight and so show

@@ -7,7 +7,6 @@
 #include <hubtail/offspring.h>
 #include <hubtail/output.h>
 #include <hubtail/read.h>
-#include <hubtail/read_attach.h>
 
 HUBTAIL_BEGIN_API
 
@@ -101,6 +100,11 @@ void hubtail_cascade_input_clear(hubtail_cascade_input *input);
  * HUBTAIL_EDATA. */
 hubtail_status hubtail_write_tree_table(const hubtail_cascade_input *input, hubtail_output *output,
                                         hubtail_error *err);
+
+/* The first or the second column of that table, as plain texts that each end with a zero byte. The
+ * cascades must be trees. The caller releases *ids, of *size bytes, with free(). */
+hubtail_status hubtail_tree_ids(const hubtail_cascade_input *input, bool of_roots, char **ids,
+                                size_t *size, hubtail_error *err);
 
 /* Reads weights ("60,2326,53,3"), a family with its parameters ("nbinom:0.5,0.1"), or the path of a
  * file of offspring counts, whose dialect may be NULL. A malformed or impossible law is

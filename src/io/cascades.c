@@ -4,6 +4,7 @@
 #include "io/cascade_numbers.h"
 #include "io/links.h"
 #include "io/newick.h"
+#include "io/newick_signature.h"
 #include "io/onset_columns.h"
 
 static hubtail_status read_table(hubtail_table *table, hubtail_cascade_kind asked,

@@ -2,7 +2,7 @@
 #ifndef HUBTAIL_IO_DATE_H
 #define HUBTAIL_IO_DATE_H
 
-#include <hubtail/read_attach.h>
+#include <hubtail/read.h>
 
 #include "io/cell.h"
 

@@ -131,11 +131,6 @@ static void append_number(GString *text, double value, int16_t rest)
     g_string_append(text, digits);
 }
 
-double hubtail_time_value(const hubtail_timed_input *input, double time)
-{
-    return input->exact ? input->exact->values[(size_t)time] : time;
-}
-
 hubtail_time_text hubtail_time_text_of(double time, int16_t rest, bool is_date)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -143,12 +138,4 @@ hubtail_time_text hubtail_time_text_of(double time, int16_t rest, bool is_date)
     hubtail_time_text result;
     g_strlcpy(result.text, text->str, sizeof result.text);
     return result;
-}
-
-hubtail_time_text hubtail_time_format(const hubtail_timed_input *input, double time)
-{
-    bool is_date = input->info.time_kind == HUBTAIL_TIME_DATES;
-    return input->exact ? hubtail_time_text_of(input->exact->values[(size_t)time],
-                                               input->exact->rests[(size_t)time], is_date)
-                        : hubtail_time_text_of(time, 0, is_date);
 }

@@ -2,7 +2,7 @@
 #ifndef HUBTAIL_IO_HISTORY_END_H
 #define HUBTAIL_IO_HISTORY_END_H
 
-#include "io/times.h"
+#include "io/edge_times.h"
 
 /* Reads options.history. If it is a time, it becomes the last of the times. */
 hubtail_status hubtail_history_end_read(hubtail_timed_input *input, hubtail_times *times,

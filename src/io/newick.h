@@ -6,10 +6,6 @@
 
 #include "io/table.h"
 
-/* Whether a file that starts with this text is Newick, and not a table with brackets in its first
- * cell. */
-bool hubtail_is_newick(const char *text);
-
 /* Reads the source of a table whose head has not been read, into input->cascades and ->labels. */
 hubtail_status hubtail_newick_read(hubtail_table *file, const hubtail_run *run,
                                    hubtail_cascade_input *input, hubtail_error *err);

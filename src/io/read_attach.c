@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "io/edge_times.h"
 #include "io/features.h"
 #include "io/history_end.h"
 #include "io/modes.h"

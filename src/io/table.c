@@ -9,7 +9,7 @@
 #include "core/memory.h"
 #include "io/frame_table.h"
 #include "io/layout.h"
-#include "io/newick.h"
+#include "io/newick_signature.h"
 
 enum { BATCH_CELLS = 4096 };
 

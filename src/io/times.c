@@ -256,19 +256,6 @@ hubtail_status hubtail_times_join_text(hubtail_times *times, const char *text, h
                               err);
 }
 
-hubtail_status hubtail_times_finish(hubtail_times *times, hubtail_timed_input *input,
-                                    hubtail_error *err)
-{
-    if (times->rests) {
-        input->exact = hubtail_times_rank(times);
-        if (!input->exact)
-            return no_memory(times, err);
-        input->network.time_of_rank = input->exact->elapsed;
-    }
-    input->network.times = g_steal_pointer(&times->values);
-    return HUBTAIL_OK;
-}
-
 void hubtail_times_clear(hubtail_times *times)
 {
     free(times->values);

@@ -65,10 +65,6 @@ hubtail_status hubtail_times_join(hubtail_times *times, const hubtail_times *mor
 /* The same for one that a user typed. HUBTAIL_EINVAL, with no message, if it is no such time. */
 hubtail_status hubtail_times_join_text(hubtail_times *times, const char *text, hubtail_error *err);
 
-/* Hands the times over to the input, as ranks if doubles cannot hold them. */
-hubtail_status hubtail_times_finish(hubtail_times *times, hubtail_timed_input *input,
-                                    hubtail_error *err);
-
 void hubtail_times_clear(hubtail_times *times);
 
 /* The parts of the above for dates, in date_column.c. */
@@ -83,8 +79,5 @@ void hubtail_exact_times_free(hubtail_exact_times *exact);
 
 /* Seconds from 1970 as an ISO date, or a number with all its digits. */
 hubtail_time_text hubtail_time_text_of(double time, int16_t rest, bool is_date);
-
-/* One of network.times as a number, or seconds from 1970, to the precision of a double. */
-double hubtail_time_value(const hubtail_timed_input *input, double time);
 
 #endif

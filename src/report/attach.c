@@ -4,6 +4,7 @@
 
 #include "attach/change.h"
 #include "attach/rule.h"
+#include "report/methods/kinds.h"
 
 static json_t *name_of(hubtail_attach_model model)
 {

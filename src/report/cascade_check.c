@@ -1,6 +1,7 @@
 #include "report/cascade_check.h"
 
 #include "report/cascade_input.h"
+#include "report/methods/kinds.h"
 
 static json_t *describe_placement(const hubtail_placement *placement)
 {

@@ -4,6 +4,7 @@
 
 #include "report/cascade_follow_up.h"
 #include "report/cascade_input.h"
+#include "report/methods/kinds.h"
 
 void hubtail_put_estimate(json_t *tree, const char *path, hubtail_ranged_estimate estimate)
 {

@@ -1,6 +1,7 @@
 #include <hubtail/degree_law_report.h>
 
 #include "report/grow.h"
+#include "report/methods/kinds.h"
 #include "report/report.h"
 
 static hubtail_report *report_of(const hubtail_report_kind *kind, const hubtail_grow_options *model,

@@ -1,3 +1,4 @@
+#include "report/methods/kinds.h"
 #include "report/sample.h"
 
 static void add_tables(hubtail_report *report, const hubtail_histogram *histogram,

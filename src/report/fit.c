@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "report/fit_family.h"
+#include "report/methods/kinds.h"
 #include "report/sample.h"
 #include "report/tail_index.h"
 #include "tail/curves.h"

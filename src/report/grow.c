@@ -5,6 +5,7 @@
 #include <hubtail/grow_report.h>
 
 #include "io/write_edges.h"
+#include "report/methods/kinds.h"
 #include "report/report.h"
 
 enum { MAX_LISTED_VALUES = 20 }; /* a comment in Matrix Market has at most 1,024 bytes */

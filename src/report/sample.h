@@ -10,4 +10,7 @@ void hubtail_describe_sample(hubtail_report *report, const hubtail_sample_input 
 /* The paragraph below the heading "Data". */
 void hubtail_print_sample(hubtail_page *page, const json_t *tree);
 
+/* The sentence that opens the methods. */
+void hubtail_say_sample(GString *text, const json_t *tree);
+
 #endif

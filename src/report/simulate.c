@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "io/format_number.h"
+#include "report/methods/kinds.h"
 
 static json_t *list_numbers(const double *numbers, size_t n)
 {

@@ -2,6 +2,7 @@
 #include "report/survey.h"
 
 #include "report/input.h"
+#include "report/methods/kinds.h"
 #include "survey/verdict.h"
 
 /* A journal's keys are made from these, so every option that changes a result belongs here. */

@@ -133,3 +133,9 @@ const char *hubtail_tree_text_name(const hubtail_cascade_input *input, size_t co
     column -= HUBTAIL_FIRST_LABEL;
     return labels && column < labels->num_columns ? labels->columns[column].name : NULL;
 }
+
+hubtail_status hubtail_tree_ids(const hubtail_cascade_input *input, bool of_roots, char **ids,
+                                size_t *size, hubtail_error *err)
+{
+    return hubtail_tree_texts(input, of_roots ? HUBTAIL_ROOT_ID : HUBTAIL_TREE_ID, ids, size, err);
+}

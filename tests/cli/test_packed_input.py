@@ -82,7 +82,7 @@ def test_a_truncated_file_is_an_error(hubtail, packer):
         assert "truncated" in error(hubtail, packed[:size])
 
 
-@pytest.mark.parametrize("packer", PACKERS.keys() - {"zstd"})  # our frames have no checksum
+@pytest.mark.parametrize("packer", sorted(PACKERS.keys() - {"zstd"}))  # it has no checksum here
 def test_a_changed_bit_is_an_error_or_harmless(hubtail, packer):
     packed, refused = PACKERS[packer](VALUES), 0
     clean = hubtail.run("degrees", hubtail.write("file", packed)).stdout.encode()

@@ -5,6 +5,7 @@
 
 #include "report/demo/demo.h"
 #include "report/figure.h"
+#include "report/methods/kinds.h"
 
 void hubtail_demo_absorb(hubtail_report *demo, const char *path, hubtail_report *part,
                          const hubtail_demo_figure *figures)

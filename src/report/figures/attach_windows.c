@@ -1,7 +1,7 @@
 /* A model's estimates over time. */
 #include <math.h>
 
-#include "io/times.h"
+#include "io/edge_times.h"
 #include "report/figures/attach.h"
 
 enum {

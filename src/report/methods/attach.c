@@ -1,6 +1,6 @@
 /* The methods of attach. */
 #include "report/attach.h"
-#include "report/methods/methods.h"
+#include "report/methods/kinds.h"
 
 static void say_choices(GString *text, const json_t *tree)
 {

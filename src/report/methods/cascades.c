@@ -3,7 +3,7 @@
 
 #include "report/cascade_check.h"
 #include "report/cascade_fit.h"
-#include "report/methods/methods.h"
+#include "report/methods/kinds.h"
 #include "report/simulate.h"
 
 static void say_detection(GString *text, const json_t *tree)

@@ -1,5 +1,5 @@
 /* The methods of grow. */
-#include "report/methods/methods.h"
+#include "report/methods/kinds.h"
 
 static void say_rule(GString *text, const json_t *tree)
 {

@@ -1,26 +1,8 @@
-/* The methods of fit, degrees and survey. */
+/* The methods of fit. */
 #include "report/fit.h"
 #include "report/fit_family.h"
-#include "report/methods/methods.h"
-
-static void say_sample(GString *text, const json_t *tree)
-{
-    if (!hubtail_is(tree, "input.kind", "edges")) {
-        hubtail_say(text, tree,
-                    hubtail_has(tree, "input.bins")
-                        ? "The data were {input.n|value} in {input.bins|bin}."
-                        : "The data were {input.n|value}.");
-        return;
-    }
-    hubtail_say(text, tree,
-                !hubtail_has(tree, "input.directed") ? "The data were the degrees of an undirected"
-                : hubtail_is(tree, "input.degree", "total")
-                    ? "The data were the total degrees of a directed"
-                    : "The data were the {input.degree}-degrees of a directed");
-    hubtail_say(text, tree,
-                "network of {input.nodes|node} and {input.edges|edge}, without self-loops or "
-                "repeated edges.");
-}
+#include "report/methods/kinds.h"
+#include "report/sample.h"
 
 static void say_shifted_limits(GString *text, const json_t *tree)
 {
@@ -151,7 +133,7 @@ static void say_alternatives(GString *text, const json_t *tree)
 
 static void say_fit(GString *text, const json_t *tree)
 {
-    say_sample(text, tree);
+    hubtail_say_sample(text, tree);
     hubtail_say_family_method(text, tree);
     say_shifted(text, tree);
     say_power_law(text, tree);
@@ -169,44 +151,4 @@ static void say_fit(GString *text, const json_t *tree)
                    "with its bias and error found from networks grown by that model.");
 }
 
-static void say_degrees(GString *text, const json_t *tree)
-{
-    say_sample(text, tree);
-    hubtail_say(text, tree, "We counted how often each value occurs; the mean is {mean}.");
-    hubtail_say_if(text, tree, "options.ccdf",
-                   "The complementary cumulative distribution is the share of values at or above "
-                   "each value.");
-    hubtail_say_if(text, tree, "options.log_bins",
-                   "For the density, the positive values were put in at most "
-                   "{options.log_bins|logarithmic bin}, and each count was divided by the size of "
-                   "the sample and by the bin's width.");
-}
-
-static void say_survey(GString *text, const json_t *tree)
-{
-    hubtail_say(
-        text, tree,
-        "We surveyed {summary.files|file}. Following Broido and Clauset (2019), each network was "
-        "reduced to simple graphs, and their degree sequences were kept unless constant, too "
-        "sparse (mean degree under 2) or too dense (above the square root of the number of "
-        "nodes). A shifted power law was fitted to the tail of each kept sequence, or of all if "
-        "none was kept, by maximum likelihood on the counts in cells, and was compared with "
-        "exponential, lognormal, Weibull and tapered tails. A network's verdict is the most "
-        "favourable that over half of its sequences reach, leaving out those with too little "
-        "data. Its exponent and 95% profile interval are those of the sequence with that verdict "
-        "that has the most values in its tail.");
-    hubtail_say(
-        text, tree,
-        "We also applied Broido and Clauset's categories, which {summary.classified} of the "
-        "networks could be given. A discrete power law was fitted to each kept sequence by "
-        "maximum likelihood, with the tail's start chosen to minimise the Kolmogorov–Smirnov "
-        "distance, and tested by a semi-parametric bootstrap of {options.replicates|replicate}, "
-        "rejecting at p < " SIGNIFICANCE_TEXT " (Clauset, Shalizi and Newman 2009). It was "
-        "compared with the exponential, lognormal and Weibull laws (Vuong 1989) and with a power "
-        "law with an exponential cutoff by likelihood ratios. A network's category is the "
-        "highest whose criteria it meets.");
-}
-
 const hubtail_report_kind HUBTAIL_FIT_REPORT = {"Power-law fit", say_fit};
-const hubtail_report_kind HUBTAIL_DEGREES_REPORT = {"Degree distribution", say_degrees};
-const hubtail_report_kind HUBTAIL_SURVEY_REPORT = {"Which networks are scale-free?", say_survey};
