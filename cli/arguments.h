@@ -2,7 +2,7 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include <hubtail/call.h>
+#include <hubtail/api/call.h>
 
 /* `argv` starts at the last word of the name. After --help or --version, `*answer` is the text to
  * print, which g_free() releases, and the call is left alone. */

@@ -1,7 +1,7 @@
 #ifndef CLI_RUN_H
 #define CLI_RUN_H
 
-#include <hubtail/call.h>
+#include <hubtail/api/call.h>
 
 /* Runs one command, with its progress, messages and signals. `argv` starts at the last word of its
  * name. */

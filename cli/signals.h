@@ -3,7 +3,7 @@
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
 
-#include <hubtail/call.h>
+#include <hubtail/api/call.h>
 
 void cli_catch_signals(void);
 

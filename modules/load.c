@@ -4,8 +4,8 @@
 
 #include "core/error.h"
 #include "core/fork_guard.h"
-#include "io/layer.h"
-#include "report/draw/cairo_image.h"
+#include "io/stream/layer.h"
+#include "render/draw/cairo_image.h"
 
 /* A module is never closed, and opening it again only counts a reference. */
 static void *load(const char *name, hubtail_error *err)

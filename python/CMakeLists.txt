@@ -6,7 +6,7 @@ if(NOT Python_FOUND)
                         "On Debian and Ubuntu, run as root:\n  apt-get install python3-dev")
 endif()
 
-file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/hubtail/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/hubtail/*.h)
 add_custom_command(OUTPUT native.c
                    COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_bindings.py
                            ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/include native.c > /dev/null

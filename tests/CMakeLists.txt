@@ -1,12 +1,12 @@
-# Each c/test_NAME.c is one program and one CTest test. The other files of c/ are shared by all.
+# Each test_NAME.c under c/ is one program and one CTest test. They all share c/support/.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-file(GLOB test_sources CONFIGURE_DEPENDS c/test_*.c)
-file(GLOB support_sources CONFIGURE_DEPENDS c/*.c)
-list(REMOVE_ITEM support_sources ${test_sources})
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS c/test_*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS c/support/*.c)
 
 add_library(test_support STATIC ${support_sources})
-target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src ${DEPENDENCY_INCLUDE_DIRS})
+target_include_directories(test_support PUBLIC c/support ${PROJECT_SOURCE_DIR}/src
+                           ${DEPENDENCY_INCLUDE_DIRS})
 target_compile_definitions(test_support PUBLIC TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC static PkgConfig::CMOCKA)
 

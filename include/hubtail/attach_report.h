@@ -2,7 +2,7 @@
 #ifndef HUBTAIL_ATTACH_REPORT_H
 #define HUBTAIL_ATTACH_REPORT_H
 
-#include <hubtail/call_data.h>
+#include <hubtail/api/call_data.h>
 #include <hubtail/output.h>
 #include <hubtail/read_attach.h>
 #include <hubtail/report.h>

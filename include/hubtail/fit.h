@@ -3,9 +3,9 @@
 #define HUBTAIL_FIT_H
 
 #include <hubtail/alternatives.h>
-#include <hubtail/family_fit.h>
+#include <hubtail/fit/family.h>
+#include <hubtail/fit/shifted.h>
 #include <hubtail/growth_fit.h>
-#include <hubtail/shifted.h>
 #include <hubtail/tail_index.h>
 
 HUBTAIL_BEGIN_API

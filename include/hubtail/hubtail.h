@@ -3,11 +3,11 @@
 #define HUBTAIL_HUBTAIL_H
 
 #include <hubtail/alternatives.h>
+#include <hubtail/api/call.h>
+#include <hubtail/api/call_data.h>
 #include <hubtail/attach.h>
 #include <hubtail/attach_report.h>
 #include <hubtail/bins.h>
-#include <hubtail/call.h>
-#include <hubtail/call_data.h>
 #include <hubtail/cascade_check.h>
 #include <hubtail/cascade_fit.h>
 #include <hubtail/cascade_fit_report.h>
@@ -17,9 +17,10 @@
 #include <hubtail/degrees.h>
 #include <hubtail/demo.h>
 #include <hubtail/distribution.h>
-#include <hubtail/family_fit.h>
 #include <hubtail/figures.h>
 #include <hubtail/fit.h>
+#include <hubtail/fit/family.h>
+#include <hubtail/fit/shifted.h>
 #include <hubtail/frame.h>
 #include <hubtail/graph.h>
 #include <hubtail/grow.h>
@@ -36,7 +37,6 @@
 #include <hubtail/read_cascades.h>
 #include <hubtail/read_network.h>
 #include <hubtail/report.h>
-#include <hubtail/shifted.h>
 #include <hubtail/simulate.h>
 #include <hubtail/simulate_report.h>
 #include <hubtail/summary.h>

@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-#include <hubtail/call_data.h>
+#include <hubtail/api/call_data.h>
 #include <hubtail/figures.h>
 
 #include "core/error.h"

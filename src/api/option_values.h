@@ -2,7 +2,7 @@
 #ifndef HUBTAIL_API_OPTION_VALUES_H
 #define HUBTAIL_API_OPTION_VALUES_H
 
-#include <hubtail/call.h>
+#include <hubtail/api/call.h>
 
 /* The field is a bool for a flag; an enum for a switch (0, on, off) or a word; bools for words; a
  * uint64_t, a double or a hubtail_interval; and for the other types the text itself, borrowed. */

@@ -4,7 +4,7 @@
 #include "api/option_values.h"
 #include "core/error.h"
 #include "core/marks.h"
-#include "report/report.h"
+#include "render/report.h"
 
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define DIGITS "0123456789"

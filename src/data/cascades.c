@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/cancel_checks.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/sort.h"
-#include "core/strides.h"
 
 static hubtail_status no_memory(hubtail_error *err)
 {

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "core/deal.h"
+#include "core/buckets.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/parallel.h"

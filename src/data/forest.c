@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel_checks.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/strides.h"
 
 /* Memory is asked for AHEAD nodes before it is needed, and children are copied in runs of RUN. */
 enum { AHEAD = 32, RUN = 8, TREES_A_TASK = 4096, SCOUTED_TREES = 256, SCOUTED_NODES = 8192 };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/deal.h"
+#include "core/buckets.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/parallel.h"

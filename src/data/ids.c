@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel_checks.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/simd.h"
-#include "core/strides.h"
 #include "data/hash.h"
 
 /* Memory is asked for this many look-ups before it is needed. */

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel_checks.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/strides.h"
 #include "data/cascades.h"
 #include "data/forest.h"
 

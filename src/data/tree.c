@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "core/cancel_checks.h"
 #include "core/simd.h"
-#include "core/strides.h"
 
 const char *hubtail_statistic_name(hubtail_statistic statistic)
 {

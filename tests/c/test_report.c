@@ -8,8 +8,8 @@
 
 #include "check.h"
 #include "polls.h"
-#include "report/json.h"
-#include "report/page.h"
+#include "render/json.h"
+#include "render/page.h"
 
 static void patterns_are_filled_from_the_tree(void **state)
 {

@@ -4,11 +4,11 @@
 #include <glib.h>
 #include <string.h>
 
-#include <hubtail/call.h>
+#include <hubtail/api/call.h>
 
 #include "core/error.h"
 #include "core/marks.h"
-#include "report/report.h"
+#include "render/report.h"
 
 static const hubtail_spelling PYTHON = {"=", "True", "False", "'"},
                               R = {" = ", "TRUE", "FALSE", "\""};

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
+#include "analyses/survey/arrays.h"
+#include "analyses/survey/reduce.h"
+#include "analyses/survey/verdict.h"
 #include "check.h"
 #include "data/hash.h"
 #include "fast_clock.h"
 #include "polls.h"
-#include "survey/arrays.h"
-#include "survey/reduce.h"
-#include "survey/verdict.h"
 
 static void categories_turn_at_their_thresholds(void **state)
 {

@@ -8,8 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "io/journal.h"
-#include "report/tree_table.h"
+#include "analyses/cascade/report/tree_table.h"
+#include "analyses/survey/files/journal.h"
 #include "xml_twin.h"
 
 typedef struct {

@@ -15,10 +15,12 @@ pytestmark = pytest.mark.xdist_group("install")
 CC = shlex.split(os.environ.get("CC", "cc"))
 CXX = shlex.split(os.environ.get("CXX", "c++"))
 EXAMPLE = ROOT / "examples" / "verdict.c"
-HEADERS = sorted(path.name for path in (ROOT / "include" / "hubtail").glob("*.h"))
+INCLUDE = ROOT / "include" / "hubtail"
+HEADERS = sorted(str(path.relative_to(INCLUDE)) for path in INCLUDE.rglob("*.h"))
 HEADERS_WITH_FILES = {
+    "api/call.h",
+    "api/call_data.h",
     "attach_report.h",
-    "call.h",
     "demo.h",
     "figures.h",
     "cascade_fit_report.h",

@@ -1,7 +1,7 @@
 /* The command, which also writes to the file "trace" a line of JSON for each path that it looks up,
  * and for each report's tree. The linker's --wrap sends those calls here. */
-#include "report/json.h"
-#include "report/report.h"
+#include "render/json.h"
+#include "render/report.h"
 
 static void trace(json_t *line)
 {
@@ -49,5 +49,5 @@ WRAP(hubtail_report_free, void, (hubtail_report * report), (report),
 
 /* Patterns are filled by this copy of the code, whose look-ups are marked as printed. */
 #define hubtail_get(tree, path) (trace_path("dash", tree, path), __real_hubtail_get(tree, path))
-#include "report/text.c"
+#include "render/text.c"
 // NOLINTEND

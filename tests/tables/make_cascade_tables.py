@@ -7,7 +7,7 @@ from make_core_tables import write
 
 mp.mp.dps = 200
 
-# The same data are in tests/c/test_cascade_likelihood.c.
+# The same data are in tests/c/cascade/test_cascade_likelihood.c.
 OFFSPRING = {0: 40, 1: 11, 2: 4, 7: 2, 1000: 1}
 CLUSTERS = {(3, 1): 5, (3, 3): 2, (4, 2): 3, (17, 1): 1, (250, 4): 1}  # (size, index cases)
 MIN_SIZE, CENSOR_AT, CENSORED = 3, 300, 2

@@ -6,7 +6,7 @@ import numpy as np
 from tailestim.estimators import tail_methods
 
 N = 4096
-# The quantiles of a Burr law, largest first, as in tests/c/test_tail_index.c.
+# The quantiles of a Burr law, largest first, as in tests/c/fit/test_tail_index.c.
 values = (N / (np.arange(N) + 0.5) - 1) ** 0.4
 
 hill = tail_methods.hill_estimator(values, bootstrap=False)[1]

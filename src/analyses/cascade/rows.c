@@ -1,6 +1,6 @@
 /* The table of one row an observed tree, as columns. */
 #include "analyses/cascade/input.h"
-#include "report/tree_table.h"
+#include "analyses/cascade/report/tree_table.h"
 
 hubtail_status hubtail_tree_number_column(hubtail_call *call, uint64_t trees,
                                           hubtail_result_column *column)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/cholesky.h"
+#include "core/math/cholesky.h"
 #include "core/parallel.h"
 
 enum { SIDES = HUBTAIL_BOX_SIDES, MAX_STEPS = 60, MAX_HALVINGS = 12 };

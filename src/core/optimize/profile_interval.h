@@ -4,8 +4,8 @@
 #ifndef HUBTAIL_CORE_OPTIMIZE_PROFILE_INTERVAL_H
 #define HUBTAIL_CORE_OPTIMIZE_PROFILE_INTERVAL_H
 
+#include "core/math/special.h"
 #include "core/optimize/line_maximum.h"
-#include "core/special.h"
 
 /* The fall at the ends of a 95% interval: half that point of chi-squared on one degree of freedom.
  */
