@@ -124,6 +124,18 @@ def test_pkg_config_shared(libdir, tmp_path):
     check_example(tmp_path / "a", shared=True, LD_LIBRARY_PATH=str(libdir))
 
 
+def test_a_program_written_for_0_1_0(prefix, libdir, tmp_path):
+    released = ROOT / "tests" / "released"
+    flags = ["-Wall", "-Werror", *pkg_config(libdir, "--cflags", "--libs", "hubtail")]
+    run(*CC, released / "verdict.c", "-o", tmp_path / "a", *flags)
+    lines = run(tmp_path / "a", LD_LIBRARY_PATH=str(libdir)).splitlines()
+    answer = dict(line.split(": ") for line in lines)
+    assert float(answer["exponent"]) == pytest.approx(2.5, abs=0.1)
+    assert answer["verdict"] == "plausible"
+    names = set((released / "names.txt").read_text().split())
+    assert names - declared_functions(prefix, HEADERS) - set(HEADERS) == set()
+
+
 def test_the_call_in_the_c_guide(libdir, hubtail, tmp_path):
     (source,) = re.findall(r"```c\n(.*?)```", (ROOT / "docs" / "c.md").read_text(), re.S)
     flags = ["-Wall", "-Werror", *pkg_config(libdir, "--cflags", "--libs", "hubtail")]

@@ -75,8 +75,6 @@ static hubtail_status number_sides(edge_reader *r, const hubtail_id *ids, size_t
     return status;
 }
 
-_Static_assert(HUBTAIL_NO_NODE == HUBTAIL_NO_TARGET, "a missing target is left as it is");
-
 /* Marks the rows to keep. Returns NULL, and marks nothing, if every row has both its ends. */
 static const bool *choose_rows(const edge_reader *r, const hubtail_rows *rows, const uint32_t *ends,
                                bool *kept)

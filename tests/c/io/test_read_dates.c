@@ -1,3 +1,4 @@
+#include <hubtail/read_attach.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>

@@ -11,6 +11,8 @@
 #include "io/graph/network.h"
 #include "io/sample/sample_columns.h"
 
+_Static_assert(HUBTAIL_NO_NODE == HUBTAIL_NO_TARGET, "a missing target is left as it is");
+
 #define NONE HUBTAIL_NO_COLUMN
 
 enum { KONECT_TIME_COLUMN = 3, MOST_DATE_CELLS = 7 };
