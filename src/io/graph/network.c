@@ -97,7 +97,7 @@ static size_t keep_rows(hubtail_network *network, uint32_t *ends, const bool *ke
     size_t n = 0;
     for (size_t i = 0; i < count; i++)
         if (kept[i]) {
-            network->lone += ends[2 * i + 1] == HUBTAIL_NO_TARGET;
+            network->lone += ends[2 * i + 1] == HUBTAIL_NO_NODE;
             memmove(&ends[2 * n++], &ends[2 * i], 2 * sizeof *ends);
         }
     return n;
