@@ -1,6 +1,7 @@
 """Whatever stops any command, its earlier outputs stay as they were, and no draft is left."""
 
 import contextlib
+import fcntl
 import json
 import os
 import resource
@@ -103,6 +104,7 @@ def test_a_closed_pipe(rerun):
 def test_a_signal(hubtail, rerun, number, status):
     """Its streams go to a full pipe, so the command cannot finish first."""
     reader, writer = os.pipe()
+    fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 1 << 20)  # or else the command makes room by doing so
     os.set_blocking(writer, False)
     with contextlib.suppress(BlockingIOError):
         while True:

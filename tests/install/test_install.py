@@ -23,6 +23,7 @@ HEADERS_WITH_FILES = {
     "attach_report.h",
     "demo.h",
     "figures.h",
+    "frame.h",
     "cascade_fit_report.h",
     "degree_law_report.h",
     "grow_files.h",

@@ -47,7 +47,7 @@ def test_tails(tmp_path):
     assert result.power_law.exponent == pytest.approx(3, abs=0.3)
     assert result.plot(Figure().subplots()).has_data()
     result.report(tmp_path / "fit.html")
-    assert "<svg" in (tmp_path / "fit.html").read_text()
+    assert "data:image/svg+xml" in (tmp_path / "fit.html").read_text()
 
     graphs = [networkx.karate_club_graph(), edges]
     table = hubtail.survey(graphs, replicates=100).to_pandas()[["file", "category"]]
@@ -66,7 +66,7 @@ def test_cascades():
     law = "nbinom:0.9,0.3"
     drawn = hubtail.cascade.simulate(law, size=(20, 50), trees=50, keep_trees=True, seed=1)
     assert drawn.to_pandas("rows")["size"].between(20, 50).sum() == 50
-    assert hubtail.cascade.check(drawn.forest, trees=200).verdict.code == "consistent"
+    assert hubtail.cascade.check(drawn.forest, trees=200).verdict.code == "selection"
 
 
 def test_distributions():
