@@ -1,10 +1,10 @@
 """Power-law tails, network growth and cascades: exact, quick, and explained in words."""
 
-from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from hubtail._call import DataError, HubtailError, HubtailWarning, LimitError, OptionError
 from hubtail._functions import attach, degrees, fit, grow, survey
+from hubtail._lazy import part as _part
 from hubtail._native import ffi as _ffi
 from hubtail._native import lib as _lib
 from hubtail._result import Record, Result
@@ -17,10 +17,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        """The other parts are imported at first use, which keeps `import hubtail` quick."""
         if name not in __all__:
             raise AttributeError(f"module 'hubtail' has no attribute {name!r}")
-        module = _import_module(f"hubtail.{_HOMES.get(name, name)}")
+        module = _part(_HOMES.get(name, name))
         return globals().setdefault(name, getattr(module, name) if name in _HOMES else module)
 
     def __dir__():

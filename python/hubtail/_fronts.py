@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from hubtail._job import Job, Keywords
+from hubtail._lazy import part
 from hubtail._result import Result
 
 # An analysis that is not here takes a path or a data frame. Modules are imported at first use.
@@ -34,7 +34,7 @@ def _front(analysis: str) -> Callable[[str, Keywords], Any]:
     if analysis not in FRONTS:
         return _of_table
     module, name = FRONTS[analysis].split(".")
-    front: Callable[[str, Keywords], Any] = getattr(import_module(f"hubtail.{module}"), name)
+    front: Callable[[str, Keywords], Any] = getattr(part(module), name)
     return front
 
 

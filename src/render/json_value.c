@@ -118,7 +118,7 @@ void json_decref(json_t *value)
             clear_member(value->members[i]);
         g_free(separate_members(value));
     }
-    g_free(value);
+    g_free(value); // NOLINT(clang-analyzer-unix.Malloc): the constants returned above
 }
 
 /* The room doubles whenever the size reaches a power of two. */

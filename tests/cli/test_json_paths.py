@@ -93,6 +93,7 @@ def unknown(trace):
 
 def test_each_path_in_the_sources_is_known(unknown):
     fields = {field for text in strings_in(".+") for field in re.findall(FIELD, text)}
+    fields -= strings_in(r'\{("[\w-]+"), HUBTAIL_OPTION_')  # in help, {name} is an option
     asked = strings_in(*LOOK_UPS)
     assert "power_law.exponent" in fields and "verdict.code" in asked
     assert unknown(fields | asked) == set()

@@ -31,6 +31,7 @@ result = hubtail.dask.degrees(hubtail.dask.grow(nodes=10**4, seed=1))
 assert result.histogram == hubtail.degrees(hubtail.grow(nodes=10**4, seed=1)).histogram
 result.plot().figure.savefig("ccdf.png")
 """
+FRESH = "--no-cache-dir"  # pip would reuse a wheel that it built with other settings
 OPTIONAL = ["CAIRO", "LIBARCHIVE"]
 # The C and C++ runtimes and zlib, which the wheel takes from the system.
 SYSTEM = re.compile(r"ld-linux|lib(c|m|mvec|dl|rt|pthread|resolv|gcc_s|stdc\+\+|z)\.so")
@@ -49,7 +50,7 @@ def install_and_fit(source, folder):
     """Returns the package's folder, and the libraries that Python had loaded after the fit."""
     run(sys.executable, "-m", "venv", folder / "venv")
     programs = folder / "venv" / "bin"
-    run(programs / "pip", "install", source, cwd=folder)
+    run(programs / "pip", "install", FRESH, source, cwd=folder)
     listed = json.loads(run(programs / "pip", "list", "--format=json"))
     names = {package["name"] for package in listed} - {"pip", "setuptools", "pycparser"}
     assert names == {"hubtail", "cffi", "numpy"}
@@ -90,7 +91,7 @@ def test_without_cairo_and_libarchive(tmp_path):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv" / "bin"
     without = [f"--config-settings=cmake.define.HUBTAIL_{name}=OFF" for name in OPTIONAL]
-    run(programs / "pip", "install", *without, built("*.tar.gz"), cwd=tmp_path)
+    run(programs / "pip", "install", FRESH, *without, built("*.tar.gz"), cwd=tmp_path)
     (package,) = tmp_path.glob("venv/lib/*/site-packages/hubtail")
     linked = "".join(run("ldd", part) for part in package.glob("*.so"))
     assert not re.search("libcairo|libfontconfig|libarchive", linked)

@@ -87,7 +87,7 @@ def main(call, forks):
     for thread in threads:
         thread.start()
     for fork in range(forks):
-        time.sleep(0.001)
+        time.sleep(0.001 if fork else 0)  # the first is in time for the imports
         if (child := os.fork()) == 0:
             signal.alarm(30)
             with contextlib.suppress(Exception):

@@ -251,10 +251,11 @@ static bool read_other_iso(const char *text, hubtail_date *date)
     GTimeZone *utc = g_time_zone_new_utc();
     GDateTime *read = g_date_time_new_from_iso8601(timed, utc);
     bool valid = read != NULL;
-    if (valid)
+    if (valid) {
         *date = (hubtail_date){.seconds = g_date_time_to_unix(read),
                                .nanoseconds = 1000 * g_date_time_get_microsecond(read)};
-    g_clear_pointer(&read, g_date_time_unref);
+        g_date_time_unref(read);
+    }
     g_time_zone_unref(utc);
     hubtail_allow_forks();
     return valid;

@@ -157,9 +157,10 @@ double hubtail_timed_loglik(double R, double k, void *context)
                            (likelihood->groups[1] ? sum_classes(likelihood->groups[1], k) : 0);
     }
     size_t n = likelihood->mesh.knots;
-    double logs[HUBTAIL_MAX_KNOTS], scale = isinf(k) ? R : k, share = R / k, sum = 0;
-    const double *rises = isinf(k) ? likelihood->reached : logs;
-    if (!isinf(k)) {
+    const bool poisson = isinf(k);
+    double logs[HUBTAIL_MAX_KNOTS], scale = poisson ? R : k, share = R / k, sum = 0;
+    const double *rises = poisson ? likelihood->reached : logs;
+    if (!poisson) {
         for (size_t j = 0; j < n; j++)
             logs[j] = share * likelihood->reached[j];
         hubtail_log1p_array(logs, n);
