@@ -3,11 +3,10 @@
 import inspect
 from operator import attrgetter
 
+import hubtail
 import networkx
 import pytest
 from matplotlib.figure import Figure
-
-import hubtail
 
 pytestmark = pytest.mark.filterwarnings("ignore::hubtail.HubtailWarning")
 
