@@ -116,3 +116,9 @@ def pytest_generate_tests(metafunc):
         if table.exists():
             rows = list(csv.DictReader(table.read_text().splitlines(), delimiter="\t"))
         metafunc.parametrize("row", rows, ids=lambda row: " ".join(list(row.values())[:3]))
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Names bytes by their argument. Packed bytes hold the time at which they were made, and the
+    processes that share the tests must agree on each test's name."""
+    return argname if isinstance(val, bytes) else None
