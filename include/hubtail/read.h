@@ -56,6 +56,10 @@ typedef struct {
     const char *encoding;       /* a name that iconv knows; a byte-order mark overrules it */
     const char *member;         /* the file to read, of several in an archive */
     const hubtail_frame *frame; /* read in place of the file */
+    const char *separator; /* one character, or "comma", "semicolon", "tab", "space" or "none" */
+    const char *sheet;     /* of a workbook: its name, or its number from 1 */
+    const char *no_node;   /* in an edge list, an id that stands for a missing end */
+    bool anyway;           /* go on where the data contradict a fact that the result rests on */
 } hubtail_dialect;
 
 /* A column that was read. */

@@ -31,10 +31,14 @@ def fit(
     side: Column = None,
     directed: bool | None = None,
     bipartite: bool | None = None,
+    no_node: str | int | None = None,
     header: bool | None = None,
+    separator: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     member: str | None = None,
+    sheet: str | None = None,
+    anyway: bool = False,
     discrete: bool | None = None,
     xmin: Range = None,
     xmax: float | None = None,
@@ -78,12 +82,19 @@ def fit(
         bipartite: Sources and targets are two kinds of node. Users and films are an example. By
             default the data or the columns' names, such as user and item, decide. False: sources
             and targets are one kind of node. Default: detected.
+        no_node: The id that marks a missing end. Examples are `-1` and `[deleted]`. The row's other
+            end is still a node.
         header: The first row names the columns. False: the first row is data. Default: detected.
+        separator: What sets the cells apart. Give one character, or `comma`, `semicolon`, `tab`,
+            `space` for any run of blanks, or `none` for one cell a row. Default: detected.
         decimal: The decimal mark. It settles whether 6,677 is 6677 or 6.677. Default: detected.
         encoding: The text's encoding, such as cp1252. Any name that `iconv -l` lists will do. A
             byte-order mark overrules it. Default: UTF-8.
         member: The file to read from an archive. Give its path in the zip or tar archive, or the
             end of that path from a slash on.
+        sheet: The sheet to read from a workbook. Give its name, or its number from 1.
+        anyway: Go on although a check of the data fails. The checks look for signs that the data
+            are not what they are read as, such as rows that cannot be in order of time.
         discrete: Fit integers. For bins it also says how their edges are read, which affects both
             analyses. False: fit real numbers. Default: if all values are.
         xmin: Start the tail here, or limit the search for its start. One number need not occur in
@@ -135,10 +146,14 @@ def degrees(
     side: Column = None,
     directed: bool | None = None,
     bipartite: bool | None = None,
+    no_node: str | int | None = None,
     header: bool | None = None,
+    separator: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     member: str | None = None,
+    sheet: str | None = None,
+    anyway: bool = False,
     log_bins: int | None = None,
     seed: Seed = 0,
     threads: int | None = None,
@@ -169,12 +184,19 @@ def degrees(
         bipartite: Sources and targets are two kinds of node. Users and films are an example. By
             default the data or the columns' names, such as user and item, decide. False: sources
             and targets are one kind of node. Default: detected.
+        no_node: The id that marks a missing end. Examples are `-1` and `[deleted]`. The row's other
+            end is still a node.
         header: The first row names the columns. False: the first row is data. Default: detected.
+        separator: What sets the cells apart. Give one character, or `comma`, `semicolon`, `tab`,
+            `space` for any run of blanks, or `none` for one cell a row. Default: detected.
         decimal: The decimal mark. It settles whether 6,677 is 6677 or 6.677. Default: detected.
         encoding: The text's encoding, such as cp1252. Any name that `iconv -l` lists will do. A
             byte-order mark overrules it. Default: UTF-8.
         member: The file to read from an archive. Give its path in the zip or tar archive, or the
             end of that path from a slash on.
+        sheet: The sheet to read from a workbook. Give its name, or its number from 1.
+        anyway: Go on although a check of the data fails. The checks look for signs that the data
+            are not what they are read as, such as rows that cannot be in order of time.
         log_bins: Give densities in up to this many bins of equal ratio. The columns are
             `low,high,centre,count,density,poisson_density`. The most allowed is 1,000,000. Default:
             20, and 0 gives none.
@@ -200,10 +222,14 @@ def survey(
     layer: Column = None,
     directed: bool | None = None,
     bipartite: bool | None = None,
+    no_node: str | int | None = None,
     header: bool | None = None,
+    separator: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     member: str | None = None,
+    sheet: str | None = None,
+    anyway: bool = False,
     replicates: int = 1000,
     projection_limit: int = 10000000000,
     resume: Path | None = None,
@@ -233,12 +259,19 @@ def survey(
         bipartite: Sources and targets are two kinds of node. Users and films are an example. By
             default the data or the columns' names, such as user and item, decide. False: sources
             and targets are one kind of node. Default: detected.
+        no_node: The id that marks a missing end. Examples are `-1` and `[deleted]`. The row's other
+            end is still a node.
         header: The first row names the columns. False: the first row is data. Default: detected.
+        separator: What sets the cells apart. Give one character, or `comma`, `semicolon`, `tab`,
+            `space` for any run of blanks, or `none` for one cell a row. Default: detected.
         decimal: The decimal mark. It settles whether 6,677 is 6677 or 6.677. Default: detected.
         encoding: The text's encoding, such as cp1252. Any name that `iconv -l` lists will do. A
             byte-order mark overrules it. Default: UTF-8.
         member: The file to read from an archive. Give its path in the zip or tar archive, or the
             end of that path from a slash on.
+        sheet: The sheet to read from a workbook. Give its name, or its number from 1.
+        anyway: Go on although a check of the data fails. The checks look for signs that the data
+            are not what they are read as, such as rows that cannot be in order of time.
         replicates: Samples for each p-value of the categories. The verdict needs none.
         projection_limit: The most steps to spend on one projection. Only a network with two kinds
             of node is projected.
@@ -273,10 +306,14 @@ class GrowOptions(TypedDict, total=False):
     start: Any
     source: Column
     target: Column
+    no_node: str | int | None
     header: bool | None
+    separator: str | None
     decimal: Literal["point", "comma"] | None
     encoding: str | None
     member: str | None
+    sheet: str | None
+    anyway: bool
     shard: tuple[int, int] | None
     format: str | None
     write_fitness: Path | None
@@ -316,10 +353,14 @@ def grow(
     start: Any = None,
     source: Column = None,
     target: Column = None,
+    no_node: str | int | None = None,
     header: bool | None = None,
+    separator: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     member: str | None = None,
+    sheet: str | None = None,
+    anyway: bool = False,
     shard: tuple[int, int] | None = None,
     output: Path | None = None,
     format: str | None = None,
@@ -363,12 +404,19 @@ def grow(
             which must have no loop or repeat.
         source: The starting graph's column of sources. It needs `start`.
         target: The starting graph's column of targets. It needs `start`.
+        no_node: The id that marks a missing end. Examples are `-1` and `[deleted]`. The row's other
+            end is still a node.
         header: The first row names the columns. False: the first row is data. Default: detected.
+        separator: What sets the cells apart. Give one character, or `comma`, `semicolon`, `tab`,
+            `space` for any run of blanks, or `none` for one cell a row. Default: detected.
         decimal: The decimal mark. It settles whether 6,677 is 6677 or 6.677. Default: detected.
         encoding: The text's encoding, such as cp1252. Any name that `iconv -l` lists will do. A
             byte-order mark overrules it. Default: UTF-8.
         member: The file to read from an archive. Give its path in the zip or tar archive, or the
             end of that path from a slash on.
+        sheet: The sheet to read from a workbook. Give its name, or its number from 1.
+        anyway: Go on although a check of the data fails. The checks look for signs that the data
+            are not what they are read as, such as rows that cannot be in order of time.
         shard: Make only part I, from 0, of N. All parts must share one seed. Only G(n, p), and
             linear models with one edge a node or `multi`, have parts. It needs `seed`. It cannot go
             with `degrees` or `theory`.
@@ -402,10 +450,14 @@ def attach(
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     directed: bool | None = None,
     bipartite: bool | None = None,
+    no_node: str | int | None = None,
     header: bool | None = None,
+    separator: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     member: str | None = None,
+    sheet: str | None = None,
+    anyway: bool = False,
     history: object = None,
     ends: Literal["both", "source"] = "both",
     ties: Literal["batch", "order"] = "batch",
@@ -449,12 +501,19 @@ def attach(
         bipartite: Sources and targets are two kinds of node. Users and films are an example. By
             default the data or the columns' names, such as user and item, decide. False: sources
             and targets are one kind of node. Default: detected.
+        no_node: The id that marks a missing end. Examples are `-1` and `[deleted]`. The row's other
+            end is still a node.
         header: The first row names the columns. False: the first row is data. Default: detected.
+        separator: What sets the cells apart. Give one character, or `comma`, `semicolon`, `tab`,
+            `space` for any run of blanks, or `none` for one cell a row. Default: detected.
         decimal: The decimal mark. It settles whether 6,677 is 6677 or 6.677. Default: detected.
         encoding: The text's encoding, such as cp1252. Any name that `iconv -l` lists will do. A
             byte-order mark overrules it. Default: UTF-8.
         member: The file to read from an archive. Give its path in the zip or tar archive, or the
             end of that path from a slash on.
+        sheet: The sheet to read from a workbook. Give its name, or its number from 1.
+        anyway: Go on although a check of the data fails. The checks look for signs that the data
+            are not what they are read as, such as rows that cannot be in order of time.
         history: Take the edges up to here as given, not as choices. Give a number or a date, a
             row's number if there are no times, or a share of the edges such as `20%`.
         ends: Who chose, in an undirected edge. It matters only between two nodes that are not new.
@@ -517,9 +576,12 @@ def cascade_fit(
     first_parent: bool = False,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     header: bool | None = None,
+    separator: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     member: str | None = None,
+    sheet: str | None = None,
+    anyway: bool = False,
     min_size: int | None = None,
     censor_at: int | None = None,
     contacts: int | None = None,
@@ -571,11 +633,16 @@ def cascade_fit(
         date_order: The order of dates such as 01/02/03. It is needed only where the column does not
             settle it. Default: detected.
         header: The first row names the columns. False: the first row is data. Default: detected.
+        separator: What sets the cells apart. Give one character, or `comma`, `semicolon`, `tab`,
+            `space` for any run of blanks, or `none` for one cell a row. Default: detected.
         decimal: The decimal mark. It settles whether 6,677 is 6677 or 6.677. Default: detected.
         encoding: The text's encoding, such as cp1252. Any name that `iconv -l` lists will do. A
             byte-order mark overrules it. Default: UTF-8.
         member: The file to read from an archive. Give its path in the zip or tar archive, or the
             end of that path from a slash on.
+        sheet: The sheet to read from a workbook. Give its name, or its number from 1.
+        anyway: Go on although a check of the data fails. The checks look for signs that the data
+            are not what they are read as, such as rows that cannot be in order of time.
         min_size: Smaller cascades went unseen. A value above the smallest seen is an error. Without
             it, the fit tests whether small cascades are too few, and allows for that. Default: the
             smallest seen.
@@ -625,9 +692,12 @@ def cascade_simulate(
     keep_trees: bool = False,
     virality: bool = False,
     header: bool | None = None,
+    separator: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     member: str | None = None,
+    sheet: str | None = None,
+    anyway: bool = False,
     seed: Seed = None,
     threads: int | None = None,
     progress: Progress = False,
@@ -657,11 +727,16 @@ def cascade_simulate(
             `write_trees`.
         virality: Also find each tree's mean distance between nodes, which is slower.
         header: The first row names the columns. False: the first row is data. Default: detected.
+        separator: What sets the cells apart. Give one character, or `comma`, `semicolon`, `tab`,
+            `space` for any run of blanks, or `none` for one cell a row. Default: detected.
         decimal: The decimal mark. It settles whether 6,677 is 6677 or 6.677. Default: detected.
         encoding: The text's encoding, such as cp1252. Any name that `iconv -l` lists will do. A
             byte-order mark overrules it. Default: UTF-8.
         member: The file to read from an archive. Give its path in the zip or tar archive, or the
             end of that path from a slash on.
+        sheet: The sheet to read from a workbook. Give its name, or its number from 1.
+        anyway: Go on although a check of the data fails. The checks look for signs that the data
+            are not what they are read as, such as rows that cannot be in order of time.
         seed: Seed of the random numbers. Without one, a seed is drawn, and the result gives it.
             Default: drawn. It may be a NumPy Generator.
         threads: Threads to use. The result is the same for any number, and 0 means all. Default:
@@ -694,9 +769,12 @@ def cascade_check(
     first_parent: bool = False,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     header: bool | None = None,
+    separator: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     member: str | None = None,
+    sheet: str | None = None,
+    anyway: bool = False,
     offspring: Any = None,
     root_offspring: Any = None,
     trees: int | None = None,
@@ -741,11 +819,16 @@ def cascade_check(
         date_order: The order of dates such as 01/02/03. It is needed only where the column does not
             settle it. Default: detected.
         header: The first row names the columns. False: the first row is data. Default: detected.
+        separator: What sets the cells apart. Give one character, or `comma`, `semicolon`, `tab`,
+            `space` for any run of blanks, or `none` for one cell a row. Default: detected.
         decimal: The decimal mark. It settles whether 6,677 is 6677 or 6.677. Default: detected.
         encoding: The text's encoding, such as cp1252. Any name that `iconv -l` lists will do. A
             byte-order mark overrules it. Default: UTF-8.
         member: The file to read from an archive. Give its path in the zip or tar archive, or the
             end of that path from a slash on.
+        sheet: The sheet to read from a workbook. Give its name, or its number from 1.
+        anyway: Go on although a check of the data fails. The checks look for signs that the data
+            are not what they are read as, such as rows that cannot be in order of time.
         offspring: Compare with this law, such as poisson:0.9. It has the same forms as in cascade
             simulate. A law that rules out some case's number of children is an error. Default: the
             trees' own counts. It may be an array of the weights of 0, 1, 2, ... children, or a

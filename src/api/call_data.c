@@ -6,7 +6,7 @@
 #include "api/option_values.h"
 #include "core/memory.h"
 
-#define DIALECT "header|decimal|encoding|member"
+#define DIALECT "header|separator|decimal|encoding|member|sheet"
 
 static bool is_whole(const hubtail_data *data)
 {

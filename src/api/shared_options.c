@@ -42,6 +42,10 @@ const hubtail_option HUBTAIL_DRAWN_SEED_OPTION[] = {
 const hubtail_option HUBTAIL_DIALECT_OPTIONS[] = {
     {"header", HUBTAIL_OPTION_SWITCH, DIALECT(header), NULL, "The first row names the columns",
      .otherwise = "detected", .opposite = "no-header", .opposite_help = "The first row is data"},
+    {"separator", HUBTAIL_OPTION_TEXT, DIALECT(separator), "MARK", "What sets the cells apart",
+     .more = "Give one character, or `comma`, `semicolon`, `tab`, `space` for any run of blanks, "
+             "or `none` for one cell a row.",
+     .otherwise = "detected", .words = "comma|semicolon|tab|space|none"},
     {"decimal", HUBTAIL_OPTION_WORD, DIALECT(decimal), NULL, "The decimal mark",
      .more = "It settles whether 6,677 is 6677 or 6.677.", .otherwise = "detected",
      .words = "point|comma", .first = HUBTAIL_DECIMAL_POINT},
@@ -51,6 +55,18 @@ const hubtail_option HUBTAIL_DIALECT_OPTIONS[] = {
      .otherwise = "UTF-8"},
     {"member", HUBTAIL_OPTION_TEXT, DIALECT(member), "NAME", "The file to read from an archive",
      .more = "Give its path in the zip or tar archive, or the end of that path from a slash on."},
+    {"sheet", HUBTAIL_OPTION_TEXT, DIALECT(sheet), "NAME", "The sheet to read from a workbook",
+     .more = "Give its name, or its number from 1."},
+    {"anyway", HUBTAIL_OPTION_FLAG, DIALECT(anyway), NULL,
+     "Go on although a check of the data fails",
+     .more = "The checks look for signs that the data are not what they are read as, such as rows "
+             "that cannot be in order of time."},
+    {0},
+};
+
+const hubtail_option HUBTAIL_NO_NODE_OPTION[] = {
+    {"no-node", HUBTAIL_OPTION_TEXT, DIALECT(no_node), "ID", "The id that marks a missing end",
+     .more = "Examples are `-1` and `[deleted]`. The row's other end is still a node."},
     {0},
 };
 

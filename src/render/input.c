@@ -40,6 +40,15 @@ void hubtail_describe_dialect(json_t *tree, const hubtail_dialect *dialect)
     hubtail_put_string(tree, "options.decimal", marks[dialect->decimal]);
     hubtail_put_string(tree, "options.encoding", dialect->encoding);
     hubtail_put_string(tree, "options.member", dialect->member);
+    /* These appear only when set, since a survey's journal is keyed by the whole tree. */
+    const char *const later[][2] = {{"options.separator", dialect->separator},
+                                    {"options.sheet", dialect->sheet},
+                                    {"options.no_node", dialect->no_node}};
+    for (size_t i = 0; i < sizeof later / sizeof *later; i++)
+        if (later[i][1])
+            hubtail_put_string(tree, later[i][0], later[i][1]);
+    if (dialect->anyway)
+        hubtail_put_flag(tree, "options.anyway", true);
 }
 
 void hubtail_describe_columns(json_t *input, const char *const *roles,

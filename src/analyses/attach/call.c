@@ -158,6 +158,7 @@ const hubtail_analysis_class hubtail_attach_class = {
      {HUBTAIL_DATE_ORDER_OPTION, READ(date_order)},
      {HUBTAIL_DIRECTED_OPTION, READ(direction)},
      {HUBTAIL_BIPARTITE_OPTION, READ(modes)},
+     {HUBTAIL_NO_NODE_OPTION, READ(dialect)},
      {HUBTAIL_DIALECT_OPTIONS, READ(dialect)},
      {OPTIONS}},
     .init = init,

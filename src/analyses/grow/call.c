@@ -112,7 +112,6 @@ static void init(void *job)
 static hubtail_status check_usage(grow_job *job)
 {
     hubtail_call *call = &job->call;
-    const hubtail_dialect *dialect = &job->start.dialect;
     if (!job->model.nodes && !job->theory)
         return hubtail_call_refuse(call, "--nodes must be given, and at least 1, as in: %s",
                                    call->analysis->about.example);
@@ -120,11 +119,11 @@ static hubtail_status check_usage(grow_job *job)
         return hubtail_call_refuse(call,
                                    "figures need the whole network, and do not go with --shard");
     if (!job->start.path && !job->fitness &&
-        (dialect->decimal || dialect->encoding || dialect->member))
-        return hubtail_call_refuse(call,
-                                   "--decimal, --encoding and --member need --start or --fitness");
-    if (!job->start.path && dialect->header)
-        return hubtail_call_refuse(call, "--header and --no-header need --start");
+        hubtail_call_has(call, "separator|decimal|encoding|member|sheet"))
+        return hubtail_call_refuse(call, "--separator, --decimal, --encoding, --member and --sheet "
+                                         "need --start or --fitness");
+    if (!job->start.path && hubtail_call_has(call, "header|no-node"))
+        return hubtail_call_refuse(call, "--header, --no-header and --no-node need --start");
     if (g_strcmp0(job->start.path, "-") == 0 && g_strcmp0(job->fitness, "-") == 0)
         return hubtail_call_refuse(call, "--start and --fitness cannot both be standard input");
     return HUBTAIL_OK;
@@ -346,6 +345,7 @@ const hubtail_analysis_class hubtail_grow_class = {
      .more = "The default rule is Barabasi and Albert's, with one edge for each new node."},
     sizeof(grow_job),
     {{MODEL},
+     {HUBTAIL_NO_NODE_OPTION, FIELD(start.dialect)},
      {HUBTAIL_DIALECT_OPTIONS, FIELD(start.dialect)},
      {PRODUCTS},
      {HUBTAIL_DRAWN_SEED_OPTION}},

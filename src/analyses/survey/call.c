@@ -203,6 +203,7 @@ const hubtail_analysis_class hubtail_survey_class = {
     {{COLUMNS},
      {HUBTAIL_DIRECTED_OPTION, FIELD(read.direction)},
      {HUBTAIL_BIPARTITE_OPTION, FIELD(read.modes)},
+     {HUBTAIL_NO_NODE_OPTION, FIELD(read.dialect)},
      {HUBTAIL_DIALECT_OPTIONS, FIELD(read.dialect)},
      {OPTIONS}},
     .init = init,

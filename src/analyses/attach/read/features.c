@@ -146,6 +146,7 @@ static hubtail_status open_node_table(const hubtail_timed_input *input, const hu
                                          HUBTAIL_EXPECT_SEVERAL,
                                          {.decimal = edges->decimal,
                                           .encoding = edges->encoding,
+                                          .anyway = edges->anyway,
                                           .frame = input->options.node_frame}};
     return hubtail_table_open(input->options.node_table, &hints, run, table, err);
 }

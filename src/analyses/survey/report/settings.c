@@ -4,7 +4,7 @@
 
 /* This stands in place of the release's version, so that a release alone loses no work. Change it
  * when some file gets another row, beyond rounding and the luck of the bootstrap. */
-static const char ROWS_VERSION[] = "journal 1, rows 3";
+static const char ROWS_VERSION[] = "journal 1, rows 4";
 
 /* The keys of 0.1.0 also held its row for a small fixed network. A key is a digest, so finding
  * those rows takes the very same bytes. */
