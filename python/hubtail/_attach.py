@@ -65,7 +65,9 @@ def _take_graph(graph: Any, keywords: Keywords) -> tuple[_inputs.Network, Any]:
 
 
 def _take_pairs(data: Any, array: NDArray[Any], keywords: Keywords) -> tuple[_inputs.Network, Any]:
-    if array.dtype.kind in "iu" or keywords.get("node_table") is not None:
+    if array.dtype.kind in "iu" or any(
+        keywords.get(k) is not None for k in ("node_table", "no_node")
+    ):
         return _inputs.array_network(data, array), None
     ends = _inputs.numbered_or_masked(array)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from itertools import chain
+from numbers import Real
 from types import NoneType
 from typing import Any, TypeAlias
 
@@ -99,7 +100,8 @@ def _integers_of(pairs: Any) -> Any:
         with np.errstate(invalid="ignore"):
             ids, missing = pairs.astype(np.int64), pairs != pairs
         ids[missing] = NO_ID
-        return ids if ((ids == pairs) & (ids != NO_ID) | missing).all() else None
+        exact = ((ids == pairs) & (ids != NO_ID) | missing).all()
+        return ids if exact and not _inputs.are_rounded(pairs) else None
     flat = list(chain.from_iterable(pairs.tolist() if hasattr(pairs, "tolist") else pairs))
     if all(issubclass(kind, int | np.integer | NoneType) for kind in set(map(type, flat))):
         with suppress(OverflowError):
@@ -149,7 +151,31 @@ def _take_pairs(analysis: str, pairs: Any, keywords: Keywords) -> Job:
     return job
 
 
+def _looks_like_histogram(data: Mapping[Any, Any]) -> bool:
+    """Counts rise to a peak and then fall, but for noise. Numbers by id do not; and a forest has
+    fewer children than cases."""
+    if not all(isinstance(item, Real) for item in chain(data, data.values())):
+        return True  # as far as this can tell: keys such as "5-9" are for the library to judge
+    counts = np.array([data[key] for key in sorted(data)], float)
+    if not (len(counts) > 1 and (counts >= 0).all() and counts.any()):
+        return True
+    peak = int(counts.argmax())
+    rising, falling = counts[: peak + 1], counts[peak:]
+    reached, least = np.maximum.accumulate(rising), np.minimum.accumulate(falling)
+    return bool(
+        counts.sum() >= len(counts)
+        and peak <= 3 + len(counts) // 4
+        and (reached - rising <= np.sqrt(reached) // 2).all()
+        and (falling - least <= 3 * np.sqrt(least + 2)).all()
+    )
+
+
 def _take_numbers(analysis: str, data: Any, keywords: Keywords) -> Job:
+    if _inputs.is_tally(data) or (isinstance(data, Mapping) and not _looks_like_histogram(data)):
+        raise DataError(
+            "this mapping or tally is ambiguous: pass its values alone if its keys are ids, as in "
+            "dict(graph.out_degree), or its keys with its values as count= if it is a histogram"
+        )
     if isinstance(data, Mapping):
         data, counts = list(data), list(data.values())
         if keywords.get("count") is not None:

@@ -26,7 +26,8 @@ class CascadeResult(Result):
             an observed tree's `root`, the statistics, which are NaN where they are undefined, and
             each other column of the data that is the same throughout every tree.
         forest: From `simulate(keep_trees=True)`, the `Edges` of each tree that was not capped,
-            as (parent, child) with nodes numbered breadth first from the root, 0.
+            as (parent, child) with nodes numbered breadth first from the root, 0. For
+            observed trees, the result's member of this name.
     """
 
     _labels: Labels | None = None
@@ -44,7 +45,9 @@ class CascadeResult(Result):
         return _relabelled(rows, self._labels) if self._labels else rows
 
     @property
-    def forest(self) -> list[Edges]:
+    def forest(self) -> Any:
+        if self._forest is None and "forest" in self:
+            return self["forest"]
         if self._forest is None:
             raise DataError("no trees were kept: call simulate with keep_trees=True")
         return self._forest

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from importlib import import_module
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from hubtail import _inputs
-from hubtail._call import Call, LimitError, is_path, whole
+from hubtail._call import Call, DataError, LimitError, is_path, whole
 from hubtail._frame import cell_text, frame_of
 from hubtail._native import ffi, lib
 from hubtail._pieces import contiguous
@@ -22,6 +24,20 @@ DIRECTIONS = {
     False: lib.HUBTAIL_UNDIRECTED,
 }
 COUNTS = {"count": "the counts", "index_cases": "the index cases"}
+READERS = {".parquet": "parquet", ".pq": "parquet", ".feather": "feather", ".arrow": "feather"}
+
+
+def opened(data: Any) -> Any:
+    """The table of a Parquet or Feather path, if pyarrow is installed; or else the same data."""
+    path = os.fsdecode(data) if is_path(data) else ""
+    if not ((reader := READERS.get(path[path.rfind(".") :].lower())) and os.path.exists(path)):
+        return data
+    try:
+        return import_module(f"pyarrow.{reader}").read_table(os.path.abspath(path))
+    except ImportError:
+        return data
+    except (OSError, ValueError) as error:
+        raise DataError(f"{path}: {error}") from None
 
 
 def is_table(data: Any) -> bool:

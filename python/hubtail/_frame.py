@@ -81,6 +81,8 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, timedelta | np.timedelta64):
         cell = cell / (timedelta(1) if isinstance(cell, timedelta) else np.timedelta64(1, "D"))
     whole = isinstance(cell, bool | np.bool_) or (isinstance(cell, float) and cell.is_integer())
+    if whole and abs(cell) >= 2**53:
+        return f"{cell:.16e}"  # which the library refuses as an id
     return str(int(cell) if whole else cell)
 
 

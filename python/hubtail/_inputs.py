@@ -53,6 +53,20 @@ def is_missing(item: Any) -> bool:
     return item is None or differs is True or differs is np.True_ or type(item).__name__ == "NAType"
 
 
+def is_tally(data: Any) -> bool:
+    """A pandas series as value_counts() gives it, whose index may hold values or only ids."""
+    return bool(
+        "pandas" in package_of(data)
+        and not is_frame(data)
+        and str(data.name) == "count"
+        and hasattr(data, "index")
+        and type(data.index).__name__ != "RangeIndex"
+        and data.index.dtype.kind in "iuf"
+        and len(data) > 1
+        and data.iloc[0] == data.max()
+    )
+
+
 def listed(items: Iterable[Any]) -> list[Any]:
     """Unlike list(), it lets Ctrl-C in."""
     return [item for item in items]
@@ -203,6 +217,11 @@ def _from_matrix(matrix: Any, directed: bool, bipartite: bool) -> Network:
 def _from_networkx(graph: Any) -> Network:
     """In the order of graph.edges, but from its dictionaries of neighbours, which is quicker."""
     index = {node: number for number, node in enumerate(graph)}
+    if not set(map(type, index)) <= {int, str} and any(map(is_missing, index)):
+        raise DataError(
+            "a node of the graph is NaN, which stands for a missing end and would join all the "
+            "edges that have it; remove that node, or pass the data frame itself"
+        )
     rows = [row for _, row in graph.adjacency()]
     lengths = gathered(map(len, rows), len(rows))
     size = int(lengths.sum())
@@ -244,12 +263,17 @@ def array_of_pairs(pairs: Sequence[Any]) -> NDArray[Any]:
     return made
 
 
-def _has_fraction(ends: NDArray[Any]) -> bool:
+def _floats_among(ends: NDArray[Any]) -> NDArray[Any]:
     if ends.dtype.kind == "f":
-        return bool((ends > np.floor(ends)).any())
+        return ends
     items = ends.ravel().tolist()
     some_floats = any(issubclass(kind, float) for kind in set(map(type, items)))
-    return some_floats and any(isinstance(end, float) and end % 1 > 0 for end in items)
+    return np.array([end for end in items if isinstance(end, float)] if some_floats else [], float)
+
+
+def are_rounded(ids: NDArray[Any]) -> bool:
+    """From 2^53 on, a double is the nearest of several integers."""
+    return ids.dtype.kind == "f" and bool((abs(ids) >= 2 ** (np.finfo(ids.dtype).nmant + 1)).any())
 
 
 def edge_array(data: Any) -> NDArray[Any] | None:
@@ -266,10 +290,18 @@ def edge_array(data: Any) -> NDArray[Any] | None:
         return None
     if array.dtype.kind not in "fO":
         return array
-    parts = [array[piece] for piece in pieces(len(array))]
-    if any(_has_fraction(part) for part in parts):
-        raise DataError("two columns are edges, but these are not all whole numbers")
-    if array.dtype.kind == "f" and all(abs(part).max() <= np.float64(2**53) for part in parts):
+    complete = array.dtype.kind == "f"
+    for piece in pieces(len(array)):
+        floats = _floats_among(array[piece])
+        if (floats > np.floor(floats)).any():
+            raise DataError("two columns are edges, but these are not all whole numbers")
+        if are_rounded(floats):
+            raise DataError(
+                "an id was kept as a float, which has too few digits for it; get the ids again, "
+                "as text or as integers"
+            )
+        complete = complete and not np.isnan(floats).any()
+    if complete:
         return contiguous(array, np.int64)
     return array
 

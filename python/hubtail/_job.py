@@ -115,6 +115,8 @@ class Job(Call):
             row = rows[keyword]
             if value is None and row.type != lib.HUBTAIL_OPTION_WORDS:
                 continue
+            if row.type == lib.HUBTAIL_OPTION_INPUT:
+                value = _data.opened(value)
             if _is_data(row, value, table):
                 data[keyword] = value
             else:
@@ -133,6 +135,8 @@ class Job(Call):
 
     def _set(self, keyword: str, row: Row, value: Any) -> None:
         if row.type <= lib.HUBTAIL_OPTION_SWITCH:
+            if not (isinstance(value, Integral | np.bool_) and value in (0, 1)):
+                raise OptionError(f"{keyword}= takes True or False, not {value!r:.40}")
             if name := row.name if value else row.opposite:
                 self(lib.hubtail_call_set, self.call, name, ffi.NULL)
             return
@@ -150,12 +154,14 @@ class Job(Call):
     def add(self, fields: _data.Fields, name: str, option: Any = ffi.NULL) -> None:
         """An operand, or an option's data."""
         data = ffi.new("hubtail_data *", fields)
-        data.name = text = ffi.from_buffer(name.encode() + b"\0")
+        data.name = text = ffi.from_buffer(name.encode(errors="replace") + b"\0")
         self(lib.hubtail_call_add_data, self.call, option, data)
         del text
 
     def add_table(self, table: Any, name: str) -> None:
         """A path, or a table that messages call by this name."""
+        if is_path(table):
+            name, table = os.fsdecode(table), _data.opened(table)
         if is_path(table):
             self(lib.hubtail_call_add_path, self.call, self.string(table))
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Set
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,10 +31,12 @@ def _reduced(job: Job, edges: PartitionedEdges) -> _data.Fields:
 
 def _values_and_counts(data: Any, kind: str | None) -> tuple[Any, Any]:
     """dict(graph.degree) and a histogram look alike, and so do the Counters of each."""
+    if _inputs.is_tally(data):
+        data = data.to_dict() if kind != "values" else data
     if isinstance(data, Mapping) and not hasattr(data, "nnz"):
         if kind not in ("values", "counts"):
             raise DataError(
-                "a mapping is ambiguous: give kind='counts' if it maps values to their counts, "
+                "a mapping or a tally is ambiguous: give kind='counts' if it maps values to their counts, "
                 "or kind='values' if it maps names to values, as dict(graph.degree) does"
             )
         return (data.values(), None) if kind == "values" else (data.keys(), data.values())
@@ -49,13 +52,17 @@ def _values_and_counts(data: Any, kind: str | None) -> tuple[Any, Any]:
 def _network(data: Any, keywords: Keywords) -> _inputs.Network | None:
     """A graph's attributes change no degree, so they are read only if the sides are asked about."""
     if (array := _inputs.edge_array(data)) is not None:
-        ends = array if array.dtype.kind in "iu" else _inputs.numbered_or_masked(array)
-        return _inputs.array_network(data, ends)
+        if array.dtype.kind in "iu" or keywords.get("no_node") is not None:
+            return _inputs.array_network(data, array)
+        network = _inputs.array_network(data, _inputs.numbered_or_masked(array))
+        # Pairs that have no number at either end cannot be values, and a direction says so.
+        numbers = any(isinstance(end, Real) and end == end for end in array[:1].ravel().tolist())
+        return network if numbers else network._replace(directed=bool(network.directed))
     bipartite = keywords.get("bipartite")
-    network = _inputs.graph_of(data, bool(keywords.get("directed")), bool(bipartite))
-    if network and hasattr(data, "is_directed") and (bipartite or "side" in keywords):
-        return _attributes.with_sides(data, network, bipartite)
-    return network
+    graph = _inputs.graph_of(data, bool(keywords.get("directed")), bool(bipartite))
+    if graph and hasattr(data, "is_directed") and (bipartite or "side" in keywords):
+        return _attributes.with_sides(data, graph, bipartite)
+    return graph
 
 
 def _job(analysis: str, data: Any, counts: Any, keywords: Keywords) -> Job:

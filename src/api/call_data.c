@@ -6,7 +6,7 @@
 #include "api/option_values.h"
 #include "core/memory.h"
 
-#define DIALECT "header|separator|decimal|encoding|member|sheet"
+#define DIALECT "header|separator|decimal|encoding|member|sheet|no-node"
 
 static bool is_whole(const hubtail_data *data)
 {
@@ -62,6 +62,11 @@ const hubtail_data *hubtail_call_data(const hubtail_call *call, const char *opti
         if (strcmp(given->option->name, option) == 0)
             data = given->data;
     return data;
+}
+
+const char *hubtail_call_input_name(const hubtail_call *call)
+{
+    return strcmp(call->paths[0], "-") == 0 ? "standard input" : call->paths[0];
 }
 
 hubtail_status hubtail_call_forbid(hubtail_call *call, const char *options, const char *what)

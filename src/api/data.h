@@ -55,4 +55,7 @@ hubtail_status hubtail_data_ends(hubtail_call *call, const hubtail_edge_array *e
 hubtail_status hubtail_ends_span(hubtail_call *call, const hubtail_edge_array *ends,
                                  uint64_t *span);
 
+/* The first operand, for a message. */
+const char *hubtail_call_input_name(const hubtail_call *call);
+
 #endif

@@ -6,6 +6,7 @@
 #include "api/data.h"
 #include "core/memory.h"
 #include "core/parallel.h"
+#include "data/noise.h"
 
 enum { PIECE = 1 << 16 };
 
@@ -143,7 +144,7 @@ static bool to_counts(const void *from, size_t first, size_t last, void *to)
     const hubtail_frame_column column = *(const hubtail_frame_column *)from;
     for (size_t i = first; i < last; i++) {
         double number = number_at(&column, i);
-        if (!is_count(number))
+        if (!is_count(number) && !is_count(number = hubtail_whole_without_noise(number)))
             return false;
         ((int64_t *)to)[i] = (int64_t)number;
     }
@@ -168,7 +169,7 @@ hubtail_status hubtail_call_counts(hubtail_call *call, uint64_t size, const uint
     if (status != HUBTAIL_OK || whole)
         return status;
     size_t bad = 0;
-    while (is_count(number_at(data->frame.columns, bad)))
+    while (is_count(hubtail_whole_without_noise(number_at(data->frame.columns, bad))))
         bad++;
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return hubtail_fail(

@@ -78,14 +78,18 @@ static hubtail_status settle_sides(hubtail_call *call, const hubtail_data *data,
     return HUBTAIL_OK;
 }
 
-/* Edges that are not plain integers have the rules of a file, but no columns to tell of. */
-static hubtail_status read_pairs(hubtail_call *call, bool directed, hubtail_sample_input *sample)
+/* Edges that are not plain integers have the rules of a file, but no columns to tell of. So have
+ * pairs that may be no edges, which go without names. */
+static hubtail_status read_pairs(hubtail_call *call, bool directed, bool in_doubt,
+                                 hubtail_sample_input *sample)
 {
     hubtail_sample_options options = sample->options;
-    options.kind = HUBTAIL_SAMPLE_EDGES;
-    options.direction = directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
-    hubtail_status status =
-        hubtail_call_frame(call, (const char *[]){"source", "target"}, &options.dialect);
+    if (!in_doubt) {
+        options.kind = HUBTAIL_SAMPLE_EDGES;
+        options.direction = directed ? HUBTAIL_DIRECTED : HUBTAIL_UNDIRECTED;
+    }
+    const char *const names[][2] = {{"source", "target"}, {NULL, NULL}};
+    hubtail_status status = hubtail_call_frame(call, names[in_doubt], &options.dialect);
     if (status == HUBTAIL_OK)
         status = hubtail_read_sample(call->paths[0], &options, &call->run, &sample->histogram,
                                      &sample->info, call->err);
@@ -103,13 +107,16 @@ static hubtail_status count_degrees(hubtail_call *call, const hubtail_data *data
                                     hubtail_sample_input *sample)
 {
     hubtail_graph_options graph = {.degree = sample->options.degree};
-    hubtail_status status = hubtail_call_forbid_reading(call, "side", "a network in memory");
+    hubtail_status status = hubtail_call_forbid_reading(
+        call, data->kind == HUBTAIL_DATA_PAIRS ? "side|no-node" : "side", "a network in memory");
+    bool in_doubt = data->kind == HUBTAIL_DATA_PAIRS && !data->direction && !data->nodes &&
+                    !hubtail_call_has(call, "as|directed|degree|bipartite|anyway");
     if (status == HUBTAIL_OK)
         status = hubtail_data_directed(call, data, sample->options.direction, &graph.directed);
     if (status == HUBTAIL_OK)
         status = settle_sides(call, data, sample, &graph);
-    if (status == HUBTAIL_OK && !data->ends.first)
-        return read_pairs(call, graph.directed, sample);
+    if (status == HUBTAIL_OK && (!data->ends.first || sample->options.dialect.no_node))
+        return read_pairs(call, graph.directed, in_doubt, sample);
     const void *ends = NULL;
     if (status == HUBTAIL_OK)
         status = hubtail_data_ends(call, &data->ends, sizeof(uint64_t), &ends);
@@ -117,8 +124,13 @@ static hubtail_status count_degrees(hubtail_call *call, const hubtail_data *data
         return status;
     sample->info.kind = HUBTAIL_SAMPLE_EDGES;
     sample->info.degree = graph.degree;
-    return hubtail_graph_degrees(ends, data->ends.edges, &graph, &call->run, &sample->histogram,
-                                 &sample->info.graph, call->err);
+    status = hubtail_graph_degrees(ends, data->ends.edges, &graph, &call->run, &sample->histogram,
+                                   &sample->info.graph, call->err);
+    /* Values beside their ids or counts would make at least a node for each row. */
+    if (status != HUBTAIL_OK || !in_doubt || sample->info.graph.nodes < data->ends.edges)
+        return status;
+    hubtail_histogram_free(g_steal_pointer(&sample->histogram));
+    return read_pairs(call, false, true, sample);
 }
 
 static hubtail_status take_sample(hubtail_call *call, const hubtail_data *data,

@@ -11,6 +11,7 @@
 #include "core/parallel.h"
 #include "core/simd.h"
 #include "core/sort.h"
+#include "data/noise.h"
 
 enum { TABLE = HUBTAIL_TALLY_TABLE };
 
@@ -147,6 +148,8 @@ static hubtail_status merge(hubtail_tally *t, const hubtail_run *run, hubtail_hi
     }
     if (status == HUBTAIL_OK)
         add_table_counts(t, h);
+    if (status == HUBTAIL_OK && !h->integers)
+        hubtail_histogram_drop_noise(h);
     return status;
 }
 

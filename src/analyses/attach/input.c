@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "analyses/attach/facts.h"
 #include "api/data.h"
+#include "io/values/times.h"
 
 static hubtail_status read_table(hubtail_call *call, hubtail_given_edges *given)
 {
@@ -28,6 +30,9 @@ static hubtail_status borrow(hubtail_call *call, const hubtail_data *data, const
         return status;
     if (time && ((status = hubtail_data_times(call, time, &times)) != HUBTAIL_OK || !times))
         return status;
+    if (times && ends->edges && time->frame.columns->kind != HUBTAIL_FRAME_DATES &&
+        hubtail_may_be_packed_date(*times) && hubtail_may_be_packed_date(times[ends->edges - 1]))
+        return HUBTAIL_OK;
     *network = (hubtail_timed_edges){.nodes = nodes, .edges = ends->edges, .times = times};
     return hubtail_data_ends(call, ends, sizeof *network->ends, (const void **)&network->ends);
 }
@@ -44,7 +49,8 @@ static hubtail_status take_edges(hubtail_call *call, const hubtail_data *data,
                             "there are %" PRIu64 " edges, but %" PRIu64 " times", edges,
                             time->frame.rows);
     hubtail_status status = HUBTAIL_OK;
-    if (data->ends.first && !read->entry && !read->history && read->modes != HUBTAIL_TWO_MODES)
+    if (data->ends.first && !read->entry && !read->history && !read->dialect.no_node &&
+        read->modes != HUBTAIL_TWO_MODES)
         status = borrow(call, data, time, &input->network);
     given->borrowed = input->network.nodes > 0;
     if (status != HUBTAIL_OK || !given->borrowed)
@@ -66,13 +72,14 @@ static hubtail_status check_edges(hubtail_call *call, const hubtail_data *data, 
         !data->sides)
         return hubtail_call_refuse(call, "an undirected graph does not record which end chose: "
                                          "leave out --ends source, or give its edges as an array");
-    hubtail_status status = hubtail_call_forbid_reading(call, "time|entry", "edges in no table");
+    hubtail_status status = hubtail_call_forbid_reading(
+        call, data->kind == HUBTAIL_DATA_PAIRS ? "time|entry|no-node" : "time|entry",
+        "edges in no table");
     return status == HUBTAIL_OK ? hubtail_call_need_array(call, "time", "edges in no table")
                                 : status;
 }
 
-hubtail_status hubtail_call_timed_edges(hubtail_call *call, bool first_chose,
-                                        hubtail_given_edges *given)
+static hubtail_status take_input(hubtail_call *call, bool first_chose, hubtail_given_edges *given)
 {
     const hubtail_data *data = hubtail_call_data(call, NULL);
     const hubtail_data *nodes = hubtail_call_data(call, "node-table");
@@ -97,6 +104,15 @@ hubtail_status hubtail_call_timed_edges(hubtail_call *call, bool first_chose,
     if (!given->borrowed)
         hubtail_call_drop_scratch(call);
     return status;
+}
+
+hubtail_status hubtail_call_timed_edges(hubtail_call *call, bool first_chose,
+                                        hubtail_given_edges *given)
+{
+    hubtail_status status = take_input(call, first_chose, given);
+    return status == HUBTAIL_OK
+               ? hubtail_check_growth(&given->input, hubtail_call_input_name(call), call->err)
+               : status;
 }
 
 void hubtail_given_edges_clear(hubtail_given_edges *given)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analyses/cascade/facts.h"
 #include "api/data.h"
 #include "core/memory.h"
 #include "core/parallel.h"
@@ -59,7 +60,8 @@ static hubtail_status take_exact(hubtail_call *call, const hubtail_data *data,
                                  hubtail_given_cascades *given)
 {
     const hubtail_cascade_read_options options = {.kind = given->read.kind,
-                                                  .unlinked = given->read.unlinked};
+                                                  .unlinked = given->read.unlinked,
+                                                  .dialect.anyway = given->read.dialect.anyway};
     const hubtail_data *seeds = hubtail_call_data(call, "index-cases");
     size_t n = data->frame.rows;
     const double *values = NULL, *index_cases = NULL;
@@ -251,7 +253,10 @@ hubtail_status hubtail_call_cascades(hubtail_call *call, hubtail_given_cascades 
 {
     hubtail_status status = take_cascades(call, given);
     hubtail_call_drop_scratch(call);
-    return status;
+    if (status != HUBTAIL_OK || given->read.dialect.anyway)
+        return status;
+    return hubtail_check_counts(given->input.cascades, hubtail_call_has(call, "unlinked"),
+                                hubtail_call_input_name(call), call->err);
 }
 
 void hubtail_given_cascades_clear(hubtail_given_cascades *given)

@@ -2,6 +2,7 @@
 #include "api/option_values.h"
 #include "api/sample_input.h"
 #include "api/shared_options.h"
+#include "data/noise.h"
 
 typedef struct {
     hubtail_call call;
@@ -102,6 +103,10 @@ static hubtail_status run(void *context)
             : hubtail_call_sample(call, sample);
     if (status != HUBTAIL_OK)
         return status;
+    double *limits[] = {&options->power_law.xmin.low, &options->power_law.xmin.high,
+                        &options->power_law.xmax};
+    for (size_t i = 0; !job->bins && i < G_N_ELEMENTS(limits); i++)
+        *limits[i] = hubtail_threshold_without_noise(sample->histogram, *limits[i]);
     options->seed = call->seed;
     options->resampled = &job->resampled;
     options->growth.undirected =

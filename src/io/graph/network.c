@@ -1,10 +1,12 @@
 #include "io/graph/network.h"
 
 #include <inttypes.h>
-#include <math.h>
 
+#include "io/graph/edge_checks.h"
+#include "io/table/columns.h"
 #include "io/table/read_rows.h"
 #include "io/values/convert.h"
+#include "io/values/id_lists.h"
 #include "io/values/lookalikes.h"
 #include "io/values/number.h"
 
@@ -15,19 +17,9 @@ typedef struct {
     hubtail_ids ids[2]; /* the second is for the targets of a bipartite network */
     uint64_t rows;
     bool numbers_only; /* an id that is text would be a surprise */
-    bool increasing;   /* the first column, so far, as in a histogram */
-    double previous;
+    size_t change_column;
+    hubtail_id no_node;
 } edge_reader;
-
-static void watch_order(edge_reader *r, const hubtail_rows *rows)
-{
-    for (size_t i = 0; i < rows->count && r->increasing; i++) {
-        double value = NAN;
-        hubtail_parse_grouped(hubtail_rows_cell(rows, i, r->plan->columns[0]), '.', &value);
-        r->increasing = value > r->previous;
-        r->previous = value;
-    }
-}
 
 /* Among numbers, text is most often a total, a second header or a slip. */
 static hubtail_status check_numbers(const edge_reader *r, const hubtail_rows *rows,
@@ -113,10 +105,18 @@ static hubtail_status add_others(const hubtail_network_plan *plan, const hubtail
                : status;
 }
 
-static hubtail_status convert_ends(const void *context, const hubtail_rows *rows, void *ids,
+static hubtail_status convert_ends(const void *context, const hubtail_rows *rows, void *converted,
                                    hubtail_error *err)
 {
-    return hubtail_rows_ids(rows, ((const edge_reader *)context)->plan->columns, 2, ids, err);
+    const edge_reader *r = context;
+    hubtail_id *ids = converted;
+    hubtail_status status = hubtail_rows_ids(rows, r->plan->columns, 2, ids, err);
+    for (size_t i = 0; r->table->no_node && status == HUBTAIL_OK && i < 2 * rows->count; i++)
+        if (!hubtail_ids_differ(&ids[i], &r->no_node))
+            ids[i] = (hubtail_id){.kind = HUBTAIL_ID_MISSING};
+    return status == HUBTAIL_OK && r->change_column != HUBTAIL_NO_COLUMN
+               ? hubtail_check_removals(rows, r->change_column, err)
+               : status;
 }
 
 static hubtail_status add_rows(void *context, const hubtail_rows *rows, const void *converted,
@@ -143,22 +143,8 @@ static hubtail_status add_rows(void *context, const hubtail_rows *rows, const vo
         return status;
     edges->count += kept ? keep_rows(r->network, ends, kept, rows->count) : rows->count;
     r->rows += rows->count;
-    watch_order(r, rows);
     bool all_integers = r->ids[0].largest < UINT64_MAX && r->ids[1].largest < UINT64_MAX;
     return r->numbers_only && !all_integers ? check_numbers(r, rows, ids, err) : HUBTAIL_OK;
-}
-
-/* Sizes in a comment go stale when a file is cut or filtered, so they count only if they fit. */
-static hubtail_status take_declared_nodes(const edge_reader *r, hubtail_error *err)
-{
-    const hubtail_file_format *format = &r->table->format;
-    if (format->matrix && format->rows != r->rows)
-        return hubtail_table_fail(r->table, 0, err,
-                                  "the matrix declares %" PRIu64 " entries, but has %" PRIu64,
-                                  format->rows, r->rows);
-    if (format->rows == r->rows)
-        r->network->declared_nodes = format->sources + (format->bipartite ? format->targets : 0);
-    return HUBTAIL_OK;
 }
 
 hubtail_status hubtail_check_first_pair(const hubtail_table *table, const uint32_t *ends,
@@ -174,26 +160,49 @@ hubtail_status hubtail_check_first_pair(const hubtail_table *table, const uint32
                               "again; give --header if it is one, or --no-header if it is data");
 }
 
+static hubtail_status check_edges(const edge_reader *r, hubtail_error *err)
+{
+    const hubtail_table *t = r->table;
+    const hubtail_edges *edges = &r->network->edges;
+    hubtail_status status = hubtail_check_first_pair(t, edges->ends, edges->count, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_check_declared_rows(t, r->ids, r->rows, err);
+    if (status == HUBTAIL_OK && r->plan->may_be_histogram && !t->named && !t->format.edges &&
+        t->columns[r->plan->columns[0]].numeric)
+        status = hubtail_check_not_values(t, r->plan->columns, edges, err);
+    for (size_t side = 0; side < 2 && status == HUBTAIL_OK; side++) {
+        status = hubtail_check_lookalikes(t, &r->ids[side], err);
+        if (status == HUBTAIL_OK)
+            status = hubtail_check_id_lists(t, &r->ids[side], err);
+        if (status == HUBTAIL_OK && !t->anyway)
+            status =
+                hubtail_check_placeholders(t, &r->ids[side], side * r->ids[0].count, edges, err);
+    }
+    return status;
+}
+
 static hubtail_status finish(const edge_reader *r, hubtail_error *err)
 {
+    hubtail_file_format *format = &r->table->format;
     hubtail_edges *edges = &r->network->edges;
-    if (r->increasing)
-        return hubtail_table_fail(r->table, r->table->first_line, err,
-                                  "the first of two unnamed columns only increases, as in a "
-                                  "histogram; say what they are with --as counts or --as edges");
     if (r->rows && edges->count == r->network->lone)
         return hubtail_table_fail(r->table, 0, err,
                                   "no row has both ends of an edge, in columns %zu and %zu",
                                   r->plan->columns[0] + 1, r->plan->columns[1] + 1);
     edges->nodes = r->ids[0].count + r->ids[1].count;
-    for (size_t i = 0; r->table->format.bipartite && i < edges->count; i++)
+    for (size_t i = 0; format->bipartite && i < edges->count; i++)
         edges->ends[2 * i + 1] += r->ids[0].count;
     r->network->first_side = r->ids[0].count;
     r->network->incomplete = r->rows - edges->count;
-    hubtail_status status = hubtail_check_first_pair(r->table, edges->ends, edges->count, err);
-    for (size_t side = 0; side < 2 && status == HUBTAIL_OK; side++)
-        status = hubtail_check_lookalikes(r->table, &r->ids[side], err);
-    return status == HUBTAIL_OK ? take_declared_nodes(r, err) : status;
+    hubtail_status status = check_edges(r, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    if (format->rows == r->rows) /* otherwise the sizes have gone stale */
+        r->network->declared_nodes = format->sources + (format->bipartite ? format->targets : 0);
+    if (r->plan->folds_mirrored && format->kind == HUBTAIL_FORMAT_SNAP &&
+        hubtail_fold_mirrored(edges))
+        format->direction = HUBTAIL_UNDIRECTED;
+    return HUBTAIL_OK;
 }
 
 static hubtail_status take_graph(hubtail_table *table, const hubtail_network_plan *plan,
@@ -224,15 +233,21 @@ static hubtail_status take_graph(hubtail_table *table, const hubtail_network_pla
 hubtail_status hubtail_network_read(hubtail_table *table, const hubtail_network_plan *plan,
                                     hubtail_network *network, hubtail_error *err)
 {
+    if (table->format.graph && table->no_node)
+        return hubtail_table_fail(table, 0, err, "--no-node is for an edge list, and this is %s",
+                                  hubtail_network_format_name(table->format.kind));
     if (table->format.graph)
         return take_graph(table, plan, network, err);
     if (table->format.sources > HUBTAIL_MAX_COUNT / 2 ||
         table->format.targets > HUBTAIL_MAX_COUNT / 2)
         return hubtail_table_refuse(table, 0, err, "it declares more nodes than the limit of 2^52");
-    edge_reader r = {table, plan, network, .previous = -INFINITY};
+    edge_reader r = {table, plan, network,
+                     .change_column = table->anyway ? HUBTAIL_NO_COLUMN
+                                                    : hubtail_change_column(table, plan->columns)};
+    if (table->no_node)
+        r.no_node = hubtail_id_of_text(table->no_node);
     r.numbers_only = plan->text_option && table->columns[plan->columns[0]].numeric &&
                      table->columns[plan->columns[1]].numeric;
-    r.increasing = plan->may_be_histogram && !table->named && !table->format.edges;
     const hubtail_row_reader reader = {convert_ends, 2 * sizeof(hubtail_id), add_rows, &r};
     hubtail_status status =
         hubtail_edges_reserve(&network->edges, table->frame ? table->frame->given->rows : 0, err);

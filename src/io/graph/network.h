@@ -21,12 +21,15 @@ typedef struct {
     size_t columns[2];
     /* The option that lets ids be text among numbers, for a message; NULL if they may be. */
     const char *text_option;
-    bool may_be_histogram;         /* fail if the rows look like one */
+    bool may_be_histogram;         /* fail if the rows look like one, or like values */
     hubtail_times *times;          /* gets the time of each edge, or is NULL */
     hubtail_ids *ids;              /* gets the ids, or is NULL */
     hubtail_edge_details *details; /* gets the weights and layers, or is NULL */
     hubtail_ids *source_ids;       /* with `ids`, which a bipartite table gives only its targets */
     bool keeps_lone; /* a row with a source and any time is kept, with HUBTAIL_NO_TARGET */
+    /* SNAP heads an undirected network "Directed", and lists each edge both ways. This keeps one of
+     * the two, and makes the table's format undirected. */
+    bool folds_mirrored;
 } hubtail_network_plan;
 
 /* Reads the rest of a table that hubtail_network_open() gave. */

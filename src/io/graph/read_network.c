@@ -130,7 +130,10 @@ static hubtail_status read_rows(hubtail_table *t, const hubtail_network_options 
                                 hubtail_error *err)
 {
     hubtail_network_plan plan = {
-        .text_option = o->source || o->target ? NULL : "--source and --target", .details = d};
+        .text_option = o->source || o->target ? NULL : "--source and --target",
+        .details = d,
+        .folds_mirrored = o->direction != HUBTAIL_DIRECTED && d->weight_column == NONE &&
+                          d->layer_column == NONE};
     hubtail_network read = {0};
     hubtail_status status = find_ends(t, o, d, plan.columns, err);
     if (status == HUBTAIL_OK)

@@ -45,6 +45,11 @@ static hubtail_status find_columns(const hubtail_table *table,
     size_t in_use = hubtail_columns_in_use(table);
     /* Beside labels, a third column is no edge. Nor is one after the counts. */
     size_t first = hubtail_column_other_than(table, NONE);
+    size_t second = hubtail_column_other_than(table, first);
+    if (in_use == 2 && columns[LOW] == NONE && columns[COUNT] == NONE &&
+        table->columns[first].numeric && !table->columns[first].increasing &&
+        (!table->columns[second].numeric || table->columns[second].increasing))
+        columns[LOW] = second; /* only it holds what bins need */
     bool paired = in_use == 3 && !options->column && table->columns[first].numeric &&
                   (columns[COUNT] == NONE || columns[COUNT] > first + 1);
     for (size_t role = 0, next = 0; role < NUM_COLUMNS && (in_use == 2 || paired); role++) {

@@ -122,11 +122,14 @@ static hubtail_status read_degrees(hubtail_table *table, const size_t columns[2]
                       (options->source || options->target || options->direction || options->modes));
     const hubtail_network_plan plan = {.columns = {columns[0], columns[1]},
                                        .text_option = confirmed ? NULL : "--as edges",
-                                       .may_be_histogram = !confirmed};
+                                       .may_be_histogram = !confirmed && !table->anyway,
+                                       .folds_mirrored = options->direction != HUBTAIL_DIRECTED &&
+                                                         !options->degree};
     hubtail_network network = {0};
     hubtail_status status = plan_degrees(table, columns, options, info, err);
     if (status == HUBTAIL_OK)
         status = hubtail_network_read(table, &plan, &network, err);
+    info->graph.directed &= options->direction || table->format.direction == HUBTAIL_DIRECTED;
     hubtail_graph_options graph = {info->graph.directed, options->degree, network.declared_nodes,
                                    .side = info->side};
     if (status == HUBTAIL_OK && info->side) {

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "io/table/beside.h"
+
 #define NONE HUBTAIL_NO_COLUMN /* above every column, so MIN() picks one that was found */
 
 hubtail_status hubtail_sample_kind_asked(const hubtail_sample_options *o, hubtail_sample_kind *kind,
@@ -53,31 +55,30 @@ static bool is_detail(const hubtail_table *t, size_t column)
     return t->columns[column].fractional || hubtail_column_has_role(t, column, HUBTAIL_ROLE_DETAIL);
 }
 
-/* Two columns, of which at most one has a known name. */
-static hubtail_sample_kind guess_from_two(const hubtail_table *t, const known_columns *known)
+/* The ends of edges are ids of one kind. The middle cell of "a pp b" only links the others. */
+static bool could_be_ends(const hubtail_table *t, size_t first, size_t second)
 {
-    size_t end = MIN(known->source, known->target), measure = MIN(known->value, known->count);
-    if (measure == NONE) {
-        size_t first = hubtail_column_other_than(t, NONE),
-               second = hubtail_column_other_than(t, first);
-        bool ids = (end != NONE || !t->named) && !is_detail(t, first) && !is_detail(t, second);
-        return ids ? HUBTAIL_SAMPLE_EDGES : HUBTAIL_SAMPLE_AUTO;
-    }
-    size_t other = hubtail_column_other_than(t, measure);
-    bool labels = end != NONE || !t->columns[other].numeric ||
-                  hubtail_column_has_role(t, other, HUBTAIL_ROLE_LABEL);
-    if (measure == known->count)
-        return labels ? HUBTAIL_SAMPLE_AUTO : HUBTAIL_SAMPLE_COUNTS;
-    if (labels)
-        return end == NONE ? HUBTAIL_SAMPLE_VALUES : HUBTAIL_SAMPLE_AUTO;
-    return t->columns[measure].increasing && !is_detail(t, other) ? HUBTAIL_SAMPLE_COUNTS
-                                                                  : HUBTAIL_SAMPLE_AUTO;
+    const hubtail_column *a = &t->columns[first], *b = &t->columns[second];
+    return !is_detail(t, first) && !is_detail(t, second) && a->numeric == b->numeric &&
+           !(b->constant && !b->numeric && hubtail_columns_in_use(t) > 2);
 }
 
-static hubtail_sample_kind guess_kind(const hubtail_table *t, const hubtail_sample_options *options,
-                                      const known_columns *known)
+/* pandas' value_counts() saves the values as an index, which two of these signs give away. */
+static bool may_be_indexed_by_values(const hubtail_table *t, size_t column)
 {
-    size_t in_use = hubtail_columns_in_use(t);
+    const hubtail_column *index = t->columns;
+    return index->row_index && index->numeric && !t->columns[column].fractional &&
+           !index->consecutive + t->columns[column].largest_first +
+                   hubtail_column_has_role(t, column, HUBTAIL_ROLE_COUNT) >=
+               2;
+}
+
+/* The only sensible reading, if there is one. A count that goes by a weaker name is filled in. */
+static hubtail_sample_kind guess_kind(const hubtail_table *t, const hubtail_sample_options *options,
+                                      known_columns *known)
+{
+    size_t in_use = hubtail_columns_in_use(t), end = MIN(known->source, known->target);
+    size_t first = hubtail_column_other_than(t, NONE), second = hubtail_column_other_than(t, first);
     if (options->column) {
         bool counted =
             known->count != NONE &&
@@ -86,15 +87,25 @@ static hubtail_sample_kind guess_kind(const hubtail_table *t, const hubtail_samp
     }
     if ((known->source != NONE && known->target != NONE) || (t->format.edges && !t->named))
         return HUBTAIL_SAMPLE_EDGES;
+    if (in_use == 1)
+        return end != NONE || may_be_indexed_by_values(t, first) ? HUBTAIL_SAMPLE_AUTO
+                                                                 : HUBTAIL_SAMPLE_VALUES;
     if (known->value != NONE && known->count != NONE)
         return HUBTAIL_SAMPLE_COUNTS;
-    if (in_use == 2)
-        return guess_from_two(t, known);
-    if (known->source != NONE || known->target != NONE)
+    if (end != NONE || !t->named)
+        return in_use == 2 && MIN(known->value, known->count) == NONE &&
+                       could_be_ends(t, first, second)
+                   ? HUBTAIL_SAMPLE_EDGES
+                   : HUBTAIL_SAMPLE_AUTO;
+    size_t taken[] = {known->value, known->count};
+    if (known->value == NONE)
+        hubtail_column_find(t, NULL, NULL, HUBTAIL_ROLE_QUANTITY, taken, NULL);
+    if (taken[0] == NONE || hubtail_columns_beside(t, taken, 2, false) != NONE ||
+        (known->value == NONE && (taken[1] == NONE || in_use > 2)))
         return HUBTAIL_SAMPLE_AUTO;
-    /* Values that only increase may be a histogram whose counts go by another name. */
-    bool values = in_use == 1 || (known->value != NONE && !t->columns[known->value].increasing);
-    return values ? HUBTAIL_SAMPLE_VALUES : HUBTAIL_SAMPLE_AUTO;
+    known->value = taken[0];
+    known->count = taken[1];
+    return taken[1] == NONE ? HUBTAIL_SAMPLE_VALUES : HUBTAIL_SAMPLE_COUNTS;
 }
 
 static hubtail_status find_known(const hubtail_table *t, const hubtail_sample_options *o,
@@ -197,9 +208,22 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
         pair[1] = NONE;
         if (pair[0] == NONE && hubtail_columns_in_use(t) == 1)
             pair[0] = hubtail_column_other_than(t, NONE);
+    } else if (!edges && t->width == 2 && t->columns->row_index && pair[0] == NONE) {
+        pair[0] = 0;
+        pair[1] = 1;
     } else {
         hubtail_columns_complete_pair(t, edges && !t->named, pair);
     }
+    bool unsure = (edges || !kind) && MIN(known.source, known.target) == NONE && !t->format.edges;
+    if (unsure && t->square)
+        return hubtail_columns_fail(t,
+                                    "this looks like an adjacency matrix, which hubtail does not "
+                                    "read; export its edge list, or give --source and --target if "
+                                    "each row is an edge",
+                                    err);
+    if (unsure && edges && pair[1] != NONE && hubtail_columns_in_use(t) > 2 &&
+        !could_be_ends(t, pair[0], pair[1]))
+        pair[0] = NONE;
     if (!kind || pair[0] == NONE || pair[0] == pair[1] ||
         (pair[1] == NONE && kind != HUBTAIL_SAMPLE_VALUES))
         return hubtail_columns_fail(t, advice[kind], err);

@@ -36,6 +36,23 @@ static hubtail_status skip_comment(hubtail_table *t, hubtail_cell line, hubtail_
     return HUBTAIL_OK;
 }
 
+/* Two stray quotes, as in a list of words, make one cell of all the rows between them. */
+static bool swallows_rows(const hubtail_table *t, hubtail_split split)
+{
+    if (split.lines < 2 || t->width < 2 || t->anyway)
+        return false;
+    for (const char *at = t->scan.at; at < split.next; at = hubtail_next_line(at)) {
+        size_t cells = 1;
+        for (const char *start = at; !hubtail_is_line_end(*at); at++)
+            cells += t->separator == ' '
+                         ? at > start && hubtail_is_blank(*at) && !hubtail_is_blank(at[-1])
+                         : *at == t->separator;
+        if (cells != t->width)
+            return false;
+    }
+    return true;
+}
+
 /* Between blanks, a cell that is left out moves the others, so a short row cannot be trusted. */
 static hubtail_status check_row(const hubtail_table *t, hubtail_split split, hubtail_error *err)
 {
@@ -45,6 +62,11 @@ static hubtail_status check_row(const hubtail_table *t, hubtail_split split, hub
         return hubtail_table_fail(t, t->line, err,
                                   "a quote is out of place; quote the whole cell, and double "
                                   "each quote inside it");
+    if (swallows_rows(t, split))
+        return hubtail_table_fail(t, t->line, err,
+                                  "a quote opens here and makes one row of %zu whole rows; remove "
+                                  "or double the quotes, or give --anyway if it is one row",
+                                  split.lines);
     bool too_few = t->separator == ' ' && split.used && split.count < t->width;
     if ((split.used > t->width || too_few) && !t->format.ragged)
         return hubtail_table_fail(t, t->line, err, "\"%s\" has %zu cell%s, but the table has %zu",
@@ -124,7 +146,7 @@ hubtail_status hubtail_table_next_at_hand(hubtail_table *t, hubtail_rows *rows, 
         return hubtail_watch_for_strays(rows, err);
     if (status == HUBTAIL_OK && t->finished && t->total_line)
         return hubtail_table_fail(t, t->total_line, err,
-                                  "the last row looks like a total; remove it, or move it up if it "
+                                  "the row looks like a total; remove it, or give --anyway if it "
                                   "is data");
     return status;
 }

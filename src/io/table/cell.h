@@ -23,13 +23,23 @@ static inline bool hubtail_cell_equals(hubtail_cell cell, const char *word)
     return cell.length == strlen(word) && memcmp(cell.text, word, strlen(word)) == 0;
 }
 
-/* Whether the cell is this word, in any letter case. */
+static inline bool hubtail_cells_equal(hubtail_cell a, hubtail_cell b)
+{
+    return a.length == b.length && (!a.length || (a.text[a.length - 1] == b.text[a.length - 1] &&
+                                                  memcmp(a.text, b.text, a.length) == 0));
+}
+
+/* Whether the cell is this word, or one of these with | between, in any letter case. */
 bool hubtail_cell_is(hubtail_cell cell, const char *word);
+bool hubtail_cell_is_among(hubtail_cell cell, const char *words);
 
 /* Empty, NA, NaN or the like. */
 bool hubtail_cell_is_missing(hubtail_cell cell);
 
 bool hubtail_cell_has_digit(hubtail_cell cell);
+
+/* "8" of "8 # checked twice". */
+hubtail_cell hubtail_before_remark(hubtail_cell cell);
 
 /* Text fit for a message: valid UTF-8, without control characters, and cut short if long. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-/* As folded by fold(). A name that ends in * matches any that starts so. */
+/* As folded by fold(). A * stands for any end, or any start. */
 static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_SOURCE] = "from source src citing sender parent* infector* node1 nodea id1",
     [HUBTAIL_ROLE_TARGET] =
@@ -36,6 +36,13 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_DETECTION] = "p detection pdetection pdetect detectionprobability",
     [HUBTAIL_ROLE_IDENTICAL] = "q identical",
     [HUBTAIL_ROLE_LENGTH] = "length lengths chainlength",
+    [HUBTAIL_ROLE_QUANTITY] = "k x *degree *size",
+    [HUBTAIL_ROLE_TALLY] = ("n nodes nnodes numnodes numberofnodes nodecount vertices *clusters "
+                            "clustercount *chains *outbreaks *cascades *trees occurrences"),
+    [HUBTAIL_ROLE_REMARK] = ("group period wave phase region month week day generation root height "
+                             "depth mediandepth width onechildfraction virality"),
+    [HUBTAIL_ROLE_CHANGE] = "increment delta change action event eventtype op operation type",
+    [HUBTAIL_ROLE_STATE] = "replace",
     [HUBTAIL_ROLE_ALL_PARENTS] = "parents nparents numparents",
     [HUBTAIL_ROLE_ALL_CHILDREN] = "children nchildren numchildren",
 };
@@ -60,23 +67,37 @@ static bool is_id_suffix(const char *rest)
            !strcmp(rest, "name");
 }
 
-typedef enum { NO_FIT, BY_ITS_START, WHOLLY } name_fit;
+/* As in infector_age, where the start of the name says only whose it is. */
+static bool is_attribute(const char *rest)
+{
+    static const char *const words[] = {"onset", "date",    "time",   "day",    "year",
+                                        "sex",   "gender",  "type",   "status", "count",
+                                        "city",  "setting", "region", "group"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (strstr(rest, words[i]))
+            return !g_str_has_suffix(rest, "id");
+    return strcmp(rest, "age") == 0;
+}
+
+typedef enum { NO_FIT, IN_PART, WHOLLY } name_fit;
 
 static name_fit fit_of(const hubtail_folded_name *name, hubtail_role role)
 {
     bool holds_ids = role <= HUBTAIL_ROLE_CITED || role == HUBTAIL_ROLE_LABEL ||
                      (role >= HUBTAIL_ROLE_PARENT && role <= HUBTAIL_ROLE_TREE);
-    for (const char *word = role_names[role]; *word; word += strspn(word, "* ")) {
-        size_t length = strcspn(word, "* ");
-        if (strncmp(name->text, word, length) == 0) {
-            const char *rest = name->text + length;
+    size_t size = strlen(name->text);
+    for (const char *word = role_names[role]; *word; word += strspn(word, " ")) {
+        bool any_start = *word == '*';
+        word += any_start;
+        size_t length = strcspn(word, "* "), from = any_start && size > length ? size - length : 0;
+        if (strncmp(name->text + from, word, length) == 0) {
+            const char *rest = name->text + from + length;
             if (!*rest || (holds_ids && is_id_suffix(rest)))
-                return WHOLLY;
-            if (word[length] == '*' && !strstr(rest, "onset") && !strstr(rest, "date") &&
-                !strstr(rest, "time"))
-                return BY_ITS_START;
+                return from ? IN_PART : WHOLLY;
+            if (word[length] == '*' && !(holds_ids && is_attribute(rest)))
+                return IN_PART;
         }
-        word += length;
+        word += length + (word[length] == '*');
     }
     return NO_FIT;
 }
@@ -118,9 +139,29 @@ static bool text_has_role(const char *text, hubtail_role role)
     return fit_of(&name, role);
 }
 
+/* A name that only starts like a role's does not make dates or fractions into ids. */
+static name_fit column_fit(const hubtail_table *table, size_t column, hubtail_role role)
+{
+    const hubtail_column *c = &table->columns[column];
+    if (!c->name)
+        return NO_FIT;
+    hubtail_folded_name name = hubtail_column_folded_name(table, column);
+    name_fit fit = fit_of(&name, role);
+    return fit == IN_PART && role < HUBTAIL_ROLE_IMPORTS && (c->dated || c->fractional) ? NO_FIT
+                                                                                        : fit;
+}
+
 bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_role role)
 {
-    return text_has_role(table->columns[column].name, role);
+    return column_fit(table, column, role);
+}
+
+bool hubtail_column_has_any(const hubtail_table *table, size_t column, uint64_t roles)
+{
+    for (; roles; roles &= roles - 1)
+        if (column_fit(table, column, __builtin_ctzll(roles)))
+            return true;
+    return false;
 }
 
 static bool have_roles(const char *one, const char *other, hubtail_role a, hubtail_role b)
@@ -151,8 +192,8 @@ static size_t match(const hubtail_table *table, match_rule rule, const char *ask
         if (!text)
             continue;
         hubtail_folded_name name = fold(text, strlen(text));
-        if (rule == BY_ROLE         ? fit_of(&name, role) != NO_FIT
-            : rule == BY_WHOLE_ROLE ? fit_of(&name, role) == WHOLLY
+        if (rule == BY_ROLE         ? column_fit(table, i, role) != NO_FIT
+            : rule == BY_WHOLE_ROLE ? column_fit(table, i, role) == WHOLLY
             : rule == BY_EXACT_NAME ? strcmp(text, asked) == 0
                                     : same_name(&name, asked)) {
             *column = i;
@@ -247,6 +288,10 @@ void hubtail_columns_message(const hubtail_table *table, const char *advice, hub
                         table->width == 1 ? "" : "s");
     else if (i < table->width)
         g_string_append_printf(list, " and %zu more", table->width - i);
-    hubtail_table_message(table, table->first_line, err, "%s; %-s", list->str, advice);
+    g_autofree char *rows = g_utf8_make_valid(table->first_rows, -1);
+    for (char *c = rows; *c; c++)
+        *c = g_ascii_iscntrl(*c) ? ' ' : *c;
+    hubtail_table_message(table, table->first_line, err, "%s; %-s%s%s", list->str, advice,
+                          *rows ? ". The first rows are: " : "", rows);
     g_string_free(list, true);
 }

@@ -34,6 +34,11 @@ typedef enum {
     HUBTAIL_ROLE_DETECTION,
     HUBTAIL_ROLE_IDENTICAL,
     HUBTAIL_ROLE_LENGTH,
+    HUBTAIL_ROLE_QUANTITY, /* a value, where it is beside a count */
+    HUBTAIL_ROLE_TALLY,    /* a count, where the rows have no ids */
+    HUBTAIL_ROLE_REMARK,   /* a group, or a tree's shape, which changes no fit */
+    HUBTAIL_ROLE_CHANGE,   /* this and the next may remove an edge */
+    HUBTAIL_ROLE_STATE,
     HUBTAIL_ROLE_ALL_PARENTS, /* this and the next are the totals of a generation */
     HUBTAIL_ROLE_ALL_CHILDREN,
     HUBTAIL_NUM_ROLES
@@ -45,6 +50,9 @@ typedef enum {
 bool hubtail_is_column_name(hubtail_cell cell, const hubtail_table_options *options);
 
 bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_role role);
+
+#define HUBTAIL_ROLE_BIT(name) ((uint64_t)1 << HUBTAIL_ROLE_##name)
+bool hubtail_column_has_any(const hubtail_table *table, size_t column, uint64_t roles);
 
 /* The column's name in lower case, without spaces, punctuation, or a unit in brackets. */
 typedef struct {
@@ -72,7 +80,7 @@ void hubtail_columns_complete_pair(const hubtail_table *table, bool take_first_t
 /* For the report; `column` may be HUBTAIL_NO_COLUMN. */
 hubtail_column_used hubtail_column_describe(const hubtail_table *table, size_t column);
 
-/* Fails with a list of the columns, and then this advice. */
+/* Fails with a list of the columns, this advice, and the first rows. */
 void hubtail_columns_message(const hubtail_table *table, const char *advice, hubtail_error *err);
 #define hubtail_columns_fail(table, advice, err)                                                   \
     (hubtail_columns_message(table, advice, err), HUBTAIL_EDATA)

@@ -21,6 +21,16 @@ static const char *after(const char *text, const char *pattern)
     return text;
 }
 
+/* Such as "p edge 5 7". */
+static bool is_dimacs(const char *line)
+{
+    const char *kind = g_str_has_prefix(line, "p ") ? line + 2 : "";
+    size_t length = strcspn(kind, " \r\n");
+    return hubtail_cell_is_among((hubtail_cell){.text = kind, .length = length},
+                                 "edge|edges|col|sp|max|min|tw") &&
+           kind[length] == ' ' && g_ascii_isdigit(kind[length + 1]);
+}
+
 static const char *text_format(const char *line)
 {
     if (after(line, "<?xml") || after(line, "<gexf"))
@@ -30,6 +40,12 @@ static const char *text_format(const char *line)
     if ((after(line, "digraph") || after(line, "graph") || after(line, "strict")) &&
         line[strcspn(line, "{\n")] == '{')
         return "this is a Graphviz file" EXPORT_EDGES;
+    if (is_dimacs(line))
+        return "this is a DIMACS file" EXPORT_EDGES;
+    if (after(line, "dl n =") || after(line, "dl nr =") || after(line, "dl , n ="))
+        return "this is a UCINET DL file" EXPORT_EDGES;
+    if (after(line, "leda.graph") || after(line, "nodedef>"))
+        return "this is a LEDA or GDF file" EXPORT_EDGES;
     if (after(line, "{ \"") || after(line, "[ {") || after(line, "[ ["))
         return "this is JSON" SAVE_AS_CSV;
     if (after(line, "%%matrixmarket") && !after(line, "%%matrixmarket matrix coordinate"))
@@ -42,7 +58,8 @@ static const char *text_format(const char *line)
 /* Moves to the next line, and returns false after the first few that are not comments. */
 static bool next_early_line(const char **line, int *plain_lines)
 {
-    *plain_lines += **line != '#' && **line != '%';
+    *plain_lines +=
+        **line != '#' && **line != '%' && !(**line == 'c' && g_ascii_isspace((*line)[1]));
     *line += strcspn(*line, "\r\n");
     *line += strspn(*line, " \t\r\n");
     return **line && *plain_lines < 8;
@@ -131,15 +148,7 @@ static void note_snap(hubtail_file_format *format, const first_words *words)
 }
 
 /* Under "positive" the third column counts repeats, and under "dynamic" it adds or removes. */
-static bool is_konect_weight(hubtail_cell word)
-{
-    static const char *const kinds[] = {"weighted",      "posweighted",      "signed",
-                                        "multiweighted", "multiposweighted", "multisigned"};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (hubtail_cell_is(word, kinds[i]))
-            return true;
-    return false;
-}
+#define KONECT_WEIGHTS "weighted|posweighted|signed|multiweighted|multiposweighted|multisigned"
 
 static void note_konect(hubtail_file_format *format, const first_words *words)
 {
@@ -147,7 +156,8 @@ static void note_konect(hubtail_file_format *format, const first_words *words)
     bool directed = hubtail_cell_is(word[0], "asym"), bipartite = hubtail_cell_is(word[0], "bip");
     if (words->count <= 2 && (directed || bipartite || hubtail_cell_is(word[0], "sym"))) {
         note_edges(format, HUBTAIL_FORMAT_KONECT, directed);
-        format->weight_column = is_konect_weight(word[1]) ? THIRD_COLUMN : 0;
+        format->weight_column = hubtail_cell_is_among(word[1], KONECT_WEIGHTS) ? THIRD_COLUMN : 0;
+        format->change_column = hubtail_cell_is(word[1], "dynamic") ? THIRD_COLUMN : 0;
         format->ragged = true;
         format->bipartite = bipartite;
     } else if (format->ragged && words->count == 3) {

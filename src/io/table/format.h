@@ -10,6 +10,7 @@ typedef struct {
     hubtail_network_format kind;
     struct hubtail_graph_file *graph; /* for GML, GraphML and Pajek, and otherwise NULL */
     size_t weight_column;             /* as the format fixes it, or 0 */
+    size_t change_column;             /* the same, for one that adds or removes each edge */
     bool edges;                       /* the first two columns are an edge */
     bool matrix;       /* Matrix Market: a line of sizes comes first, and the rows must fit it */
     bool ragged;       /* cells are set apart by blanks, and rows may differ in length */

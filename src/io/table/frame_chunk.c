@@ -195,7 +195,7 @@ HUBTAIL_INLINE bool is_whole(double value)
     return fabs(value) < 0x1p63 && (double)(int64_t)value == value;
 }
 
-/* Returns false for a number that is not whole. */
+/* Returns false for a number that is not whole, or may have been rounded. */
 HUBTAIL_INLINE bool read_id(const hubtail_chunk *c, uint64_t row, hubtail_id *id)
 {
     int64_t value;
@@ -203,7 +203,7 @@ HUBTAIL_INLINE bool read_id(const hubtail_chunk *c, uint64_t row, hubtail_id *id
         value = integer_at(c, row);
     } else {
         double number = number_at(c, row);
-        if (!is_whole(number)) {
+        if (!is_whole(number) || fabs(number) >= hubtail_chunk_exact_below(c)) {
             *id = (hubtail_id){.kind = HUBTAIL_ID_MISSING};
             return isnan(number);
         }

@@ -73,4 +73,11 @@ enum { HUBTAIL_CELL_ROOM = 64 };
 hubtail_cell hubtail_chunk_cell(const hubtail_chunk *chunk, uint64_t row,
                                 char room[static HUBTAIL_CELL_ROOM], bool *cramped);
 
+/* A float from here on is the nearest of several integers. */
+static inline double hubtail_chunk_exact_below(const hubtail_chunk *chunk)
+{
+    unsigned bytes = hubtail_chunk_decoded(chunk)->bytes;
+    return bytes == 8 ? 0x1p53 : bytes == 4 ? 0x1p24 : 0x1p11;
+}
+
 #endif

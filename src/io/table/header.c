@@ -1,11 +1,9 @@
-/* Tells titles, the header and the data apart, and describes the columns. */
+/* Tells titles, the header and the data apart. */
 #include <glib.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/table/layout.h"
-#include "io/values/date.h"
 #include "io/values/number.h"
 
 enum { MAX_TITLES = 20 }; /* where numbers do not show how far they go */
@@ -181,40 +179,6 @@ static void take_names(const hubtail_head *head, const hubtail_head_row *row, bo
     t->first_line = row->line;
 }
 
-/* What R and pandas call a row index once they have read it back. */
-static bool is_index_name(const char *name)
-{
-    return !name || g_str_has_prefix(name, "Unnamed: ") || strcmp(name, "...1") == 0;
-}
-
-static void describe_column(const hubtail_head *head, size_t first, size_t index, bool headed)
-{
-    hubtail_table *t = head->table;
-    hubtail_column *column = &t->columns[index];
-    double previous = -INFINITY;
-    bool filled = false, tried = column->numeric;
-    column->increasing = true;
-    for (size_t i = first; i < head->count; i++) {
-        hubtail_cell cell = hubtail_head_cell(head, &head->rows[i], index);
-        double value = NAN;
-        bool point = hubtail_parse_grouped(cell, '.', &value);
-        bool comma = hubtail_parse_grouped(cell, ',', point ? &(double){0} : &value);
-        if (point != comma && !t->decimal_mark && column->numeric)
-            t->decimal_mark = point ? '.' : ',';
-        column->fractional |= (point || comma) && value != floor(value);
-        column->increasing &= value > previous;
-        previous = value;
-        filled |= cell.length > 0;
-        if (!tried && !hubtail_cell_is_missing(cell)) {
-            column->dated =
-                hubtail_cell_has_digit(cell) && hubtail_parse_date(cell, &(hubtail_date){0});
-            tried = true;
-        }
-    }
-    column->idle = headed && index == 0 && t->width > 1 ? is_index_name(column->name)
-                                                        : !filled && !column->name;
-}
-
 /* The header's row, or head->count. *shifted says that its names start at the second column. */
 static size_t locate_header(const hubtail_head *head, bool numeric, size_t first_data,
                             bool *shifted)
@@ -284,8 +248,7 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
         take_names(head, above = &head->comment, false);
     else
         t->first_line = head->rows[first].line;
-    for (size_t column = 0; column < t->width; column++)
-        describe_column(head, first, column, headed);
+    hubtail_head_describe(head, first, headed);
     t->doubtful = !t->named && !head->options->dialect.header && first < head->count &&
                   hubtail_head_could_be_names(head, &head->rows[first]);
     bool below_start = above && above->split.next > head->start;
@@ -306,8 +269,7 @@ hubtail_status hubtail_header_of_frame(hubtail_head *head, bool named, hubtail_e
         first += is_units_row(head, &head->rows[first]);
     if (named)
         take_names(head, head->rows, false);
-    for (size_t column = 0; column < t->width; column++)
-        describe_column(head, first, column, named);
+    hubtail_head_describe(head, first, named);
     t->first_line = head->rows->line;
     t->line = first ? head->rows[first - 1].line + 1 : 1;
     return HUBTAIL_OK;

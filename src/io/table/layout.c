@@ -68,7 +68,7 @@ static hubtail_status collect_rows(hubtail_head *head, hubtail_error *err)
                                           "\"%s\" is not a matrix's rows, columns and entries",
                                           hubtail_cell_excerpt(line).text);
             sized = true;
-            t->separator = declared_separator(line);
+            t->separator = t->separator ? t->separator : declared_separator(line);
             head->start = next;
             head->start_line = number + 1;
         } else {
@@ -103,6 +103,11 @@ static void split_row(hubtail_head *head, hubtail_head_row *row, size_t index, c
                                      .count = 1,
                                      .used = 1};
     }
+    if (row->split.count - 1 < head->max_cells) {
+        hubtail_cell *last = &row->cells[row->split.count - 1], bare = hubtail_before_remark(*last);
+        if (bare.length < last->length && hubtail_cell_is_number(bare))
+            *last = bare;
+    }
 }
 
 typedef struct {
@@ -110,6 +115,12 @@ typedef struct {
     size_t width;         /* the commonest, or the greater of two as common */
     size_t numbers, text; /* cells */
 } trial;
+
+typedef struct {
+    size_t rows;  /* of the whole head that have the commonest width */
+    size_t names; /* the most known ones in such a row, above the first that has a number */
+    bool spaced;  /* a space follows each separator, as in prose */
+} agreement;
 
 static trial try_separator(hubtail_head *head, char separator)
 {
@@ -138,9 +149,45 @@ static trial try_separator(hubtail_head *head, char separator)
     return result;
 }
 
-/* The earlier separators are the less likely inside a cell. A later one needs the evidence of more
- * numbers, and against a tab, or for a space, of nothing but numbers. */
-static trial choose_separator(hubtail_head *head)
+static agreement agreement_of(hubtail_head *head, trial tried)
+{
+    agreement found = {.spaced = true};
+    bool above_data = true;
+    for (size_t i = 0; i < head->count; i++) {
+        hubtail_head_row *row = &head->rows[i];
+        split_row(head, row, i, tried.separator);
+        if (row->split.count != tried.width)
+            continue;
+        hubtail_census census = above_data ? hubtail_head_census(head, row) : (hubtail_census){0};
+        found.names = MAX(found.names, census.numbers ? 0 : census.names);
+        above_data = ++found.rows < 3 && !census.numbers;
+        const char *mark = memchr(row->text.text, tried.separator, row->text.length);
+        found.spaced &= !mark || mark[1] == ' ';
+    }
+    return found;
+}
+
+/* Between two separators that both split the rows: a header of known names decides. Then the later
+ * one needs more numbers, and against a tab, or for a space, nothing but numbers. Among text alone
+ * it needs more rows that fit, and *tie says that nothing tells the two apart. */
+static bool is_better(hubtail_head *head, trial next, trial best, bool *tie)
+{
+    bool blank = next.separator == ' ' || best.separator == '\t';
+    agreement of_next = agreement_of(head, next), of_best = agreement_of(head, best);
+    if ((of_next.names > 1) != (of_best.names > 1) && (next.separator != ' ' || !of_best.names))
+        return of_next.names > 1;
+    if (blank)
+        return best.text && !next.text;
+    if (next.numbers || best.numbers)
+        return next.numbers > best.numbers;
+    if (of_next.rows != of_best.rows)
+        return of_next.rows > of_best.rows;
+    *tie |= of_next.spaced == of_best.spaced;
+    return of_best.spaced && !of_next.spaced;
+}
+
+/* The earlier separators are the less likely inside a cell. */
+static trial choose_separator(hubtail_head *head, bool *tie)
 {
     const hubtail_table *t = head->table;
     if (t->separator || t->format.ragged)
@@ -152,9 +199,7 @@ static trial choose_separator(hubtail_head *head)
         if (!memchr(t->text, *separator, span))
             continue;
         trial next = try_separator(head, *separator);
-        bool better = *separator == ' ' || best.separator == '\t' ? best.text && !next.text
-                                                                  : next.numbers > best.numbers;
-        if (next.width > 1 && (best.width == 1 || better))
+        if (next.width > 1 && (best.width == 1 || is_better(head, next, best, tie)))
             best = next;
     }
     return best;
@@ -212,10 +257,15 @@ static int signs_of_one_column(const hubtail_head *head, const hubtail_head_row 
 static hubtail_status find_separator(hubtail_head *head, hubtail_error *err)
 {
     hubtail_table *t = head->table;
-    bool declared = t->separator;
+    bool declared = t->separator, tie = false;
     hubtail_status status = reserve_cells(head, SPARE_CELLS, err);
     if (status == HUBTAIL_OK)
-        status = split_rows(head, choose_separator(head), err);
+        status = split_rows(head, choose_separator(head, &tie), err);
+    if (status == HUBTAIL_OK && tie)
+        return hubtail_table_fail(t, head->rows->line, err,
+                                  "\"%s\" and the rows below split alike at two marks; say which "
+                                  "sets the cells apart with --separator",
+                                  hubtail_cell_excerpt(head->rows->text).text);
     if (status != HUBTAIL_OK || declared || head->options->expect == HUBTAIL_EXPECT_SEVERAL)
         return status;
     const hubtail_head_row *example = NULL;
@@ -236,6 +286,13 @@ hubtail_status hubtail_layout_find(hubtail_table *t, const hubtail_table_options
 {
     hubtail_head head = {.table = t, .options = options, .start = t->text, .start_line = 1};
     hubtail_status status = collect_rows(&head, err);
+    if (status == HUBTAIL_OK && head.count == 0 && t->format.matrix && t->format.sources) {
+        t->separator = ' ';
+        t->width = 2;
+        *first_row = t->text + t->end;
+        t->columns = calloc(t->width, sizeof *t->columns);
+        return t->columns ? HUBTAIL_OK : hubtail_table_no_memory(t, err);
+    }
     if (status == HUBTAIL_OK && head.count == 0)
         status = hubtail_table_fail(t, 0, err, "%s",
                                     t->size ? "there are no rows of data" : "the file is empty");

@@ -17,4 +17,7 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
 /* The same for a frame, whose first row is its header if it is `named`, and which has no titles. */
 hubtail_status hubtail_header_of_frame(hubtail_head *head, bool named, hubtail_error *err);
 
+/* In traits.c: fills in what the rows from `first` on show about the columns. */
+void hubtail_head_describe(const hubtail_head *head, size_t first, bool headed);
+
 #endif

@@ -1,18 +1,79 @@
 #include "io/table/non_data_rows.h"
 
-#include "io/values/convert.h"
+#include <glib.h>
 
-/* A spreadsheet's total, in the last row, would pass for the largest value or for one more node. */
-static void watch_for_total(const hubtail_rows *rows)
+#include "io/values/convert.h"
+#include "io/values/number.h"
+
+/* Such as "Total", "Total:" or "Total (all ages)". pandas calls its margin "All". */
+static bool is_total(hubtail_cell label)
+{
+    size_t word = 0;
+    while (word < label.length && !strchr(":(*", label.text[word]))
+        word++;
+    while (word && label.text[word - 1] == ' ')
+        word--;
+    label.length = word;
+    return hubtail_cell_equals(label, "All") ||
+           hubtail_cell_is_among(label, "total|totals|grand total|subtotal|sub-total|sum|overall");
+}
+
+static double number_at(const hubtail_rows *rows, size_t row, size_t column)
+{
+    double value = 0;
+    hubtail_cell cell = hubtail_rows_cell(rows, row, column);
+    return hubtail_parse_grouped(cell, rows->table->decimal_mark == ',' ? ',' : '.', &value) ||
+                   hubtail_parse_grouped(cell, rows->table->decimal_mark == ',' ? '.' : ',', &value)
+               ? value
+               : 0;
+}
+
+/* A total is no less than any row above it, or than two of them together. At the top of the batch
+ * the rows below take their place. The word "total" in a list of words is seldom so large. */
+static bool could_be_sum(const hubtail_rows *rows, size_t row, size_t column)
+{
+    double own = number_at(rows, row, column), largest = 0, second = 0;
+    size_t first = row ? 0 : 1, end = row ? row : MIN(rows->count, 3);
+    for (size_t i = first; i < end && largest <= own; i++) {
+        double value = number_at(rows, i, column);
+        second = MAX(second, MIN(value, largest));
+        largest = MAX(largest, value);
+    }
+    return own > 0 && own >= largest + second;
+}
+
+/* A spreadsheet's total would pass for the largest value, or for one more node. */
+static hubtail_status watch_for_totals(const hubtail_rows *rows, hubtail_error *err)
 {
     hubtail_table *t = rows->table;
-    size_t last = rows->count - 1;
-    if (hubtail_column_is_typed(t, 0))
-        return;
-    hubtail_cell label = hubtail_rows_cell(rows, last, 0);
-    bool total = hubtail_cell_is(label, "total") || hubtail_cell_is(label, "totals") ||
-                 hubtail_cell_is(label, "grand total") || hubtail_cell_is(label, "sum");
-    t->total_line = total ? rows->lines[last] : 0;
+    if (!hubtail_column_is_typed(t, 0))
+        t->total_line = is_total(hubtail_rows_cell(rows, rows->count - 1, 0))
+                            ? rows->lines[rows->count - 1]
+                            : 0;
+    size_t labels = 0, numbers = 0;
+    while (labels < t->width && (t->columns[labels].numeric || t->columns[labels].dated ||
+                                 hubtail_column_is_typed(t, labels)))
+        labels++;
+    while (numbers < t->width && (!t->columns[numbers].numeric || t->columns[numbers].idle))
+        numbers++;
+    if (labels == t->width || numbers == t->width)
+        return HUBTAIL_OK;
+    const hubtail_cell *cell = hubtail_rows_column(rows, labels);
+    for (size_t i = 0; i < rows->count; i++, cell += t->width) {
+        uint32_t start = (hubtail_load_word(cell->text) | 0x202020) & 0xFFFFFF;
+#define STARTS(a, b, c) (start == ((a) | (b) << 8 | (c) << 16))
+        if (!(STARTS('t', 'o', 't') | STARTS('s', 'u', 'm') | STARTS('s', 'u', 'b') |
+              STARTS('g', 'r', 'a') | STARTS('o', 'v', 'e') | STARTS('a', 'l', 'l')) ||
+            !is_total(*cell))
+            continue;
+        for (size_t column = numbers; column < t->width; column++)
+            if (t->columns[column].numeric && !t->columns[column].idle &&
+                could_be_sum(rows, i, column))
+                return hubtail_table_fail(t, rows->lines[i], err,
+                                          "the row looks like a total; remove it, or give --anyway "
+                                          "if it is data");
+    }
+    return HUBTAIL_OK;
 }
 
 static bool repeats_header(const hubtail_rows *rows, size_t row)
@@ -28,8 +89,9 @@ static bool repeats_header(const hubtail_rows *rows, size_t row)
 
 hubtail_status hubtail_watch_for_strays(const hubtail_rows *rows, hubtail_error *err)
 {
-    watch_for_total(rows);
     const hubtail_table *t = rows->table;
+    if (!t->anyway && watch_for_totals(rows, err) != HUBTAIL_OK)
+        return HUBTAIL_EDATA;
     const size_t width = t->width;
     size_t column = 0;
     while (column < width && !t->columns[column].name)

@@ -4,7 +4,7 @@
 
 #include "io/table/table.h"
 
-/* Refuses a second header among the batch's rows, and sets the table's `total_line`. */
+/* Refuses a second header or a total among the batch's rows, and sets the table's `total_line`. */
 hubtail_status hubtail_watch_for_strays(const hubtail_rows *rows, hubtail_error *err);
 
 #endif

@@ -162,6 +162,23 @@ hubtail_status hubtail_table_read_head(hubtail_table *t, const hubtail_table_opt
     return t->cells ? start_scan(t, err) : hubtail_table_no_memory(t, err);
 }
 
+static hubtail_status take_separator(hubtail_table *t, const char *asked, hubtail_error *err)
+{
+    static const char *const words[] = {"comma", "semicolon", "tab", "\\t", "space", "none"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (g_ascii_strcasecmp(asked, words[i]) == 0)
+            t->separator = ",;\t\t \n"[i];
+    if (*asked && !asked[1] && (g_ascii_ispunct(*asked) || hubtail_is_blank(*asked)) &&
+        !strchr("\"#%", *asked))
+        t->separator = *asked;
+    if (t->separator)
+        return HUBTAIL_OK;
+    return hubtail_fail(err, HUBTAIL_EINVAL,
+                        "--separator takes comma, semicolon, tab, space, none, or one mark of "
+                        "punctuation other than a quote, # and %%, not \"%s\"",
+                        hubtail_cell_excerpt(hubtail_cell_of(asked)).text);
+}
+
 hubtail_status hubtail_table_open_file(const char *path, const hubtail_dialect *dialect,
                                        const hubtail_run *run, hubtail_table **table,
                                        hubtail_error *err)
@@ -175,8 +192,12 @@ hubtail_status hubtail_table_open_file(const char *path, const hubtail_dialect *
     if (dialect->decimal)
         t->decimal_mark = dialect->decimal == HUBTAIL_DECIMAL_COMMA ? ',' : '.';
     hubtail_splitter_init(&t->parser);
-    hubtail_status status = dialect->frame
-                                ? hubtail_frame_open(t, dialect->frame, err)
+    t->anyway = dialect->anyway;
+    t->no_node = dialect->no_node;
+    hubtail_status status =
+        dialect->separator ? take_separator(t, dialect->separator, err) : HUBTAIL_OK;
+    if (status == HUBTAIL_OK)
+        status = dialect->frame ? hubtail_frame_open(t, dialect->frame, err)
                                 : hubtail_source_open(path, t->name, dialect, run, &t->source, err);
     if (status == HUBTAIL_OK)
         *table = t;

@@ -19,12 +19,18 @@ enum { HUBTAIL_MAX_ROW_BYTES = 1 << 22, HUBTAIL_MAX_COLUMNS = 1 << 14, HUBTAIL_B
 
 /* The flags describe the first rows only. */
 typedef struct {
-    char *name;      /* NULL where the header gives none */
-    bool idle;       /* empty or a row index, and so never chosen unasked */
-    bool numeric;    /* most cells that are not missing are numbers */
-    bool fractional; /* some number is not whole */
-    bool dated;      /* the first cell that is not missing is a date */
-    bool increasing; /* all cells are numbers, and strictly increase */
+    char *name;         /* NULL where the header gives none */
+    bool row_index;     /* the unnamed first column of R and pandas */
+    bool idle;          /* that, or empty, and so never chosen unasked */
+    bool numeric;       /* most cells that are not missing are numbers */
+    bool fractional;    /* some number is not whole */
+    bool dated;         /* the first cell that is not missing is a date */
+    bool flag;          /* each cell that is not missing says yes or no */
+    bool distinct;      /* none of those comes twice */
+    bool constant;      /* there are several cells, all the same */
+    bool increasing;    /* all cells are numbers, and strictly increase */
+    bool consecutive;   /* by one, from 0 or 1 */
+    bool largest_first; /* they differ, and none is above the first, as with a tail's counts */
 } hubtail_column;
 
 typedef struct {
@@ -44,9 +50,13 @@ typedef struct {
     char decimal_mark; /* 0 until a number shows it */
     bool named;        /* there is a header */
     bool doubtful;     /* there is none, but the first row is all words and could be one */
+    bool square;       /* the first rows look like an adjacency matrix */
+    bool anyway;       /* this and the next are the dialect's */
+    const char *no_node;
     size_t width;
     hubtail_column *columns;
-    uint64_t first_line; /* of the header, or else of the first row */
+    uint64_t first_line;  /* of the header, or else of the first row */
+    char first_rows[100]; /* for a message, in the file's own bytes */
 
     /* The rest is for the reader itself. The text is whole lines up to `end`, and then the start
      * of one more up to `size`. */

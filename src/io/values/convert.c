@@ -5,7 +5,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/noise.h"
 #include "io/values/number.h"
+
+#define ROUNDED_ID                                                                                 \
+    "is an id that was kept as a float, which has too few digits for it; get the column again, "   \
+    "as "                                                                                          \
+    "text or as integers"
 
 _Static_assert(2 * HUBTAIL_BATCH_ROWS <= HUBTAIL_ID_BATCH, "two columns of ids are one batch");
 
@@ -31,6 +37,7 @@ static const char *read_any_number(hubtail_table *t, hubtail_cell cell, bool is_
                                    double *value)
 {
     *value = NAN;
+    cell = hubtail_before_remark(cell);
     if (!cell.absent && hubtail_cell_is_missing(cell))
         return NULL;
     double with_point, with_comma;
@@ -145,6 +152,8 @@ hubtail_status hubtail_rows_counts(const hubtail_rows *rows, size_t column, uint
         hubtail_cell cell = hubtail_rows_cell(rows, i, column);
         double value;
         const char *fault = read_number(rows->table, cell, true, &value);
+        if (!fault && value != floor(value))
+            value = hubtail_whole_without_noise(value);
         if (!fault && !isnan(value) && (value < 0 || value != floor(value)))
             fault = "is not a count, which is a whole number from 0 up";
         if (fault)
@@ -191,6 +200,16 @@ bool hubtail_cell_lost_digits(hubtail_cell cell)
            memcmp(cell.text + cell.length - 4, "E+1", 3) == 0 && hubtail_cell_is_number(cell);
 }
 
+/* From 2^53 on, a float is the nearest of many integers. A spreadsheet keeps only 15 digits. */
+static bool is_rounded_id(hubtail_cell cell)
+{
+    double value;
+    const char *point = memchr(cell.text, '.', cell.length);
+    return point && hubtail_parse_decimal(cell, '.', &value) && value == floor(value) &&
+           fabs(value) >= (memchr(cell.text, 'E', cell.length) ? 1e15 : 0x1p53) &&
+           fabs(value) < 1e40;
+}
+
 HUBTAIL_INLINE hubtail_id text_id(hubtail_cell cell)
 {
     if (cell.length > 8)
@@ -210,7 +229,8 @@ HUBTAIL_INLINE hubtail_id integer_id(uint64_t bits, bool negative)
 HUBTAIL_INLINE bool is_plain_text(hubtail_cell cell)
 {
     return cell.length > 4 && cell.text[cell.length - 3] != '+' &&
-           ((unsigned char)*cell.text > '9' || cell.text[cell.length - 1] != '0');
+           ((unsigned char)*cell.text > '9' ||
+            (cell.text[cell.length - 1] != '0' && cell.text[1] != '.'));
 }
 
 static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
@@ -221,6 +241,8 @@ static const char *read_other_id(hubtail_cell cell, hubtail_id *id)
     }
     if (hubtail_cell_lost_digits(cell))
         return "is an id that a spreadsheet has rounded; export the column again, as text";
+    if ((unsigned char)*cell.text <= '9' && is_rounded_id(cell))
+        return ROUNDED_ID;
     bool negative = *cell.text == '-';
     uint64_t bits;
     if (read_integer((hubtail_cell){.text = cell.text + negative, .length = cell.length - negative},
@@ -359,6 +381,11 @@ static hubtail_status read_frame_ids(const hubtail_rows *rows, size_t column, hu
             hubtail_rows_refuse(rows, i, column, "is longer than the limit of 4 MiB", err);
             return HUBTAIL_ELIMIT;
         }
+        double value;
+        if (hubtail_chunk_decoded(chunk)->type == HUBTAIL_CHUNK_FLOATS &&
+            hubtail_parse_decimal(cell, '.', &value) &&
+            fabs(value) >= hubtail_chunk_exact_below(chunk))
+            return hubtail_rows_refuse(rows, i, column, ROUNDED_ID, err);
         if (memchr(cell.text, '\0', cell.length))
             return hubtail_rows_refuse(rows, i, column, "holds a null character", err);
     }

@@ -3,8 +3,6 @@
 #include <glib.h>
 #include <string.h>
 
-#include "core/fork_guard.h"
-
 static bool day_start(unsigned year, unsigned month, unsigned day, int64_t *seconds)
 {
     if (year > 9999 || month > 12 || day > 31 || !g_date_valid_dmy(day, month, year))
@@ -28,6 +26,17 @@ bool hubtail_open_day_start(hubtail_open_day day, hubtail_date_order order, int6
     return day_start(full_year(day.third), day.first, day.second, seconds);
 }
 
+/* Week 1 holds 4 January, and a week belongs to the year of its Thursday. */
+bool hubtail_week_start(unsigned year, unsigned week, int64_t *seconds)
+{
+    int64_t fourth, last;
+    if (week < 1 || !day_start(year, 1, 4, &fourth) || !day_start(year, 12, 31, &last))
+        return false;
+    int64_t since_monday = (fourth / HUBTAIL_SECONDS_A_DAY + HUBTAIL_DAY_OF_1970 - 1) % 7;
+    *seconds = fourth + (7 * ((int64_t)week - 1) - since_monday) * HUBTAIL_SECONDS_A_DAY;
+    return *seconds + (int64_t)3 * HUBTAIL_SECONDS_A_DAY <= last;
+}
+
 typedef struct {
     unsigned value, digits;
 } field;
@@ -38,6 +47,8 @@ typedef struct {
     field numbers[3];
     size_t num_numbers;
     unsigned month; /* by name, from 1 */
+    bool has_start; /* the day came by its week or its number in the year */
+    int64_t start;
     bool hyphens, has_clock, has_half, has_offset;
     unsigned hour, minute, second, nanoseconds;
     int offset; /* in minutes */
@@ -66,16 +77,26 @@ static bool take_sixtieths(date_scan *s, unsigned *value)
 
 static bool take_clock(date_scan *s, field hour)
 {
-    if (s->has_clock || hour.digits > 2)
+    bool compact = (hour.digits == 4 || hour.digits == 6) && s->numbers->digits == 4;
+    if (s->has_clock || (hour.digits > 2 && !compact))
         return false;
     s->has_clock = true;
     s->hour = hour.value;
-    if (*s->at == ':' && !take_sixtieths(s, &s->minute))
-        return false;
-    if (*s->at != ':')
-        return true;
-    if (!take_sixtieths(s, &s->second))
-        return false;
+    if (compact) {
+        unsigned digits = hour.value * (hour.digits == 4 ? 100 : 1);
+        s->hour = digits / 10000;
+        s->minute = digits / 100 % 100;
+        s->second = digits % 100;
+        if (hour.digits == 4)
+            return true;
+    } else {
+        if (*s->at == ':' && !take_sixtieths(s, &s->minute))
+            return false;
+        if (*s->at != ':')
+            return true;
+        if (!take_sixtieths(s, &s->second))
+            return false;
+    }
     if ((*s->at == '.' || *s->at == ',') && is_digit(s->at[1])) {
         s->at++;
         field fraction = take_field(s);
@@ -104,11 +125,49 @@ static bool take_offset(date_scan *s)
     return hours < 24 && minutes < 60;
 }
 
+static bool follows_year(const date_scan *s)
+{
+    return s->num_numbers == 1 && s->numbers->digits == 4 && !s->month;
+}
+
+static bool take_day_of_year(date_scan *s, unsigned day)
+{
+    unsigned year = s->numbers->value;
+    s->num_numbers = 3;
+    s->has_start = day_start(year, 1, 1, &s->start);
+    s->start += ((int64_t)day - 1) * HUBTAIL_SECONDS_A_DAY;
+    return s->has_start && day >= 1 && day <= 365U + g_date_is_leap_year(year);
+}
+
+/* W13, W13-7 or W137. A week alone is its Monday. */
+static bool take_week(date_scan *s)
+{
+    field week = take_field(s), day = {1, 1};
+    if (week.digits == 3) {
+        day.value = week.value % 10;
+        week.value /= 10;
+    } else if (*s->at == '-') {
+        s->at++;
+        day = take_field(s);
+    }
+    s->num_numbers = 3;
+    s->has_start = week.digits <= 3 && hubtail_week_start(s->numbers->value, week.value, &s->start);
+    s->start += ((int64_t)day.value - 1) * HUBTAIL_SECONDS_A_DAY;
+    return s->has_start && day.value >= 1 && day.value <= 7;
+}
+
 static bool take_number(date_scan *s)
 {
     field f = take_field(s);
     if ((*s->at == ':' && f.digits <= 2) || s->num_numbers + (s->month > 0) == 3)
         return take_clock(s, f);
+    if (f.digits == 3 && follows_year(s))
+        return take_day_of_year(s, f.value);
+    if (f.digits == 8 && !s->num_numbers && !s->month) { /* 20240331 */
+        s->numbers[s->num_numbers++] = (field){f.value / 10000, 4};
+        s->numbers[s->num_numbers++] = (field){f.value / 100 % 100, 2};
+        f = (field){f.value % 100, 2};
+    }
     s->numbers[s->num_numbers++] = f;
     return true;
 }
@@ -147,6 +206,8 @@ static bool take_word(date_scan *s)
     if (g_ascii_strncasecmp(word.text + 1, ".m.", 3) == 0)
         s->at += 2;
     word.length = s->at - word.text;
+    if (hubtail_cell_is(word, "w") && follows_year(s))
+        return take_week(s);
     for (size_t i = 0; i < G_N_ELEMENTS(fillers); i++)
         if ((*word.text | 0x20) == *fillers[i] && hubtail_cell_is(word, fillers[i]))
             return true;
@@ -169,7 +230,7 @@ static bool take_part(date_scan *s)
     if (g_ascii_isalpha(*s->at))
         return take_word(s);
     s->hyphens |= *s->at == '-';
-    if (strchr(" -/.,:", *s->at)) {
+    if (strchr(" -/.,:_", *s->at)) {
         s->at++;
         return true;
     }
@@ -184,6 +245,9 @@ static bool settle_day(const date_scan *s, hubtail_date *date)
 {
     const field *n = s->numbers;
     size_t count = s->num_numbers;
+    date->seconds = s->start;
+    if (s->has_start)
+        return true;
     if (count + (s->month > 0) < 2)
         return false;
     bool year_first = n[0].digits == 4, has_day = count + (s->month > 0) == 3;
@@ -242,25 +306,6 @@ static bool read_plain_iso(hubtail_cell cell, hubtail_date *date)
     return true;
 }
 
-/* ISO 8601 also has dates without hyphens, and by the week or the day of the year. GLib 2.74
- * refuses those days of a week that lie in another year. */
-static bool read_other_iso(const char *text, hubtail_date *date)
-{
-    g_autofree char *timed = g_strconcat(text, strpbrk(text, "Tt ") ? "" : "T00:00:00", NULL);
-    hubtail_delay_forks();
-    GTimeZone *utc = g_time_zone_new_utc();
-    GDateTime *read = g_date_time_new_from_iso8601(timed, utc);
-    bool valid = read != NULL;
-    if (valid) {
-        *date = (hubtail_date){.seconds = g_date_time_to_unix(read),
-                               .nanoseconds = 1000 * g_date_time_get_microsecond(read)};
-        g_date_time_unref(read);
-    }
-    g_time_zone_unref(utc);
-    hubtail_allow_forks();
-    return valid;
-}
-
 bool hubtail_parse_date(hubtail_cell cell, hubtail_date *date)
 {
     if (read_plain_iso(cell, date))
@@ -274,5 +319,5 @@ bool hubtail_parse_date(hubtail_cell cell, hubtail_date *date)
     bool known = true;
     while (known && *s.at)
         known = take_part(&s);
-    return (known && finish(&s, date)) || read_other_iso(text, date);
+    return known && finish(&s, date);
 }

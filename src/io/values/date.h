@@ -28,4 +28,7 @@ bool hubtail_parse_date(hubtail_cell cell, hubtail_date *date);
 /* When the day starts, if there is such a day in this order. */
 bool hubtail_open_day_start(hubtail_open_day day, hubtail_date_order order, int64_t *seconds);
 
+/* When the Monday of this week of ISO 8601 starts, if the year has such a week. */
+bool hubtail_week_start(unsigned year, unsigned week, int64_t *seconds);
+
 #endif

@@ -133,6 +133,8 @@ static hubtail_status choose_order(hubtail_times *times, const hubtail_table *ta
 hubtail_status hubtail_times_settle(hubtail_times *times, const hubtail_table *table,
                                     hubtail_error *err)
 {
+    if (times->kind == HUBTAIL_TIME_NUMBERS)
+        return hubtail_times_unpack(times, table, err);
     if (!times->open)
         times->order = HUBTAIL_DATE_ORDER_AUTO;
     if (times->kind != HUBTAIL_TIME_DATES)

@@ -6,6 +6,9 @@
 #include "data/ids.h"
 #include "io/table/table.h"
 
+/* The id's text written plainly, for g_free(); or NULL if it surely is so already. */
+char *hubtail_plain_text(hubtail_id id);
+
 /* The first label, from `from` on, that would be another if it were written plainly; or
  * HUBTAIL_NO_NODE. O(1) if all ids are integers. */
 uint32_t hubtail_next_lookalike(const hubtail_ids *ids, uint32_t from);

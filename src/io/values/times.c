@@ -123,6 +123,7 @@ static hubtail_status add_numbers(hubtail_times *times, const hubtail_rows *rows
                                       "\"%s\" is a time that a spreadsheet has rounded; export the "
                                       "column again, as text",
                                       hubtail_cell_excerpt(cell).text);
+        times->lengths |= 1U << cell.length % 32;
         int16_t rest = 0;
         if (cell.length > 15)
             rest = rest_of_number(cell, rows->table->decimal_mark, &values[i]);

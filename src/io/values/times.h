@@ -32,6 +32,7 @@ typedef struct {
     hubtail_open_day *open; /* the same */
     size_t values_capacity, rests_capacity, open_capacity;
     bool short_years, hyphens;
+    uint32_t lengths; /* a bit for the length of each number's text */
     hubtail_open_day last_open;
     hubtail_witness against[HUBTAIL_NUM_DATE_ORDERS]; /* the first date that an order cannot read */
     hubtail_witness differs[HUBTAIL_NUM_DATE_ORDERS]; /* and that the other two read differently */
@@ -54,7 +55,8 @@ bool hubtail_times_weigh_day(hubtail_times *times, hubtail_open_day day, uint64_
 /* Whether two of the times were written alike. */
 bool hubtail_times_same(const hubtail_times *times, size_t i, size_t j);
 
-/* After the last row, settles the order of days and months. The functions below need that. */
+/* After the last row, settles the kind, and the order of days and months. The functions below need
+ * that. */
 hubtail_status hubtail_times_settle(hubtail_times *times, const hubtail_table *table,
                                     hubtail_error *err);
 
@@ -71,6 +73,11 @@ void hubtail_times_clear(hubtail_times *times);
 void hubtail_times_find_cells(hubtail_times *times, const hubtail_rows *rows);
 hubtail_status hubtail_times_read_date(hubtail_times *times, const hubtail_rows *rows, size_t row,
                                        hubtail_date *date, hubtail_error *err);
+
+/* In packed_dates.c. Makes dates of numbers such as 20240331, if all are such. */
+hubtail_status hubtail_times_unpack(hubtail_times *times, const hubtail_table *table,
+                                    hubtail_error *err);
+bool hubtail_may_be_packed_date(double value);
 
 /* In exact_times.c. Turns the values into ranks, and returns what those stand for; or NULL if
  * memory runs out. */

@@ -17,7 +17,6 @@ typedef struct {
     const hubtail_node_table *nodes;
     hubtail_node_ids *ids;
     hubtail_timed_input *input;
-    const hubtail_times *edge_times;
     bool targets_only; /* an id is that of both a source and a target, and so means the target */
 
     /* By node: each feature's value, and the place of its entry among `entries`. NULL if unused. */
@@ -60,13 +59,21 @@ static hubtail_status make_room(node_reader *r, hubtail_error *err)
     return HUBTAIL_OK;
 }
 
-/* Groups are told apart as ids are, so 1 and 1.0 are one. */
+/* Groups are told apart as ids are, so 1 and 1.0 are one. So are two that only look alike. */
 static hubtail_status read_groups(node_reader *r, const hubtail_rows *rows, size_t column,
                                   double *values, hubtail_error *err)
 {
     hubtail_id ids[HUBTAIL_BATCH_ROWS];
     uint32_t groups[HUBTAIL_BATCH_ROWS];
     hubtail_status status = hubtail_rows_ids(rows, &column, 1, ids, err);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < rows->count && status == HUBTAIL_OK; i++) {
+        char *plain = hubtail_plain_text(ids[i]);
+        if (plain) {
+            g_ptr_array_add(texts, plain);
+            ids[i] = hubtail_id_of_text(plain);
+        }
+    }
     if (status == HUBTAIL_OK)
         status = hubtail_ids_number(&r->groups, ids, rows->count, groups, err);
     for (size_t i = 0; i < rows->count && status == HUBTAIL_OK; i++)
@@ -93,19 +100,12 @@ static hubtail_status read_attribute(const node_reader *r, const hubtail_rows *r
 static hubtail_status read_entries(node_reader *r, const hubtail_rows *rows, const uint32_t *nodes,
                                    double *places, hubtail_error *err)
 {
-    static const char *const kinds[] = {NULL, "numbers", "dates"};
     bool kept[HUBTAIL_BATCH_ROWS];
     for (size_t i = 0, place = r->entries.count; i < rows->count; i++) {
         kept[i] = nodes[i] != HUBTAIL_NO_NODE && !hubtail_time_is_missing(&r->entries, rows, i);
         places[i] = kept[i] ? (double)place++ : NAN;
     }
-    hubtail_status status = hubtail_times_add(&r->entries, rows, kept, err);
-    if (r->entries.kind && r->entries.kind != r->edge_times->kind)
-        return hubtail_table_fail(rows->table, 0, err,
-                                  "the column that --entry names holds %s, but the edges' times "
-                                  "are %s; write both the same way",
-                                  kinds[r->entries.kind], kinds[r->edge_times->kind]);
-    return status;
+    return hubtail_times_add(&r->entries, rows, kept, err);
 }
 
 static bool agree(const node_reader *r, size_t value, double a, double b)
@@ -275,7 +275,13 @@ static hubtail_status join_entries(node_reader *r, hubtail_times *times, hubtail
         r->values[ENTRY][node] += (double)times->count;
     r->input->info.added_nodes = r->size - r->input->network.nodes;
     r->input->network.nodes = r->size;
+    static const char *const kinds[] = {NULL, "numbers", "dates"};
     hubtail_status status = hubtail_times_settle(&r->entries, r->nodes->table, err);
+    if (status == HUBTAIL_OK && r->entries.kind != times->kind)
+        return hubtail_table_fail(r->nodes->table, 0, err,
+                                  "the column that --entry names holds %s, but the edges' times "
+                                  "are %s; write both the same way",
+                                  kinds[r->entries.kind], kinds[times->kind]);
     return status == HUBTAIL_OK ? hubtail_times_join(times, &r->entries, err) : status;
 }
 
@@ -316,7 +322,7 @@ hubtail_status hubtail_node_table_read(const hubtail_node_table *nodes, hubtail_
                                        hubtail_error *err)
 {
     hubtail_date_order used = input->info.date_order;
-    node_reader r = {nodes, ids, input, times,
+    node_reader r = {nodes, ids, input,
                      .entries = {.column = nodes->entry_column,
                                  .cells = 1,
                                  .order = used ? used : input->options.date_order}};

@@ -69,25 +69,16 @@ hubtail_status hubtail_rows_sizes(const hubtail_rows *rows, size_t column, uint6
     return status;
 }
 
-static bool is_among(hubtail_cell cell, const char *const *words)
-{
-    while (*words && !hubtail_cell_is(cell, *words))
-        words++;
-    return *words;
-}
-
 hubtail_status hubtail_rows_ongoing(const hubtail_rows *rows, size_t column, uint64_t *more,
                                     hubtail_error *err)
 {
-    static const char *const yes[] = {"1", "true", "yes", "t",       "y",
-                                      "x", "1.0",  "1,0", "ongoing", NULL};
-    static const char *const no[] = {"0",   "false", "no",       "f",     "n", "-",
-                                     "0.0", "0,0",   "finished", "ended", NULL};
+    const char *yes = "1|true|yes|t|y|x|1.0|1,0|ongoing|open|active";
+    const char *no = "0|false|no|f|n|-|0.0|0,0|finished|ended|closed|inactive";
     for (size_t i = 0; i < rows->count; i++) {
         hubtail_cell cell = hubtail_rows_cell(rows, i, column);
-        if (is_among(cell, no) || hubtail_cell_is_missing(cell))
+        if (hubtail_cell_is_among(cell, no) || hubtail_cell_is_missing(cell))
             continue;
-        if (!is_among(cell, yes))
+        if (!hubtail_cell_is_among(cell, yes))
             return hubtail_rows_refuse(rows, i, column,
                                        "does not say whether a cluster is ongoing; write 1 or 0, "
                                        "TRUE or FALSE, or yes or no, or give --ongoing none",

@@ -1,5 +1,7 @@
 #include "analyses/cascade/read/columns.h"
 
+#include "io/table/beside.h"
+
 #define NONE HUBTAIL_NO_COLUMN
 
 enum {
@@ -170,41 +172,29 @@ static hubtail_status find_links(const hubtail_table *t, const hubtail_cascade_r
     return HUBTAIL_OK;
 }
 
-/* Whether a column beside the values could say how often each occurs. */
-static bool could_count(const hubtail_table *t, const size_t *columns, size_t column)
+/* Without --column, no other may be left that could change the answer. */
+static hubtail_status check_others(const hubtail_table *t, hubtail_cascade_columns *found,
+                                   hubtail_error *err)
 {
-    const hubtail_column *c = &t->columns[column];
-    return (column == columns[1] || !is_taken(columns, column)) && !c->idle && c->numeric &&
-           !c->fractional && !lists_cases(t, column) &&
-           !hubtail_column_has_role(t, column, HUBTAIL_ROLE_TREE) &&
-           !hubtail_column_has_role(t, column, HUBTAIL_ROLE_ONGOING) &&
-           !hubtail_column_has_role(t, column, HUBTAIL_ROLE_IMPORTS) &&
-           !hubtail_column_has_role(t, column, HUBTAIL_ROLE_DETAIL);
-}
-
-/* Counts may go by any name, or none. Beside values that only increase, one such column is theirs;
- * and there is doubt if there are several, or if the table is nothing but the two. */
-static hubtail_status find_unnamed_counts(const hubtail_table *t, size_t *columns,
-                                          hubtail_error *err)
-{
-    size_t candidates = 0, last = NONE, taken = 0;
-    for (size_t i = 0; i < HUBTAIL_CASCADE_COLUMNS; i++)
-        taken += columns[i] != NONE;
-    for (size_t column = 0; column < t->width; column++)
-        if (could_count(t, columns, column)) {
-            candidates++;
-            last = column;
-        }
-    bool increasing = t->columns[columns[0]].increasing,
-         alone = hubtail_columns_in_use(t) == taken + 1;
-    if (candidates && increasing && alone)
-        columns[1] = last;
-    else if (candidates && (increasing || alone || any_has_role(t, HUBTAIL_ROLE_COUNT)))
-        return hubtail_columns_fail(t,
-                                    "give --column alone if each row counts once, or with --count "
-                                    "if a column says how often",
-                                    err);
-    return HUBTAIL_OK;
+    size_t *columns = found->columns, cluster = named(t, HUBTAIL_ROLE_TREE, columns);
+    bool clusters = found->kind != HUBTAIL_CASCADE_OFFSPRING;
+    size_t doubt = hubtail_columns_beside(t, columns, HUBTAIL_CASCADE_COLUMNS, clusters);
+    hubtail_error advice;
+    if (doubt != NONE)
+        hubtail_set_message(&advice,
+                            "column %zu could change the answer: give it to --count if it says how "
+                            "often each row occurs%-s, or give --column %zu to pass over it",
+                            doubt + 1,
+                            clusters ? ", to --index-cases or to --ongoing if it holds those" : "",
+                            columns[0] + 1);
+    else if (clusters && cluster != NONE && !t->columns[cluster].distinct && columns[1] == NONE)
+        hubtail_set_message(&advice,
+                            "the ids in column %zu repeat, as when each case has a row; keep one "
+                            "row for each cluster, or give --column %zu if each row is one",
+                            cluster + 1, columns[0] + 1);
+    else
+        return HUBTAIL_OK;
+    return hubtail_columns_fail(t, advice.marked, err);
 }
 
 /* A column of chances is taken unasked only by a fit that has a use for it. */
@@ -286,15 +276,22 @@ static hubtail_status find_numbers(const hubtail_table *t, const hubtail_cascade
     size_t in_use = hubtail_columns_in_use(t);
     if (columns[0] == NONE && columns[2] == NONE && in_use <= 2) {
         size_t first = hubtail_column_other_than(t, columns[1]);
-        if (first != NONE && (in_use == 1 || could_count(t, columns, first)))
+        if (first != NONE &&
+            (in_use == 1 || (t->columns[first].numeric && !hubtail_column_is_label(t, first))))
             columns[0] = first;
     }
     if (columns[0] == NONE)
         return hubtail_columns_fail(t, values[found->kind].advice, err);
-    return columns[1] == NONE && !o->column ? find_unnamed_counts(t, columns, err) : HUBTAIL_OK;
+    return o->column ? HUBTAIL_OK : check_others(t, found, err);
 }
 
-/* Two unnamed columns are links, unless only the first increases, as in a histogram. */
+/* Values and their counts, in either order. */
+static bool could_be_histogram(const hubtail_column *a, const hubtail_column *b)
+{
+    return (a->increasing && !b->increasing) || (a->largest_first && b->increasing);
+}
+
+/* Two unnamed columns are links if they hold ids of one kind, and nothing else. */
 static bool looks_like_links(const hubtail_table *t)
 {
     if (t->named)
@@ -303,8 +300,9 @@ static bool looks_like_links(const hubtail_table *t)
     if (hubtail_columns_in_use(t) != 2)
         return false;
     size_t first = hubtail_column_other_than(t, NONE);
-    return !t->columns[first].increasing ||
-           t->columns[hubtail_column_other_than(t, first)].increasing;
+    const hubtail_column *a = &t->columns[first],
+                         *b = &t->columns[hubtail_column_other_than(t, first)];
+    return !could_be_histogram(a, b) && !(a->numeric && !b->numeric);
 }
 
 static bool holds_numbers(const hubtail_table *t, hubtail_role role)

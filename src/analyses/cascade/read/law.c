@@ -78,6 +78,9 @@ static hubtail_status find_columns(const hubtail_table *table,
                                    const hubtail_cascade_read_options *options,
                                    hubtail_cascade_columns *found, hubtail_error *err)
 {
+    const hubtail_cascade_read_options in_order = {.column = "1", .count = "2"};
+    if (!table->named && table->width == 2 && table->columns->increasing)
+        options = &in_order;
     if (hubtail_cascade_columns_find(table, options, HUBTAIL_CASCADE_OFFSPRING, found, NULL) ==
             HUBTAIL_OK &&
         (hubtail_column_has_role(table, found->columns[0], HUBTAIL_ROLE_OFFSPRING) ||

@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "analyses/cascade/read/links.h"
+#include "io/values/id_lists.h"
 #include "io/values/lookalikes.h"
 #include "io/values/number.h"
 
@@ -73,6 +74,8 @@ static hubtail_status refuse_lookalikes(const hubtail_links *links, hubtail_erro
 hubtail_status hubtail_links_refuse_slips(const hubtail_links *links, hubtail_error *err)
 {
     hubtail_status status = refuse_lookalikes(links, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_check_id_lists(links->table, &links->labels->cases, err);
     if (status == HUBTAIL_OK)
         status = refuse_words(links, err);
     return status == HUBTAIL_OK ? refuse_tree_words(links, err) : status;

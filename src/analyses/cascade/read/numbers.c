@@ -9,6 +9,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "data/cascades.h"
+#include "data/noise.h"
 #include "io/table/read_rows.h"
 
 /* Most rows of a long list are small numbers, which are tallied in place of being listed. */
@@ -230,7 +231,7 @@ hubtail_status hubtail_take_cascade_numbers(const double *values, const double *
     hubtail_progress progress = {.run = run, .stage = "reading", .total = n};
     hubtail_status status = HUBTAIL_OK;
     for (size_t i = 0; i < n && status == HUBTAIL_OK; i++) {
-        number_row row = plain_row(values[i], counts ? counts[i] : 1);
+        number_row row = plain_row(hubtail_whole_without_noise(values[i]), counts ? counts[i] : 1);
         row.index_cases = index_cases ? index_cases[i] : 1;
         status = add(&list, row, err);
         if (status == HUBTAIL_OK && (i + 1) % ROWS_A_POLL == 0)

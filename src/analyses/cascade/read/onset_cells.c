@@ -9,12 +9,8 @@
 
 static bool is_unknown(hubtail_cell cell)
 {
-    static const char *const words[] = {"NaT", "unknown", "unk", "none", "missing",
-                                        "?",   "-",       "--",  ".",    "\\N"};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (hubtail_cell_is(cell, words[i]))
-            return true;
-    return hubtail_cell_is_missing(cell);
+    return hubtail_cell_is_missing(cell) ||
+           hubtail_cell_is_among(cell, "NaT|unknown|unk|none|missing|?|-|--|.");
 }
 
 static hubtail_onset_cell of_number(const hubtail_rows *rows, size_t row, size_t column,
@@ -107,37 +103,12 @@ hubtail_status hubtail_onset_cells_add(hubtail_onset_list *list, const hubtail_r
     return HUBTAIL_OK;
 }
 
-static bool is_packed_date(double number, int64_t *seconds)
-{
-    if (!(number >= 19000101 && number < 21000000) || number != floor(number))
-        return false;
-    uint32_t digits = (uint32_t)number;
-    hubtail_open_day day = {digits % 100, digits / 100 % 100, digits / 10000};
-    return hubtail_open_day_start(day, HUBTAIL_DATE_DMY, seconds);
-}
-
-/* As numbers, 20200131 and 20200201 would be 70 days apart. */
-static void unpack_dates(hubtail_times *times)
-{
-    int64_t seconds;
-    for (size_t i = 0; i < times->count; i++)
-        if (!isnan(times->values[i]) && !is_packed_date(times->values[i], &seconds))
-            return;
-    for (size_t i = 0; i < times->count; i++)
-        if (is_packed_date(times->values[i], &seconds))
-            times->values[i] = (double)seconds;
-    times->kind = HUBTAIL_TIME_DATES;
-}
-
 hubtail_status hubtail_onset_cells_settle(hubtail_onset_list *list, const hubtail_table *table,
                                           hubtail_error *err)
 {
     if (*list->fault.message)
         return hubtail_fail(err, HUBTAIL_EDATA, "%-s", list->fault.marked);
-    hubtail_status status = hubtail_times_settle(&list->times, table, err);
-    if (list->times.kind == HUBTAIL_TIME_NUMBERS)
-        unpack_dates(&list->times);
-    return status;
+    return hubtail_times_settle(&list->times, table, err);
 }
 
 hubtail_time_text hubtail_onset_text(double time, bool is_date)

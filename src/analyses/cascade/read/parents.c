@@ -182,6 +182,37 @@ static hubtail_status label_roots(const hubtail_links *links, uint32_t *parents,
     return HUBTAIL_OK;
 }
 
+/* Where roots have rows of their own, every case has one. If then no parent has, the two columns
+ * most likely write their ids in different ways. Among pairs, a few may be families' first cases.
+ */
+static hubtail_status check_parents_match(const hubtail_links *links, const uint32_t *parents,
+                                          hubtail_error *err)
+{
+    enum { LEAST_AMONG_PAIRS = 5 };
+    size_t example = links->rows, roots = 0, unlisted = 0;
+    for (size_t row = 0; row < links->rows; row++) {
+        uint32_t parent = links->ends[2 * row], child = links->ends[2 * row + 1];
+        if (child == HUBTAIL_NO_NODE)
+            continue;
+        if (parent != HUBTAIL_NO_NODE && parents[parent] != NO_ROW)
+            return HUBTAIL_OK;
+        roots += parent == HUBTAIL_NO_NODE;
+        example = parent == HUBTAIL_NO_NODE ? example : MIN(example, row);
+    }
+    for (size_t node = 0; node < links->nodes; node++)
+        unlisted += parents[node] == NO_ROW;
+    if (example == links->rows || links->options->dialect.anyway ||
+        (links->found->one_row_a_case ? unlisted < 2 : !roots || unlisted < LEAST_AMONG_PAIRS))
+        return HUBTAIL_OK;
+    return hubtail_table_fail(
+        links->table, hubtail_links_line(links, example), err,
+        "no parent is a listed case: \"%s\", for one, is not among ids such as \"%s\"; write both "
+        "the same way, name the right column with --parent, or give --anyway if no parent has a "
+        "row",
+        hubtail_links_name(links, links->ends[2 * example]).text,
+        hubtail_links_name(links, links->ends[2 * example + 1]).text);
+}
+
 hubtail_status hubtail_links_find_parents(hubtail_links *links, hubtail_error *err)
 {
     if (!links->nodes)
@@ -189,6 +220,8 @@ hubtail_status hubtail_links_find_parents(hubtail_links *links, hubtail_error *e
     links->parents = hubtail_allocate(links->nodes, sizeof *links->parents);
     hubtail_status status = links->parents ? find_parents(links, links->parents, err)
                                            : hubtail_links_no_memory(links, err);
+    if (status == HUBTAIL_OK)
+        status = check_parents_match(links, links->parents, err);
     return status == HUBTAIL_OK ? label_roots(links, links->parents, err) : status;
 }
 

@@ -12,7 +12,7 @@ typedef enum {
 } mark_kind;
 
 static const char *const marks[] = {
-    [NEVER_A_CASE] = "unknown,unk,none,missing,nil,?,-,--,.,\\N",
+    [NEVER_A_CASE] = "unknown,unk,none,missing,nil,?,-,--,.",
     [MARK] = "-1,-9,-99,-999,import,imported,external,community,travel,sporadic,unlinked",
     [MARK_IN_LIST] = "index,index case,primary,root,seed,source,origin,na",
     [DOUBTFUL] = "0"};
