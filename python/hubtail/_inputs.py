@@ -56,10 +56,9 @@ def is_missing(item: Any) -> bool:
 def is_tally(data: Any) -> bool:
     """A pandas series as value_counts() gives it, whose index may hold values or only ids."""
     return bool(
-        "pandas" in package_of(data)
-        and not is_frame(data)
+        type(data).__name__ == "Series"
+        and "pandas" in package_of(data)
         and str(data.name) == "count"
-        and hasattr(data, "index")
         and type(data.index).__name__ != "RangeIndex"
         and data.index.dtype.kind in "iuf"
         and len(data) > 1

@@ -2,6 +2,7 @@
 
 #include "api/data.h"
 #include "api/option_values.h"
+#include "data/noise.h"
 
 static bool is_table(const hubtail_data *data)
 {
@@ -24,9 +25,12 @@ static hubtail_status count_values(hubtail_call *call, const hubtail_data *data,
     sample->options.count = NULL;
     sample->info.kind = counts ? HUBTAIL_SAMPLE_COUNTS : HUBTAIL_SAMPLE_VALUES;
     hubtail_histogram **made = &sample->histogram;
-    return integers
-               ? hubtail_histogram_count_integers(integers, counts, n, &call->run, made, call->err)
-               : hubtail_histogram_count(values, counts, n, &call->run, made, call->err);
+    status = integers ? hubtail_histogram_count_integers(integers, counts, n, &call->run, made,
+                                                         call->err)
+                      : hubtail_histogram_count(values, counts, n, &call->run, made, call->err);
+    if (status == HUBTAIL_OK)
+        hubtail_histogram_drop_noise(*made);
+    return status;
 }
 
 static hubtail_status check_values(hubtail_call *call, const hubtail_sample_options *options)

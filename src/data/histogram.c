@@ -11,7 +11,6 @@
 #include "core/parallel.h"
 #include "core/simd.h"
 #include "core/sort.h"
-#include "data/noise.h"
 
 enum { TABLE = HUBTAIL_TALLY_TABLE };
 
@@ -148,8 +147,6 @@ static hubtail_status merge(hubtail_tally *t, const hubtail_run *run, hubtail_hi
     }
     if (status == HUBTAIL_OK)
         add_table_counts(t, h);
-    if (status == HUBTAIL_OK && !h->integers)
-        hubtail_histogram_drop_noise(h);
     return status;
 }
 

@@ -38,6 +38,8 @@ static bool find_scale(const hubtail_histogram *h, size_t step, rounding *r)
 
 void hubtail_histogram_drop_noise(hubtail_histogram *h)
 {
+    if (h->integers)
+        return;
     rounding r = {.single = true, .scale = 1};
     for (size_t i = 0; i < h->size && r.single; i++)
         r.single = fabs(h->values[i]) <= FLT_MAX && (float)h->values[i] == h->values[i];

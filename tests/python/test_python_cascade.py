@@ -105,7 +105,7 @@ def test_rows_name_the_roots():
 @pytest.mark.parametrize("kind", ["sizes", "offspring"])
 def test_every_kind_of_count(hubtail, kind):
     hubtail.write("counts.txt", "\n".join(map(str, SIZES)))
-    expected = findings(hubtail.json("cascade", "fit", "counts.txt", "--as", kind))
+    expected = findings(hubtail.json("cascade", "fit", "counts.txt", "--as", kind, "--anyway"))
     tally = Counter(SIZES)
     for data, more in [
         (SIZES, {}),
@@ -116,7 +116,7 @@ def test_every_kind_of_count(hubtail, kind):
         (np.column_stack([SIZES, SIZES]).view(Edges)[:, 0], {}),
         (list(tally), {"count": list(tally.values())}),
     ]:
-        assert findings(cascade.fit(data, kind=kind, **more).to_dict()) == expected
+        assert findings(cascade.fit(data, kind=kind, anyway=True, **more).to_dict()) == expected
 
 
 def test_a_check_takes_a_law_for_roots(hubtail, tmp_path):

@@ -13,7 +13,7 @@ SAMPLES = {
     "near 1e300": 1e300 * (1 + RNG.pareto(2, 300)),
     "near 1e-300": 1e-300 * (1 + RNG.pareto(2, 300)),
     "near 1e15": 1e15 + RNG.geometric(0.3, 300),
-    "neighbouring doubles": 1 + np.arange(50) * 2.0**-52,
+    "neighbouring doubles": 2**0.5 + np.arange(50) * 2.0**-52,
     "two values": np.array([1.5, 2.5]),
     "star": np.append(np.ones(1000), 1000),
     "path": np.append([1, 1], np.full(1000, 2)),

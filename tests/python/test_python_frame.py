@@ -119,7 +119,7 @@ def test_a_frame_gives_its_files_result_or_message(
         try:
             found = function(data, **options).to_dict()
         except DataError as error:
-            return re.sub("^[^,:]*", "", str(error))
+            return re.sub("^[^,:]*|The first rows.*", "", str(error))
         for record in found.get("networks") or [found["input"]]:
             record["file"] = None
         return found | {"warnings": [text.split(": ")[-1] for text in found["warnings"]]}

@@ -30,10 +30,11 @@ static hubtail_status check_numbers(const edge_reader *r, const hubtail_rows *ro
             continue;
         hubtail_cell cell = hubtail_rows_cell(rows, i / 2, r->plan->columns[i % 2]);
         if (!hubtail_cell_is_number(cell))
-            return hubtail_table_fail(r->table, rows->lines[i / 2], err,
-                                      "\"%s\" is text among ids that are numbers; remove the row, "
-                                      "or give %-s if it names a node",
-                                      hubtail_cell_excerpt(cell).text, r->plan->text_option);
+            return hubtail_table_fail(
+                r->table, rows->lines[i / 2], err,
+                "\"%s\" is text among ids that are numbers; remove the row, "
+                "give it to --no-node if it stands for no node, or give %-s if it names a node",
+                hubtail_cell_excerpt(cell).text, r->plan->text_option);
     }
     return HUBTAIL_OK;
 }

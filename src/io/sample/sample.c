@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "data/noise.h"
 #include "data/tally.h"
 #include "io/graph/modes.h"
 #include "io/graph/network.h"
@@ -56,6 +57,8 @@ static hubtail_status read_values(hubtail_table *table, const size_t columns[2],
         table, &(hubtail_row_reader){convert_values, bytes, take_values, &r}, err);
     if (status == HUBTAIL_OK)
         status = hubtail_tally_finish(&r.tally, table->run, histogram, err);
+    if (status == HUBTAIL_OK)
+        hubtail_histogram_drop_noise(*histogram);
     hubtail_tally_clear(&r.tally);
     return status;
 }

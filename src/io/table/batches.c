@@ -39,7 +39,7 @@ static hubtail_status skip_comment(hubtail_table *t, hubtail_cell line, hubtail_
 /* Two stray quotes, as in a list of words, make one cell of all the rows between them. */
 static bool swallows_rows(const hubtail_table *t, hubtail_split split)
 {
-    if (split.lines < 2 || t->width < 2 || t->anyway)
+    if (split.lines < (t->separator == '\t' ? 2 : 3) || t->width < 2 || t->anyway)
         return false;
     for (const char *at = t->scan.at; at < split.next; at = hubtail_next_line(at)) {
         size_t cells = 1;

@@ -38,9 +38,9 @@ static bool is_explained(const hubtail_table *t, size_t column)
     return hubtail_column_is_label(t, column) ||
            hubtail_column_has_any(t, column,
                                   HUBTAIL_ROLE_BIT(TIME) | HUBTAIL_ROLE_BIT(REMARK) |
-                                      HUBTAIL_ROLE_BIT(INDEX_CASES) | HUBTAIL_ROLE_BIT(IMPORTS) |
-                                      HUBTAIL_ROLE_BIT(ONGOING) | HUBTAIL_ROLE_BIT(DETECTION) |
-                                      HUBTAIL_ROLE_BIT(IDENTICAL));
+                                      HUBTAIL_ROLE_BIT(LENGTH) | HUBTAIL_ROLE_BIT(INDEX_CASES) |
+                                      HUBTAIL_ROLE_BIT(IMPORTS) | HUBTAIL_ROLE_BIT(ONGOING) |
+                                      HUBTAIL_ROLE_BIT(DETECTION) | HUBTAIL_ROLE_BIT(IDENTICAL));
 }
 
 size_t hubtail_columns_beside(const hubtail_table *t, size_t *taken, size_t n, bool any_matters)
@@ -61,8 +61,9 @@ size_t hubtail_columns_beside(const hubtail_table *t, size_t *taken, size_t n, b
         bool named_so =
             hubtail_column_has_any(t, i, HUBTAIL_ROLE_BIT(COUNT) | HUBTAIL_ROLE_BIT(TALLY));
         /* Beside values that only increase, fractions may be their shares. */
-        bool counts = may_be_tally && (whole || (c->numeric && t->columns[taken[0]].increasing) ||
-                                       hubtail_column_has_role(t, i, HUBTAIL_ROLE_WEIGHT));
+        bool counts = may_be_tally &&
+                      ((whole && !c->flag) || (c->numeric && t->columns[taken[0]].increasing) ||
+                       hubtail_column_has_role(t, i, HUBTAIL_ROLE_WEIGHT));
         if ((named_so && c->numeric && taken[1] == NONE) ||
             ((counts || (any_matters && (whole || c->flag))) && !is_explained(t, i)))
             doubt = i;

@@ -166,6 +166,13 @@ static bool is_rule(hubtail_cell line)
            (memmem(line.text, line.length, "---", 3) || memmem(line.text, line.length, "===", 3));
 }
 
+/* R and pandas give a row index no name, or one of these once they have read it back. */
+static bool is_index_name(hubtail_cell name)
+{
+    return !name.length || (name.length > 9 && memcmp(name.text, "Unnamed: ", 9) == 0) ||
+           hubtail_cell_equals(name, "...1");
+}
+
 static void take_names(const hubtail_head *head, const hubtail_head_row *row, bool shifted)
 {
     hubtail_table *t = head->table;
@@ -176,6 +183,8 @@ static void take_names(const hubtail_head *head, const hubtail_head_row *row, bo
             t->named = true;
         }
     }
+    t->columns->row_index =
+        t->width > 1 && (shifted || is_index_name(hubtail_head_cell(head, row, 0)));
     t->first_line = row->line;
 }
 
@@ -248,7 +257,7 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
         take_names(head, above = &head->comment, false);
     else
         t->first_line = head->rows[first].line;
-    hubtail_head_describe(head, first, headed);
+    hubtail_head_describe(head, first);
     t->doubtful = !t->named && !head->options->dialect.header && first < head->count &&
                   hubtail_head_could_be_names(head, &head->rows[first]);
     bool below_start = above && above->split.next > head->start;
@@ -269,7 +278,7 @@ hubtail_status hubtail_header_of_frame(hubtail_head *head, bool named, hubtail_e
         first += is_units_row(head, &head->rows[first]);
     if (named)
         take_names(head, head->rows, false);
-    hubtail_head_describe(head, first, named);
+    hubtail_head_describe(head, first);
     t->first_line = head->rows->line;
     t->line = first ? head->rows[first - 1].line + 1 : 1;
     return HUBTAIL_OK;

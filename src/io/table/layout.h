@@ -18,6 +18,6 @@ hubtail_status hubtail_header_find(hubtail_head *head, const char **first_row, h
 hubtail_status hubtail_header_of_frame(hubtail_head *head, bool named, hubtail_error *err);
 
 /* In traits.c: fills in what the rows from `first` on show about the columns. */
-void hubtail_head_describe(const hubtail_head *head, size_t first, bool headed);
+void hubtail_head_describe(const hubtail_head *head, size_t first);
 
 #endif

@@ -33,9 +33,8 @@ static double number_at(const hubtail_rows *rows, size_t row, size_t column)
 static bool could_be_sum(const hubtail_rows *rows, size_t row, size_t column)
 {
     double own = number_at(rows, row, column), largest = 0, second = 0;
-    size_t first = row ? 0 : 1, end = row ? row : MIN(rows->count, 3);
-    for (size_t i = first; i < end && largest <= own; i++) {
-        double value = number_at(rows, i, column);
+    for (size_t i = 0; i < MAX(row, MIN(rows->count, 3)) && largest <= own; i++) {
+        double value = i == row ? 0 : number_at(rows, i, column);
         second = MAX(second, MIN(value, largest));
         largest = MAX(largest, value);
     }

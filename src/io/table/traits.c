@@ -6,12 +6,6 @@
 #include "io/values/date.h"
 #include "io/values/number.h"
 
-/* What R and pandas call a row index once they have read it back. */
-static bool is_index_name(const char *name)
-{
-    return !name || g_str_has_prefix(name, "Unnamed: ") || strcmp(name, "...1") == 0;
-}
-
 static bool is_flag(hubtail_cell cell)
 {
     return hubtail_cell_is_among(cell, "0|1|0.0|1.0|true|false|t|f|yes|no|y|n|x|ongoing|finished|"
@@ -38,7 +32,7 @@ static double value_of(hubtail_table *t, const hubtail_column *column, hubtail_c
     return point || comma ? value : NAN;
 }
 
-static void describe_column(const hubtail_head *head, size_t first, size_t index, bool headed)
+static void describe_column(const hubtail_head *head, size_t first, size_t index)
 {
     hubtail_table *t = head->table;
     hubtail_column *c = &t->columns[index];
@@ -69,7 +63,6 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
     c->distinct &= known;
     c->largest_first &= varies;
     c->constant = !varies && head->count > first + 1;
-    c->row_index = headed && index == 0 && t->width > 1 && is_index_name(c->name);
     c->idle = c->row_index || g_strcmp0(c->name, "__index_level_0__") == 0 /* pyarrow's */ ||
               (!filled && !c->name);
 }
@@ -112,10 +105,10 @@ static void keep_first_rows(const hubtail_head *head, size_t first)
         }
 }
 
-void hubtail_head_describe(const hubtail_head *head, size_t first, bool headed)
+void hubtail_head_describe(const hubtail_head *head, size_t first)
 {
     for (size_t column = 0; column < head->table->width; column++)
-        describe_column(head, first, column, headed);
+        describe_column(head, first, column);
     head->table->square = is_square(head, first);
     keep_first_rows(head, first);
 }

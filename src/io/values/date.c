@@ -293,13 +293,13 @@ static bool read_plain_iso(hubtail_cell cell, hubtail_date *date)
         timed ? (t[10] == 'T' || t[10] == ' ') && t[13] == ':' && t[16] == ':' : cell.length == 10;
     if (!plain || t[4] != '-' || t[7] != '-')
         return false;
-    unsigned century = two_digits(t, &plain), year = 100 * century + two_digits(t + 2, &plain);
+    unsigned year = 100 * two_digits(t, &plain) + two_digits(t + 2, &plain);
     unsigned month = two_digits(t + 5, &plain), day = two_digits(t + 8, &plain);
     unsigned hour = timed ? two_digits(t + 11, &plain) : 0;
     unsigned minute = timed ? two_digits(t + 14, &plain) : 0;
     unsigned second = timed ? two_digits(t + 17, &plain) : 0;
     *date = (hubtail_date){0};
-    if (!plain || !century || hour > 23 || minute > 59 || second > 59 ||
+    if (!plain || hour > 23 || minute > 59 || second > 59 ||
         !day_start(year, month, day, &date->seconds))
         return false;
     date->seconds += 3600 * hour + 60 * minute + second;

@@ -7,7 +7,7 @@
 
 enum { MOST_IDS = 1 << 16, LONGEST = 255 };
 
-#define MARKS ",;|/&+"
+#define MARKS ",;|/&"
 
 /* Splits the text at these marks. Each part must have a digit or be an id, and one must be an id.
  */

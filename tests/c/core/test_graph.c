@@ -93,7 +93,8 @@ static void check_graph(const uint64_t *ends, size_t n, hubtail_graph_options op
             g_string_append_printf(text, "%s%" PRIu64 "%c", prefix, ends[i], i % 2 ? '\n' : ',');
         hubtail_sample_options reading = {.direction = options.directed ? HUBTAIL_DIRECTED
                                                                         : HUBTAIL_UNDIRECTED,
-                                          .degree = options.degree};
+                                          .degree = options.degree,
+                                          .dialect.anyway = true};
         hubtail_sample_info info;
         assert_ok(
             hubtail_read_sample(scratch_text(text->str), &reading, NULL, &actual, &info, NULL));

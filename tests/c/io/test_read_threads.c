@@ -35,7 +35,8 @@ static void check_network(const char *path, odd_line odd, size_t place, const hu
 {
     hubtail_network_input input;
     hubtail_error err;
-    hubtail_status status = hubtail_read_network(path, NULL, run, &input, &err);
+    hubtail_status status = hubtail_read_network(
+        path, &(hubtail_network_options){.dialect.anyway = true}, run, &input, &err);
     if (odd.fault) {
         g_autofree char *words = g_strdup_printf("line %zu: %s", place + 2, odd.fault);
         assert_fails(status, HUBTAIL_EDATA, &err, words);
@@ -53,7 +54,7 @@ static void check_network(const char *path, odd_line odd, size_t place, const hu
 
 static void check_values(const char *path, odd_line odd, const hubtail_run *run)
 {
-    const hubtail_sample_options options = {.column = "weight"};
+    const hubtail_sample_options options = {.column = "weight", .dialect.anyway = true};
     hubtail_histogram *sample;
     hubtail_sample_info info;
     assert_int_equal(hubtail_read_sample(path, &options, run, &sample, &info, NULL),

@@ -135,7 +135,7 @@ def test_rows_go_to_the_file_and_the_report_to_standard_output(hubtail):
     ids=range(12),
 )
 def test_extremes_are_explained(hubtail, text):
-    result = fit(hubtail, text)
+    result = fit(hubtail, text, "--anyway")
     for model in ("poisson", "geometric", "negative_binomial"):
         for law in result[model].values():
             low, high = law["R_interval"]
@@ -146,7 +146,7 @@ def test_extremes_are_explained(hubtail, text):
         low, high = law[f"{name}_interval"]
         warned = any(f"for {name} r" in w or f"tell {name}:" in w for w in result["warnings"])
         assert warned == (low == 0 or high is None)
-    assert "nan" not in words(hubtail, text).lower().split()
+    assert "nan" not in words(hubtail, text, "--anyway").lower().split()
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_nothing_is_dropped_or_joined_silently(hubtail, rows, options, words):
         ("g,parent,child 1,a,c 2,b,c", ["--tree", "g"], 4),
         ("source,target 2,1 3,1", ["--parent", "2", "--child", "1"], 3),
         ("1,5 2,3", ["--as", "sizes"], 11),
-        ("1,5 2,3", ["--as", "offspring"], 8),
+        ("0,5 2,3", ["--as", "offspring"], 8),
         ("size,age 3,30 1,31", ["--column", "size"], 4),
         ("ann,bob cy,di", ["--no-header"], 4),
     ],

@@ -282,6 +282,10 @@ static hubtail_status find_numbers(const hubtail_table *t, const hubtail_cascade
     }
     if (columns[0] == NONE)
         return hubtail_columns_fail(t, values[found->kind].advice, err);
+    size_t other = hubtail_column_other_than(t, columns[0]);
+    if (!t->named && in_use == 2 && !o->column && !is_taken(columns, other) &&
+        t->columns[columns[0]].increasing && t->columns[other].largest_first)
+        columns[1] = other;
     return o->column ? HUBTAIL_OK : check_others(t, found, err);
 }
 
