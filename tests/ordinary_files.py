@@ -118,6 +118,14 @@ VALUE_CASES = {
     "a count named n": Case(
         "fit", table("year,size,n", [(2020, *r) for r in TALLY.items()]), SAMPLE
     ),
+    "a histogram of an unknown quantity": Case("fit", table("links,count", TALLY.items()), SAMPLE),
+    "ranks of unknown name": Case(
+        "fit",
+        table("pos,count", enumerate(sorted(VALUES)[::-1], 1)),
+        SAMPLE,
+        COLUMNS,
+        {"column": "count"},
+    ),
     "k and nodes": Case("fit", table("k,nodes", TALLY.items()), SAMPLE),
     "a count of unknown name, by group": Case(
         "fit",

@@ -73,6 +73,14 @@ static bool may_be_indexed_by_values(const hubtail_table *t, size_t column)
                2;
 }
 
+/* Values go up with gaps, and their counts start high. Ids do not go together with counts so. */
+static bool has_shape_of_histogram(const hubtail_table *t, size_t values, size_t counts)
+{
+    return t->columns[values].increasing && !t->columns[values].consecutive &&
+           t->columns[counts].largest_first && !hubtail_column_is_label(t, values) &&
+           !hubtail_column_has_role(t, values, HUBTAIL_ROLE_DETAIL);
+}
+
 /* The only sensible reading, if there is one. A count that goes by a weaker name is filled in. */
 static hubtail_sample_kind guess_kind(const hubtail_table *t, const hubtail_sample_options *options,
                                       known_columns *known)
@@ -100,6 +108,9 @@ static hubtail_sample_kind guess_kind(const hubtail_table *t, const hubtail_samp
     size_t taken[] = {known->value, known->count};
     if (known->value == NONE)
         hubtail_column_find(t, NULL, NULL, HUBTAIL_ROLE_QUANTITY, taken, NULL);
+    if (taken[0] == NONE && known->count != NONE &&
+        has_shape_of_histogram(t, hubtail_column_other_than(t, known->count), known->count))
+        taken[0] = hubtail_column_other_than(t, known->count);
     if (taken[0] == NONE || hubtail_columns_beside(t, taken, 2, false) != NONE ||
         (known->value == NONE && (taken[1] == NONE || in_use > 2)))
         return HUBTAIL_SAMPLE_AUTO;

@@ -36,7 +36,7 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_DETECTION] = "p detection pdetection pdetect detectionprobability",
     [HUBTAIL_ROLE_IDENTICAL] = "q identical",
     [HUBTAIL_ROLE_LENGTH] = "length lengths chainlength",
-    [HUBTAIL_ROLE_QUANTITY] = "k x *degree *size",
+    [HUBTAIL_ROLE_QUANTITY] = "k x *degree *size *length",
     [HUBTAIL_ROLE_TALLY] = ("n nodes nnodes numnodes numberofnodes nodecount vertices *clusters "
                             "clustercount *chains *outbreaks *cascades *trees occurrences"),
     [HUBTAIL_ROLE_REMARK] = ("group period wave phase region month week day generation root height "
