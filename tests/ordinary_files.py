@@ -171,6 +171,7 @@ VALUE_CASES = {
         table("value", [[0.7]] * 9 + [[0.8]] * 5 + [[2.5], [0.5]]),
         options={"xmin": 0.7},
     ),
+    "bins and remarks": Case("fit", table("bin,count,note", [(*row, "ok") for row in BINS]), table("bin,count", BINS), options={"kind": "bins"}),
     "bins with the count first": Case(
         "fit",
         table("firms,staff", [row[::-1] for row in BINS]),

@@ -50,6 +50,9 @@ static hubtail_status find_columns(const hubtail_table *table,
         table->columns[first].numeric && !table->columns[first].increasing &&
         (!table->columns[second].numeric || table->columns[second].increasing))
         columns[LOW] = second; /* only it holds what bins need */
+    if (columns[LOW] == NONE && columns[COUNT] != NONE && first != columns[COUNT] &&
+        first != NONE && !table->columns[first].numeric)
+        columns[LOW] = first; /* a cell that is no bin's label will say so */
     bool paired = in_use == 3 && !options->column && table->columns[first].numeric &&
                   (columns[COUNT] == NONE || columns[COUNT] > first + 1);
     for (size_t role = 0, next = 0; role < NUM_COLUMNS && (in_use == 2 || paired); role++) {
