@@ -40,7 +40,7 @@ set(LARGE_INCLUDE_DIRS "")
 set(LARGE_LIBRARIES "")
 set(CAIRO_MODULES cairo-ft cairo-pdf cairo-png fontconfig harfbuzz>=2.6 fribidi>=1)
 find_optional(CAIRO "draw PDF or PNG" ${CAIRO_MODULES})
-find_optional(LIBARCHIVE "read zip, tar, bzip2, xz or zstd" libarchive)
+find_optional(LIBARCHIVE "read workbooks, zip, tar, bzip2, xz or zstd" libarchive)
 
 set(DEPENDENCY_INCLUDE_DIRS ${STATISTICS_INCLUDE_DIRS} ${FILES_INCLUDE_DIRS} ${LARGE_INCLUDE_DIRS}
     ${RANDOM123_INCLUDE_DIR} ${CSV_INCLUDE_DIR})

@@ -27,8 +27,8 @@ hubtail_status hubtail_cairo_image(FILE *stream, const GPtrArray *figures,
 }
 
 hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing,
-                                    const char *member, hubtail_error *err)
+                                    const hubtail_dialect *dialect, hubtail_error *err)
 {
     __typeof__(hubtail_push_archive) *push = load("$ORIGIN/hubtail-archive.so", err);
-    return push ? push(top, packing, member, err) : HUBTAIL_EIO;
+    return push ? push(top, packing, dialect, err) : HUBTAIL_EIO;
 }

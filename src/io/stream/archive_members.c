@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "io/stream/file_signature.h"
 
 /* Hidden files, notes, and what KONECT puts beside its out.NAME. The first pattern that matches the
  * file's own name decides. */
@@ -34,7 +35,7 @@ static bool is_asked(const char *path, const char *asked)
     return g_str_has_suffix(path, asked) && (length == end || path[length - end - 1] == '/');
 }
 
-static void list(hubtail_members *m, const char *path)
+void hubtail_members_list(hubtail_members *m, const char *path)
 {
     g_autofree char *name = g_utf8_make_valid(path, -1);
     for (char *c = name; *c; c++)
@@ -51,13 +52,10 @@ static void list(hubtail_members *m, const char *path)
 hubtail_status hubtail_members_add(hubtail_members *m, const char *path, hubtail_error *err)
 {
     if (strcmp(path, "[Content_Types].xml") == 0 || strcmp(path, "mimetype") == 0)
-        return hubtail_fail(err, HUBTAIL_EDATA,
-                            "%s: this is a workbook or another office document, which hubtail does "
-                            "not read; open it, and save the sheet as CSV with File > Save As",
-                            m->archive);
+        return hubtail_refuse_document(m->archive, err);
     bool asked = m->asked && is_asked(path, m->asked);
     if (asked || !is_aside(path)) {
-        list(m, path);
+        hubtail_members_list(m, path);
         m->chosen += asked || !m->asked;
     }
     return HUBTAIL_OK;

@@ -13,7 +13,10 @@ typedef struct {
     bool full;
 } hubtail_members;
 
-/* Adds one to `chosen` if this is a file to read. Fails if the archive is a workbook. */
+/* Adds a name to those that a message will list. */
+void hubtail_members_list(hubtail_members *members, const char *path);
+
+/* Adds one to `chosen` if this is a file to read. Fails if the archive is an office document. */
 hubtail_status hubtail_members_add(hubtail_members *members, const char *path, hubtail_error *err);
 
 /* After the last file: fails, and lists the files, unless exactly one was chosen. */

@@ -1,11 +1,32 @@
 #include "io/stream/file_signature.h"
 
+#include <fnmatch.h>
 #include <glib.h>
 #include <string.h>
 
 static bool has_zero_byte(const hubtail_layer *layer)
 {
     return strlen(layer->ahead) < layer->num_ahead;
+}
+
+/* A workbook's parts come in any order, so any of them may be the zip's first file. */
+static bool starts_with_office_part(const hubtail_layer *layer)
+{
+    enum { NAME_LENGTH_AT = 26, NAME_AT = 30 };
+    static const char *const parts[] = {"\\[Content_Types].xml", "_rels/*", "docProps/*", "docMetadata/*",
+        "customXml/*", "customUI/*", "\\[trash]/*", "xl/*.xml", "xl/*.rels", "xl/*.bin", "xl/*.vml", "xl/media/*", "xl/embeddings/*", "xl/metadata", "xl/commentsmeta*"};
+    const char *at = layer->ahead, *end = at + layer->num_ahead;
+    for (; (at = memmem(at, end - at, "PK\3\4", 4)) && end - at > NAME_AT; at += NAME_AT) {
+        const unsigned char *length = (const unsigned char *)at + NAME_LENGTH_AT;
+        g_autofree char *name = g_strndup(at + NAME_AT, MIN(length[0] | length[1] << 8, end - at - NAME_AT));
+        if (g_str_has_suffix(g_strdelimit(name, "\\", '/'), "/"))
+            continue;
+        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+            if (fnmatch(parts[i], name + (*name == '/'), FNM_CASEFOLD) == 0)
+                return true;
+        break;
+    }
+    return false;
 }
 
 hubtail_packing hubtail_packing_of(const hubtail_layer *layer)
@@ -21,7 +42,7 @@ hubtail_packing hubtail_packing_of(const hubtail_layer *layer)
         hubtail_layer_has_at(layer, 0, "P*M\x18")) /* pzstd starts with a frame to skip */
         return HUBTAIL_ZSTD;
     if (hubtail_layer_has_at(layer, 0, "PK\3\4") || hubtail_layer_has_at(layer, 0, "PK\5\6"))
-        return HUBTAIL_ZIP;
+        return starts_with_office_part(layer) ? HUBTAIL_WORKBOOK : HUBTAIL_ZIP;
     return hubtail_layer_has_at(layer, 257, "ustar") && has_zero_byte(layer) ? HUBTAIL_TAR
                                                                              : HUBTAIL_UNPACKED;
 }
@@ -38,14 +59,15 @@ const char *hubtail_marked_encoding(const hubtail_layer *layer)
 #define FROM_R "load it in R, and save the table with write.csv()"
 #define FROM_STATA "in Stata, save it with export delimited"
 #define FROM_PANDAS "load it with pandas, and save it with to_csv()"
+#define FROM_OFFICE "open it, and save the table as .xlsx or CSV with File > Save As"
 #define FIND_DATA "find the numbers behind it, and save them as CSV"
 
 static const struct {
     const char *signature, *name, *advice;
     bool could_be_text; /* so a zero byte must follow */
 } formats[] = {
-    {"\xD0\xCF\x11\xE0", "an Excel workbook or another office document",
-     "open it, and save the sheet as CSV with File > Save As", false},
+    {"\xD0\xCF\x11\xE0", "an .xls workbook, a workbook with a password or another office document",
+     FROM_OFFICE ", without a password", false},
     {"7z\xBC\xAF", "a 7z archive", "unpack it first", false},
     {"Rar!\x1A", "a RAR archive", "unpack it first", false},
     {"\x04\x22\x4D\x18", "an LZ4 file", "unpack it first", false},
@@ -72,11 +94,16 @@ static const struct {
     {"II*", "a TIFF image", FIND_DATA, true},
 };
 
-static hubtail_status refuse(const hubtail_layer *layer, const char *name, const char *advice,
+static hubtail_status refuse(const char *file, const char *name, const char *advice,
                              hubtail_error *err)
 {
     return hubtail_fail(err, HUBTAIL_EDATA, "%s: this is %s, which hubtail does not read; %s",
-                        layer->origin->name, name, advice);
+                        file, name, advice);
+}
+
+hubtail_status hubtail_refuse_document(const char *name, hubtail_error *err)
+{
+    return refuse(name, "an office document such as .ods, .xlsb or .docx", FROM_OFFICE, err);
 }
 
 hubtail_status hubtail_refuse_binary(const hubtail_layer *layer, hubtail_error *err)
@@ -84,8 +111,8 @@ hubtail_status hubtail_refuse_binary(const hubtail_layer *layer, hubtail_error *
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (hubtail_layer_has_at(layer, 0, formats[i].signature) &&
             (!formats[i].could_be_text || has_zero_byte(layer)))
-            return refuse(layer, formats[i].name, formats[i].advice, err);
+            return refuse(layer->origin->name, formats[i].name, formats[i].advice, err);
     if (layer->num_ahead > 5 && memcmp(layer->ahead, "X\n\0\0\0", 5) == 0)
-        return refuse(layer, "an RDS file", FROM_R, err);
+        return refuse(layer->origin->name, "an RDS file", FROM_R, err);
     return HUBTAIL_OK;
 }

@@ -12,4 +12,7 @@ const char *hubtail_marked_encoding(const hubtail_layer *layer);
 /* Fails for a known binary format, with its name and the way to export it. */
 hubtail_status hubtail_refuse_binary(const hubtail_layer *layer, hubtail_error *err);
 
+/* The same for the file of this name, a zip archive that is an office document but no workbook. */
+hubtail_status hubtail_refuse_document(const char *name, hubtail_error *err);
+
 #endif

@@ -55,13 +55,18 @@ typedef enum {
     HUBTAIL_XZ,
     HUBTAIL_ZSTD,
     HUBTAIL_ZIP,
-    HUBTAIL_TAR
+    HUBTAIL_TAR,
+    HUBTAIL_WORKBOOK /* or another zip archive of Microsoft Office's */
 } hubtail_packing;
 
 /* These push a layer, which stays on the stack even if they fail. */
 hubtail_status hubtail_push_gzip(hubtail_layer **top, hubtail_error *err);
 hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing,
-                                    const char *member, hubtail_error *err);
+                                    const hubtail_dialect *dialect, hubtail_error *err);
 hubtail_status hubtail_push_text(hubtail_layer **top, const char *encoding, hubtail_error *err);
+
+/* Only for hubtail_push_archive(), since the two share a module. */
+hubtail_status hubtail_push_workbook(hubtail_layer **top, const hubtail_dialect *dialect,
+                                     hubtail_error *err);
 
 #endif

@@ -12,11 +12,11 @@
 #ifdef WITHOUT_LIBARCHIVE
 
 hubtail_status hubtail_push_archive(hubtail_layer **top, G_GNUC_UNUSED hubtail_packing packing,
-                                    G_GNUC_UNUSED const char *member, hubtail_error *err)
+                                    G_GNUC_UNUSED const hubtail_dialect *dialect, hubtail_error *err)
 {
     return hubtail_fail(err, HUBTAIL_EIO,
-                        "%s: this hubtail was built without libarchive, which zip, tar, bzip2, xz "
-                        "and zstd need; unpack it first",
+                        "%s: this hubtail was built without libarchive, which workbooks, zip, tar, "
+                        "bzip2, xz and zstd need; unpack it first, or save it as CSV",
                         (*top)->origin->name);
 }
 
@@ -238,8 +238,10 @@ static void clear_archive(hubtail_layer *layer)
 }
 
 hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing,
-                                    const char *member, hubtail_error *err)
+                                    const hubtail_dialect *dialect, hubtail_error *err)
 {
+    if (packing == HUBTAIL_WORKBOOK)
+        return hubtail_push_workbook(top, dialect, err);
     hubtail_origin *origin = (*top)->origin;
     archive_layer *a = hubtail_layer_push(top, sizeof *a, origin);
     if (!a)
@@ -247,7 +249,7 @@ hubtail_status hubtail_push_archive(hubtail_layer **top, hubtail_packing packing
     a->layer.read = read_archive;
     a->layer.clear = clear_archive;
     a->packing = packing;
-    a->members = (hubtail_members){.archive = origin->name, .asked = member};
+    a->members = (hubtail_members){.archive = origin->name, .asked = dialect->member};
     hubtail_delay_forks();
     a->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     hubtail_allow_forks();

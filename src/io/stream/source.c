@@ -17,7 +17,7 @@ struct hubtail_source {
     hubtail_dialect dialect;
     hubtail_layer *top;
     const hubtail_run *run;
-    bool started, in_archive;
+    bool started, in_archive, is_workbook;
 };
 
 typedef struct {
@@ -92,13 +92,14 @@ hubtail_status hubtail_source_open(const char *path, const char *name,
 /* The member is that of the outermost archive. */
 static hubtail_status unpack(hubtail_source *s, hubtail_error *err)
 {
-    const char *member = s->dialect.member, *name = s->origin.name;
-    for (int depth = 0;; depth++) {
+    const char *name = s->origin.name;
+    for (int depth = 0; !s->is_workbook; depth++) {
         hubtail_status status = hubtail_layer_peek(s->top, err);
         if (status != HUBTAIL_OK)
             return status;
         hubtail_packing packing = hubtail_packing_of(s->top);
-        if (!packing && member)
+        s->is_workbook = packing == HUBTAIL_WORKBOOK;
+        if ((!packing || s->is_workbook) && s->dialect.member)
             return hubtail_fail(err, HUBTAIL_EINVAL,
                                 "--member is for a zip or tar archive, and %s is neither", name);
         if (!packing)
@@ -109,12 +110,13 @@ static hubtail_status unpack(hubtail_source *s, hubtail_error *err)
                 "%s is packed more than the limit of %d times over; unpack it first", name,
                 MAX_PACKINGS);
         status = packing == HUBTAIL_GZIP ? hubtail_push_gzip(&s->top, err)
-                                         : hubtail_push_archive(&s->top, packing, member, err);
+                                         : hubtail_push_archive(&s->top, packing, &s->dialect, err);
         if (status != HUBTAIL_OK)
             return status;
         s->in_archive |= packing >= HUBTAIL_ZIP;
-        member = s->in_archive ? NULL : member;
+        s->dialect.member = s->in_archive ? NULL : s->dialect.member;
     }
+    return HUBTAIL_OK;
 }
 
 static hubtail_status decode(hubtail_source *s, hubtail_error *err)
@@ -135,8 +137,12 @@ static hubtail_status start(hubtail_source *s, hubtail_error *err)
         return HUBTAIL_OK;
     s->started = true;
     hubtail_status status = unpack(s, err);
-    if (status == HUBTAIL_OK)
-        status = hubtail_refuse_binary(s->top, err);
+    if (status != HUBTAIL_OK || s->is_workbook)
+        return status;
+    status = hubtail_refuse_binary(s->top, err);
+    if (status == HUBTAIL_OK && s->dialect.sheet)
+        return hubtail_fail(err, HUBTAIL_EINVAL, "--sheet is for a workbook, and %s is not one",
+                            s->origin.name);
     return status == HUBTAIL_OK ? decode(s, err) : status;
 }
 
@@ -175,6 +181,11 @@ bool hubtail_source_report(const hubtail_source *source)
 uint64_t hubtail_source_shared_bytes(const hubtail_source *source)
 {
     return source->in_archive ? 0 : source->origin.progress.total;
+}
+
+bool hubtail_source_is_workbook(const hubtail_source *source)
+{
+    return source->is_workbook;
 }
 
 bool hubtail_source_ended(const hubtail_source *source)

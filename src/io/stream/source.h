@@ -1,5 +1,5 @@
 /* The bytes of a file or of standard input, unpacked, turned into UTF-8 and without a
- * byte-order mark. A known binary format is an error. */
+ * byte-order mark. A workbook gives one sheet as CSV, and any other known binary format is an error. */
 #ifndef HUBTAIL_IO_STREAM_SOURCE_H
 #define HUBTAIL_IO_STREAM_SOURCE_H
 
@@ -38,6 +38,10 @@ bool hubtail_source_report(const hubtail_source *source);
  * read from a pipe or an archive may take any time, and the caller would be deaf while it waited
  * for its turn. */
 uint64_t hubtail_source_shared_bytes(const hubtail_source *source);
+
+/* Known after the first peek or read. The separator is then a comma, and the decimal mark a point
+ * unless the dialect asks for a comma. */
+bool hubtail_source_is_workbook(const hubtail_source *source);
 
 bool hubtail_source_ended(const hubtail_source *source);
 

@@ -152,6 +152,10 @@ hubtail_status hubtail_table_read_head(hubtail_table *t, const hubtail_table_opt
     }
     if (!t->finished && rows == 0)
         return too_long(t, "the first line, or the comments above it, are", err);
+    if (hubtail_source_is_workbook(t->source)) {
+        t->separator = ',';
+        t->decimal_mark = t->decimal_mark ? t->decimal_mark : '.';
+    }
     const char *first_row;
     status = hubtail_layout_find(t, options, &first_row, err);
     if (status != HUBTAIL_OK)
