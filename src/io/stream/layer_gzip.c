@@ -7,12 +7,25 @@
 typedef struct {
     hubtail_layer layer;
     z_stream stream;
-    bool inside_member;
+    bool inside_member, in_padding;
     char packed[HUBTAIL_SOURCE_BLOCK];
 } gzip_layer;
 
+/* Tapes and some writers fill the last block with zeros. Nothing else may follow those. */
+static hubtail_status skip_padding(gzip_layer *g, hubtail_error *err)
+{
+    g->in_padding = true;
+    for (z_stream *z = &g->stream; z->avail_in; z->avail_in--)
+        if (*z->next_in++)
+            return hubtail_fail(err, HUBTAIL_EDATA, "%s: the gzip data are corrupt",
+                                g->layer.origin->name);
+    return HUBTAIL_OK;
+}
+
 static hubtail_status inflate_some(gzip_layer *g, hubtail_error *err)
 {
+    if (g->in_padding || (!g->inside_member && g->stream.avail_in && !*g->stream.next_in))
+        return skip_padding(g, err);
     int code = inflate(&g->stream, Z_NO_FLUSH);
     g->inside_member = code != Z_STREAM_END;
     if (code == Z_STREAM_END)
