@@ -13,12 +13,26 @@ static bool has_zero_byte(const hubtail_layer *layer)
 static bool starts_with_office_part(const hubtail_layer *layer)
 {
     enum { NAME_LENGTH_AT = 26, NAME_AT = 30 };
-    static const char *const parts[] = {"\\[Content_Types].xml", "_rels/*", "docProps/*", "docMetadata/*",
-        "customXml/*", "customUI/*", "\\[trash]/*", "xl/*.xml", "xl/*.rels", "xl/*.bin", "xl/*.vml", "xl/media/*", "xl/embeddings/*", "xl/metadata", "xl/commentsmeta*"};
+    static const char *const parts[] = {"\\[Content_Types].xml",
+                                        "_rels/*",
+                                        "docProps/*",
+                                        "docMetadata/*",
+                                        "customXml/*",
+                                        "customUI/*",
+                                        "\\[trash]/*",
+                                        "xl/*.xml",
+                                        "xl/*.rels",
+                                        "xl/*.bin",
+                                        "xl/*.vml",
+                                        "xl/media/*",
+                                        "xl/embeddings/*",
+                                        "xl/metadata",
+                                        "xl/commentsmeta*"};
     const char *at = layer->ahead, *end = at + layer->num_ahead;
     for (; (at = memmem(at, end - at, "PK\3\4", 4)) && end - at > NAME_AT; at += NAME_AT) {
         const unsigned char *length = (const unsigned char *)at + NAME_LENGTH_AT;
-        g_autofree char *name = g_strndup(at + NAME_AT, MIN(length[0] | length[1] << 8, end - at - NAME_AT));
+        g_autofree char *name =
+            g_strndup(at + NAME_AT, MIN(length[0] | length[1] << 8, end - at - NAME_AT));
         if (g_str_has_suffix(g_strdelimit(name, "\\", '/'), "/"))
             continue;
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -97,8 +111,8 @@ static const struct {
 static hubtail_status refuse(const char *file, const char *name, const char *advice,
                              hubtail_error *err)
 {
-    return hubtail_fail(err, HUBTAIL_EDATA, "%s: this is %s, which hubtail does not read; %s",
-                        file, name, advice);
+    return hubtail_fail(err, HUBTAIL_EDATA, "%s: this is %s, which hubtail does not read; %s", file,
+                        name, advice);
 }
 
 hubtail_status hubtail_refuse_document(const char *name, hubtail_error *err)

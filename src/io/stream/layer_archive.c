@@ -12,7 +12,8 @@
 #ifdef WITHOUT_LIBARCHIVE
 
 hubtail_status hubtail_push_archive(hubtail_layer **top, G_GNUC_UNUSED hubtail_packing packing,
-                                    G_GNUC_UNUSED const hubtail_dialect *dialect, hubtail_error *err)
+                                    G_GNUC_UNUSED const hubtail_dialect *dialect,
+                                    hubtail_error *err)
 {
     return hubtail_fail(err, HUBTAIL_EIO,
                         "%s: this hubtail was built without libarchive, which workbooks, zip, tar, "

@@ -1,5 +1,6 @@
 /* The bytes of a file or of standard input, unpacked, turned into UTF-8 and without a
- * byte-order mark. A workbook gives one sheet as CSV, and any other known binary format is an error. */
+ * byte-order mark. A workbook gives one sheet as CSV, and any other known binary format is an
+ * error. */
 #ifndef HUBTAIL_IO_STREAM_SOURCE_H
 #define HUBTAIL_IO_STREAM_SOURCE_H
 

@@ -25,10 +25,12 @@ static hubtail_status refuse(const hubtail_book *book, hubtail_members *sheets, 
                             "%s: several sheets hold data; say which with --sheet NAME: %s%s", file,
                             sheets->names, more);
     if (asked)
-        return hubtail_fail(err, HUBTAIL_EDATA, "%s: there is no sheet \"%s\"; the workbook has %s%s",
-                            file, asked, sheets->names, more);
-    return hubtail_fail(err, HUBTAIL_EDATA, "%s: no visible sheet holds data; the workbook has %s%s",
-                        file, sheets->names, more);
+        return hubtail_fail(err, HUBTAIL_EDATA,
+                            "%s: there is no sheet \"%s\"; the workbook has %s%s", file, asked,
+                            sheets->names, more);
+    return hubtail_fail(err, HUBTAIL_EDATA,
+                        "%s: no visible sheet holds data; the workbook has %s%s", file,
+                        sheets->names, more);
 }
 
 /* Excel lets no two names differ only in letter case. */

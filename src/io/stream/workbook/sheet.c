@@ -35,10 +35,9 @@ static hubtail_status move_to(hubtail_sheet *s, const char *reference, bool is_c
         at.column = LETTERS * at.column + (g_ascii_toupper(*c) - 'A' + 1);
     if ((*reference && !hubtail_parse_index(c, &at.row)) || !at.row || at.row > MAX_ROWS ||
         at.column < is_cell || at.column > MAX_COLUMNS)
-        return hubtail_package_damaged(s->part.package, s->part.err,
-                                       "%s has a row or cell \"%s\" that lies outside any sheet",
-                                       s->part.path,
-                                       hubtail_cell_excerpt(hubtail_cell_of(reference)).text);
+        return hubtail_package_damaged(
+            s->part.package, s->part.err, "%s has a row or cell \"%s\" that lies outside any sheet",
+            s->part.path, hubtail_cell_excerpt(hubtail_cell_of(reference)).text);
     s->at = at;
     return HUBTAIL_OK;
 }
@@ -153,9 +152,8 @@ static hubtail_status end(hubtail_part *part, const char *name)
 hubtail_status hubtail_sheet_open(hubtail_sheet *s, const hubtail_book *book, size_t index,
                                   hubtail_error *err)
 {
-    *s = (hubtail_sheet){{&book->package, s->path.text, .start = start, .end = end},
-                         .book = book,
-                         .index = index};
+    *s = (hubtail_sheet){
+        {&book->package, s->path.text, .start = start, .end = end}, .book = book, .index = index};
     return hubtail_book_find_sheet(book, index, &s->path, err);
 }
 

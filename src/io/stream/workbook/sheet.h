@@ -21,7 +21,13 @@ typedef struct {
     size_t index;
     hubtail_part_path path;
     hubtail_place at;
-    enum { HUBTAIL_NUMBER_CELL, HUBTAIL_SHARED_CELL, HUBTAIL_BOOLEAN_CELL, HUBTAIL_DATE_CELL, HUBTAIL_TEXT_CELL } type;
+    enum {
+        HUBTAIL_NUMBER_CELL,
+        HUBTAIL_SHARED_CELL,
+        HUBTAIL_BOOLEAN_CELL,
+        HUBTAIL_DATE_CELL,
+        HUBTAIL_TEXT_CELL
+    } type;
     uint32_t style;
     bool in_data, has_formula, has_value;
     hubtail_number_text shown;
