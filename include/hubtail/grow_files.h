@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     hubtail_edge_format format;
-    bool gzip;
+    bool gzip; /* an output whose name ends in .gz is compressed once, with or without this */
 } hubtail_edge_file;
 
 /* The kind of file that a path's extension or a name such as "csv" or "npy.gz" asks for. Either may

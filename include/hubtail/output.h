@@ -12,7 +12,8 @@ typedef struct hubtail_output hubtail_output;
 /* Call this before the work, so that a bad path is found at once. Bytes go to a draft beside the
  * file, or beside the file that a symbolic link names. Standard output (NULL or "-"), devices and
  * pipes are written directly. `inputs` is NULL or a list that ends with NULL, in which "-" is
- * standard input; a path that is one of them, under any name, is HUBTAIL_EINVAL. */
+ * standard input; a path that is one of them, under any name, is HUBTAIL_EINVAL. If the path ends
+ * in .gz, all that is written is compressed with gzip. */
 hubtail_status hubtail_output_open(const char *path, const char *const *inputs,
                                    hubtail_output **output, hubtail_error *err);
 

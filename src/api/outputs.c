@@ -1,6 +1,6 @@
 #include "api/outputs.h"
 
-#include <string.h>
+#include "io/write/file_name.h"
 
 static const char STANDARD_ERROR[] = "/dev/stderr";
 
@@ -49,8 +49,7 @@ static hubtail_status refuse_two_tables(hubtail_call *call)
 /* The extension keeps `--report a.csv b.csv` from replacing data. */
 static hubtail_status open_html(hubtail_call *call, const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    if (!dot || (g_ascii_strcasecmp(dot, ".html") != 0 && g_ascii_strcasecmp(dot, ".htm") != 0))
+    if (!hubtail_has_extension(path, ".html") && !hubtail_has_extension(path, ".htm"))
         return hubtail_call_refuse(call, "a report's name must end in .html, unlike '%s'", path);
     return open_output(call, path, &call->html);
 }

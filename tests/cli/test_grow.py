@@ -214,7 +214,7 @@ def test_a_file_gives_each_node_its_fitness(hubtail):
         ("--format npy --theory", "--format and --theory exclude"),
         ("--degrees --theory", "exclude each other"),
         ("--degrees -o out.npy", "written as CSV or JSON"),
-        ("--degrees -o out.csv.gz", "written as CSV or JSON"),
+        ("--degrees -o out.npy.gz", "written as CSV or JSON"),
         ("--format gml", "unknown format 'gml'"),
         ("--start missing.csv -o out.xlsx", "names no format"),
         ("--format tsv -o out.csv", "does not go with"),

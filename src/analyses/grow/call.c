@@ -134,7 +134,7 @@ static hubtail_status prepare_table(hubtail_call *call)
 {
     hubtail_edge_file file;
     call->output_use = HUBTAIL_OUTPUT_TABLE_REPORT;
-    if (hubtail_edge_file_choose(call->output_path, "csv", &file, NULL) != HUBTAIL_OK || file.gzip)
+    if (hubtail_edge_file_choose(call->output_path, "csv", &file, NULL) != HUBTAIL_OK)
         return hubtail_call_refuse(call, "degrees are written as CSV or JSON, not as '%s'",
                                    call->output_path);
     return HUBTAIL_OK;

@@ -6,6 +6,7 @@
 #include "api/data.h"
 #include "api/shared_options.h"
 #include "core/memory.h"
+#include "io/write/file_name.h"
 
 typedef struct {
     hubtail_call call;
@@ -132,7 +133,7 @@ static hubtail_status prepare(void *context)
 {
     survey_job *job = context;
     hubtail_call *call = &job->call;
-    if (call->output_path && (!call->json || g_str_has_suffix(call->output_path, ".csv")))
+    if (call->output_path && (!call->json || hubtail_has_extension(call->output_path, ".csv")))
         call->output_use = HUBTAIL_OUTPUT_ROWS;
     return list_networks(job);
 }

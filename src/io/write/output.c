@@ -13,15 +13,20 @@
 
 #include "core/error.h"
 #include "io/stream/same_file.h"
+#include "io/write/file_name.h"
+#include "io/write/parallel_writer.h"
 
 enum { MAX_LINKS = 40, BUFFER_BYTES = 1 << 16, PIPE_BYTES = 1 << 20 };
 
 struct hubtail_output {
     char *name;           /* for messages */
     char *target, *draft; /* NULL where the stream is written directly */
-    FILE *stream;
-    int error; /* the errno of the first failure */
-    bool committed;
+    int descriptor;
+    FILE *stream; /* hands its bytes to drain() */
+    int error;    /* the errno of the first failure */
+    bool sent, committed;
+    hubtail_piece_file member; /* of gzip, if the name asks for that */
+    hubtail_piece piece;
     char buffer[BUFFER_BYTES];
 };
 
@@ -29,8 +34,41 @@ static hubtail_status fail(hubtail_output *output, hubtail_error *err)
 {
     if (!output->error)
         output->error = errno ? errno : EIO;
-    return hubtail_fail(err, HUBTAIL_EIO, "cannot write %s: %s", output->name,
-                        strerror(output->error));
+    return hubtail_fail(err, output->error == ENOMEM ? HUBTAIL_ENOMEM : HUBTAIL_EIO,
+                        "cannot write %s: %s", output->name, strerror(output->error));
+}
+
+static hubtail_status send_by(ssize_t send(int, const void *, size_t), hubtail_output *output,
+                              const void *bytes, size_t size, hubtail_error *err)
+{
+    output->sent = true;
+    for (size_t done = 0; done < size && !output->error;) {
+        ssize_t sent = send(output->descriptor, (const char *)bytes + done, size - done);
+        if (sent >= 0)
+            done += (size_t)sent;
+        else if (errno != EINTR)
+            output->error = errno;
+    }
+    return hubtail_output_check(output, err);
+}
+
+static void compress_piece(hubtail_output *output, const char *bytes, size_t size)
+{
+    if (hubtail_piece_pack(&output->piece, &output->member, bytes, size, NULL) == HUBTAIL_OK)
+        hubtail_piece_write(&output->piece, &output->member, NULL);
+    else
+        output->error = ENOMEM;
+}
+
+/* The cause of a failure is noted here, since a writer that goes on may well change errno. */
+static ssize_t drain(void *cookie, const char *bytes, size_t size)
+{
+    hubtail_output *output = cookie;
+    if (!output->member.gzip)
+        send_by(write, output, bytes, size, NULL);
+    for (size_t at = 0; output->member.gzip && at < size && !output->error; at += BUFFER_BYTES)
+        compress_piece(output, bytes + at, MIN(size - at, BUFFER_BYTES));
+    return output->error ? 0 : (ssize_t)size;
 }
 
 /* Unlike realpath(), this also follows a link to a file that does not exist yet. */
@@ -88,17 +126,14 @@ static hubtail_status open_stream(hubtail_output *output, const char *path,
     if (exists && hubtail_is_input(&file, inputs))
         return hubtail_fail(err, HUBTAIL_EINVAL, "%s is also an input: write to another file",
                             output->name);
-    int descriptor = !path    ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                     : exists ? open_existing(output, path, &file)
-                              : open_draft(output, path, DEFFILEMODE);
-    if (descriptor < 0)
+    output->descriptor = !path    ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                         : exists ? open_existing(output, path, &file)
+                                  : open_draft(output, path, DEFFILEMODE);
+    if (output->descriptor < 0)
         return fail(output, err);
-    output->stream = fdopen(descriptor, "w");
-    if (!output->stream) {
-        output->error = errno;
-        close(descriptor);
+    output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = drain});
+    if (!output->stream)
         return fail(output, err);
-    }
     setvbuf(output->stream, output->buffer, _IOFBF, sizeof output->buffer);
     return HUBTAIL_OK;
 }
@@ -114,6 +149,8 @@ hubtail_status hubtail_output_open(const char *path, const char *const *inputs,
     if (!opened)
         return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory for an output");
     memset(opened, 0, offsetof(hubtail_output, buffer));
+    opened->descriptor = -1;
+    opened->member = (hubtail_piece_file){opened, .gzip = path && hubtail_names_gzip(path)};
     opened->name = g_utf8_make_valid(path ? path : "standard output", -1);
     hubtail_status status = open_stream(opened, path, inputs, err);
     if (status == HUBTAIL_OK)
@@ -127,7 +164,7 @@ hubtail_status hubtail_output_open(const char *path, const char *const *inputs,
 static bool locate(const hubtail_output *output, struct stat *place)
 {
     if (!output->target)
-        return fstat(fileno(output->stream), place) == 0;
+        return fstat(output->descriptor, place) == 0;
     g_autofree char *folder = g_path_get_dirname(output->target);
     return stat(folder, place) == 0;
 }
@@ -149,6 +186,11 @@ FILE *hubtail_output_stream(hubtail_output *output)
     return output->stream;
 }
 
+bool hubtail_output_is_gzip(const hubtail_output *output)
+{
+    return output->member.gzip;
+}
+
 hubtail_status hubtail_output_check(hubtail_output *output, hubtail_error *err)
 {
     return output->error || ferror(output->stream) ? fail(output, err) : HUBTAIL_OK;
@@ -161,9 +203,12 @@ hubtail_status hubtail_output_write(hubtail_output *output, const void *bytes, s
     return hubtail_output_check(output, err);
 }
 
+/* Ends the gzip member, so that the commit has nothing left to write. */
 hubtail_status hubtail_output_flush(hubtail_output *output, hubtail_error *err)
 {
     fflush(output->stream);
+    if (output->member.begun)
+        hubtail_piece_file_end(&output->member, NULL);
     return hubtail_output_check(output, err);
 }
 
@@ -171,7 +216,7 @@ hubtail_status hubtail_output_flush(hubtail_output *output, hubtail_error *err)
 bool hubtail_output_takes_pages(const hubtail_output *output)
 {
     struct stat file;
-    return fstat(fileno(output->stream), &file) == 0 && S_ISFIFO(file.st_mode);
+    return fstat(output->descriptor, &file) == 0 && S_ISFIFO(file.st_mode);
 }
 
 static ssize_t give_pages(int pipe, const void *bytes, size_t size)
@@ -185,20 +230,6 @@ bool hubtail_output_takes_pages(G_GNUC_UNUSED const hubtail_output *output)
 }
 #define give_pages write
 #endif
-
-static hubtail_status send_by(ssize_t send(int, const void *, size_t), hubtail_output *output,
-                              const void *bytes, size_t size, hubtail_error *err)
-{
-    hubtail_status status = hubtail_output_flush(output, err);
-    for (size_t done = 0; done < size && status == HUBTAIL_OK;) {
-        ssize_t sent = send(fileno(output->stream), (const char *)bytes + done, size - done);
-        if (sent >= 0)
-            done += (size_t)sent;
-        else if (errno != EINTR)
-            status = fail(output, err);
-    }
-    return status;
-}
 
 hubtail_status hubtail_output_send(hubtail_output *output, const void *bytes, size_t size,
                                    hubtail_error *err)
@@ -215,14 +246,21 @@ hubtail_status hubtail_output_give(hubtail_output *output, const void *bytes, si
 void hubtail_output_widen(G_GNUC_UNUSED hubtail_output *output)
 {
 #ifdef F_SETPIPE_SZ
-    fcntl(fileno(output->stream), F_SETPIPE_SZ, PIPE_BYTES); /* a refusal costs only speed */
+    fcntl(output->descriptor, F_SETPIPE_SZ, PIPE_BYTES); /* a refusal costs only speed */
 #endif
 }
 
 hubtail_status hubtail_output_commit(hubtail_output *output, hubtail_error *err)
 {
-    if (output->error || ferror(output->stream) || fclose(g_steal_pointer(&output->stream)) != 0 ||
-        (output->draft && rename(output->draft, output->target) != 0))
+    fflush(output->stream);
+    if (output->member.gzip && !output->sent && !output->error) /* an empty file is not gzip */
+        compress_piece(output, "", 0);
+    hubtail_status status = hubtail_output_flush(output, err);
+    if (status != HUBTAIL_OK)
+        return status;
+    int descriptor = output->descriptor;
+    output->descriptor = -1;
+    if (close(descriptor) != 0 || (output->draft && rename(output->draft, output->target) != 0))
         return fail(output, err);
     output->committed = true;
     return HUBTAIL_OK;
@@ -236,6 +274,9 @@ void hubtail_output_free(hubtail_output *output)
         __fpurge(output->stream); /* a failed run sends no more, and waits for no reader */
         fclose(output->stream);
     }
+    if (output->descriptor >= 0)
+        close(output->descriptor);
+    hubtail_piece_release(&output->piece);
     if (output->draft && !output->committed)
         unlink(output->draft);
     g_free(output->name);

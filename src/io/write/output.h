@@ -5,14 +5,17 @@
 
 #include <hubtail/output.h>
 
-/* For writers that use stdio. Stop at ferror(), and call hubtail_output_check() while errno still
- * holds the cause. */
+/* For writers that use stdio. Stop at ferror(), and then call hubtail_output_check(). */
 FILE *hubtail_output_stream(hubtail_output *output);
+
+/* Whether its name asks for gzip. */
+bool hubtail_output_is_gzip(const hubtail_output *output);
 
 /* HUBTAIL_EIO if any write has failed. */
 hubtail_status hubtail_output_check(hubtail_output *output, hubtail_error *err);
 
-/* As hubtail_output_write(), for large blocks: they go to the system at once, without a copy. */
+/* For parallel_writer.h. The bytes go to the system at once and as they are, past the buffer and
+ * the compression, so flush what was written before. */
 hubtail_status hubtail_output_send(hubtail_output *output, const void *bytes, size_t size,
                                    hubtail_error *err);
 

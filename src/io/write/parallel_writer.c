@@ -75,7 +75,7 @@ hubtail_status hubtail_piece_write(hubtail_piece *piece, hubtail_piece_file *fil
     if (!file->begun) {
         hubtail_output_widen(file->output);
         file->takes_pages = hubtail_output_takes_pages(file->output);
-        status = hubtail_output_write(file->output, header, file->gzip ? sizeof header : 0, err);
+        status = hubtail_output_send(file->output, header, file->gzip ? sizeof header : 0, err);
     }
     file->begun = true;
     if (file->gzip) {
@@ -96,8 +96,9 @@ hubtail_status hubtail_piece_file_end(hubtail_piece_file *file, hubtail_error *e
     const uint32_t trailer[] = {GUINT32_TO_LE(file->crc), GUINT32_TO_LE(file->size)};
     if (!file->gzip)
         return HUBTAIL_OK;
+    *file = (hubtail_piece_file){file->output, .gzip = true};
     hubtail_status status =
-        hubtail_output_write(file->output, empty_last_block, sizeof empty_last_block, err);
+        hubtail_output_send(file->output, empty_last_block, sizeof empty_last_block, err);
     return status == HUBTAIL_OK ? hubtail_output_send(file->output, trailer, sizeof trailer, err)
                                 : status;
 }

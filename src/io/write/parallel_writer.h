@@ -8,7 +8,8 @@
 
 #include <hubtail/output.h>
 
-/* Start it with the first two members set, and the rest zeros. */
+/* Start it with the first two members set and the rest zeros, on an output that has been flushed.
+ */
 typedef struct {
     hubtail_output *output;
     bool gzip;
@@ -40,7 +41,7 @@ void hubtail_piece_release(hubtail_piece *piece);
 hubtail_status hubtail_piece_write(hubtail_piece *piece, hubtail_piece_file *file,
                                    hubtail_error *err);
 
-/* After the last piece, of at least one. */
+/* After the last piece, of at least one. A later piece starts another member. */
 hubtail_status hubtail_piece_file_end(hubtail_piece_file *file, hubtail_error *err);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "io/write/file_name.h"
 #include "io/write/output.h"
 #include "render/draw/draw.h"
 #include "render/draw/pdf_png.h"
@@ -15,9 +16,8 @@ hubtail_status hubtail_image_format_of(const char *path, hubtail_image_format *f
                                        hubtail_error *err)
 {
     static const char *const extensions[] = {".svg", ".pdf", ".png", ".json"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < G_N_ELEMENTS(extensions); i++)
-        if (g_ascii_strcasecmp(dot, extensions[i]) == 0) {
+    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
+        if (hubtail_has_extension(path, extensions[i])) {
             *format = (hubtail_image_format)i;
             return hubtail_check_image_format(*format, err);
         }

@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "io/values/format_number.h"
+#include "io/write/output.h"
 #include "io/write/parallel_writer.h"
 #include "render/json_path.h"
 
@@ -100,6 +101,8 @@ static hubtail_status write_all(edge_writer *w, const hubtail_run *run, hubtail_
     const hubtail_edge_syntax *syntax = w->syntax;
     hubtail_status status = hubtail_grow_check_work(&w->options, degrees, err);
     if (status == HUBTAIL_OK)
+        status = hubtail_output_flush(w->file.output, err);
+    if (status == HUBTAIL_OK)
         status = write_head(w, run, err);
     const hubtail_edge_sink sink = {prepare, receive, w};
     if (status == HUBTAIL_OK)
@@ -116,8 +119,9 @@ hubtail_status hubtail_write_edges(const hubtail_grow_options *options, hubtail_
 {
     if ((unsigned)file.format >= HUBTAIL_NUM_EDGE_FORMATS)
         return hubtail_fail(err, HUBTAIL_EINVAL, "unknown format of edges");
-    edge_writer w = {.syntax = &HUBTAIL_EDGE_SYNTAX[file.format],
-                     .file = {.output = output, .gzip = file.gzip}};
+    edge_writer w = {
+        .syntax = &HUBTAIL_EDGE_SYNTAX[file.format],
+        .file = {.output = output, .gzip = file.gzip || hubtail_output_is_gzip(output)}};
     hubtail_status status = hubtail_grow_settle(options, run, &w.options, err);
     if (status != HUBTAIL_OK)
         return status;

@@ -5,6 +5,7 @@
 
 #include "analyses/grow/report/report.h"
 #include "core/error.h"
+#include "io/write/file_name.h"
 
 #define KNOWN "csv, tsv, mtx, graphml or npy, with .gz after it for gzip"
 
@@ -65,7 +66,7 @@ const hubtail_edge_syntax HUBTAIL_EDGE_SYNTAX[HUBTAIL_NUM_EDGE_FORMATS] = {
 /* Cuts ".gz" off the name. */
 static bool take_gzip(char *name)
 {
-    bool gzip = g_str_has_suffix(name, ".gz");
+    bool gzip = hubtail_names_gzip(name);
     if (gzip)
         name[strlen(name) - strlen(".gz")] = '\0';
     return gzip;

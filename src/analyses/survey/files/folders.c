@@ -2,12 +2,12 @@
 #include <hubtail/survey_files.h>
 
 #include <dirent.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <glib.h>
+#include <zlib.h>
 
 #include "analyses/survey/files/marks.h"
 #include "core/error.h"
@@ -37,14 +37,14 @@ static bool is_own_output(const char *path)
                                            HUBTAIL_SURVEY_OLD_CSV_MARK "*",
                                            "{\n  \"version\": \"*\",\n  \"warnings\": [*",
                                            "{\n  \"version\": \"*\",\n  \"figures\": [*"};
-    if (hubtail_matches("(?i)\\.(html?|svg|pdf|png)$", path))
+    if (hubtail_matches("(?i)\\.(html?|svg|pdf|png)(\\.gz)?$", path))
         return true;
     char start[64] = "";
-    FILE *file = fopen(path, "rbe");
+    gzFile file = gzopen(path, "rbe"); /* which reads a plain file too */
     if (!file)
         return false;
-    start[fread(start, 1, sizeof start - 1, file)] = '\0';
-    fclose(file);
+    gzread(file, start, sizeof start - 1);
+    gzclose(file);
     g_autofree char *text = g_utf8_make_valid(start, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
         if (g_pattern_match_simple(patterns[i], text))
