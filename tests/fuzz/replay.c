@@ -21,9 +21,12 @@ static void replay(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(replay, "values"), cmocka_unit_test_prestate(replay, "networks"),
-        cmocka_unit_test_prestate(replay, "times"),  cmocka_unit_test_prestate(replay, "cascades"),
-        cmocka_unit_test_prestate(replay, "bytes"),  cmocka_unit_test_prestate(replay, "xml")};
+    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(replay, "values"),
+                                       cmocka_unit_test_prestate(replay, "networks"),
+                                       cmocka_unit_test_prestate(replay, "times"),
+                                       cmocka_unit_test_prestate(replay, "cascades"),
+                                       cmocka_unit_test_prestate(replay, "bytes"),
+                                       cmocka_unit_test_prestate(replay, "xml"),
+                                       cmocka_unit_test_prestate(replay, "workbooks")};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

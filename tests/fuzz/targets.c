@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "analyses/cascade/report/tree_table.h"
 #include "analyses/survey/files/journal.h"
@@ -42,7 +43,8 @@ static hubtail_dialect dialect_of(const input *in)
     return (hubtail_dialect){.header = choice(in, "HN"),
                              .decimal = choice(in, ".,"),
                              .encoding = word_if(in, 'E', "cp1252"),
-                             .member = word_if(in, 'M', "b.csv")};
+                             .member = word_if(in, 'M', "b.csv"),
+                             .sheet = has(in, 'Q') ? "2" : word_if(in, 'q', "b")};
 }
 
 /* Puts the bytes in one of two files in memory, and returns its path. */
@@ -292,18 +294,75 @@ static void read_journal(const input *in)
         hubtail_journal_close(journal);
 }
 
+static void put_number(GString *bytes, uint64_t number, int size)
+{
+    for (int i = 0; i < size; i++)
+        g_string_append_c(bytes, (char)(number >> 8 * i));
+}
+
+/* Adds a file to a zip archive, uncompressed, and to its directory. */
+static void store(GString *zip, GString *directory, const char *name, const char *text)
+{
+    g_autoptr(GString) facts = g_string_new_len("\24\0\0\0\0\0\0\0\0\0", 10);
+    put_number(facts, crc32(0, (const Bytef *)text, strlen(text)), 4);
+    put_number(facts, strlen(text), 4);
+    put_number(facts, strlen(text), 4);
+    put_number(facts, strlen(name), 4);
+    g_string_append_len(directory, "PK\1\2\24\0", 6);
+    g_string_append_len(directory, facts->str, (gssize)facts->len);
+    g_string_append_len(directory, (char[10]){0}, 10);
+    put_number(directory, zip->len, 4);
+    g_string_append(directory, name);
+    g_string_append_len(g_string_append(zip, "PK\3\4"), facts->str, (gssize)facts->len);
+    g_string_append(g_string_append(zip, name), text);
+}
+
+/* The input is a workbook's parts, with form feeds between them, since no change to a zip archive
+ * would get past its checksums. One that is empty or left out is the usual. */
+static void read_workbook(const input *in)
+{
+    static const char *const parts[][2] = {
+        {"xl/a.xml", "<worksheet/>"},
+        {"xl/strings.xml", "<sst><si><t>size</t></si></sst>"},
+        {"xl/styles.xml", "<s><cellXfs><xf/><xf numFmtId='14'/></cellXfs></s>"},
+        {"xl/book.xml", "<workbook><sheets><sheet name='a' r:id='a'/></sheets></workbook>"},
+        {"xl/_rels/book.xml.rels",
+         "<R><R Id='a' Target='a.xml'/><R Type='/styles' Target='styles.xml'/>"
+         "<R Type='/sharedStrings' Target='strings.xml'/></R>"},
+        {"_rels/.rels", "<R><R Type='/officeDocument' Target='xl/book.xml'/></R>"}};
+    g_autofree char *text = g_strndup(in->bytes, in->size);
+    g_auto(GStrv) given = g_strsplit(text, "\f", G_N_ELEMENTS(parts));
+    g_autoptr(GString) zip = g_string_new(NULL);
+    g_autoptr(GString) directory = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        store(zip, directory, parts[i][0],
+              i < g_strv_length(given) && *given[i] ? given[i] : parts[i][1]);
+    const size_t start = zip->len;
+    g_string_append_len(zip, directory->str, (gssize)directory->len);
+    g_string_append_len(zip, "PK\5\6\0\0\0\0", 8);
+    put_number(zip, G_N_ELEMENTS(parts), 2);
+    put_number(zip, G_N_ELEMENTS(parts), 2);
+    put_number(zip, directory->len, 4);
+    put_number(zip, start, 6);
+    input packed = *in;
+    packed.bytes = zip->str;
+    packed.size = zip->len;
+    (has(in, 'K') ? read_cascades : read_sample)(&packed);
+}
+
 /* A target's first reader whose letter is set, or that has none, takes the input. */
 static const struct {
     const char *target;
     char letter;
     void (*read)(const input *);
 } readers[] = {
-    {"values", 'B', read_bins},     {"values", 'F', read_fitness},
-    {"values", 0, read_sample},     {"networks", 'G', read_start_graph},
-    {"networks", 'e', read_sample}, {"networks", 0, read_network},
-    {"times", 0, read_times},       {"cascades", 'L', read_law},
-    {"cascades", 0, read_cascades}, {"bytes", 'J', read_journal},
-    {"bytes", 0, read_sample},      {"xml", 0, read_xml},
+    {"values", 'B', read_bins},      {"values", 'F', read_fitness},
+    {"values", 0, read_sample},      {"networks", 'G', read_start_graph},
+    {"networks", 'e', read_sample},  {"networks", 0, read_network},
+    {"times", 0, read_times},        {"cascades", 'L', read_law},
+    {"cascades", 0, read_cascades},  {"bytes", 'J', read_journal},
+    {"bytes", 0, read_sample},       {"xml", 0, read_xml},
+    {"workbooks", 0, read_workbook},
 };
 
 void fuzz_reader(const char *target, const char *bytes, size_t size)

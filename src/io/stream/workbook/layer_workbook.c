@@ -40,9 +40,9 @@ static char *move_to(workbook_layer *w, char *out, hubtail_place place)
 static char *put_quoted(char *out, const char *text)
 {
     out = stpcpy(out, g_ascii_strncasecmp(text, "sep=", 4) == 0 ? "\" " : "\"");
-    for (; *text; text++)
-        out = repeat(out, *text, *text == '"' ? 2 : 1);
-    return repeat(out, '"', 1);
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)
+        out = stpcpy(mempcpy(out, text, quote - text), "\"\"");
+    return stpcpy(stpcpy(out, text), "\"");
 }
 
 static hubtail_status add_cell(workbook_layer *w, hubtail_error *err)
