@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <hubtail/hubtail.h>
 
@@ -10,6 +11,7 @@
 #include "polls.h"
 #include "render/json.h"
 #include "render/page.h"
+#include "scratch_file.h"
 
 static void patterns_are_filled_from_the_tree(void **state)
 {
@@ -145,6 +147,29 @@ static void a_file_appears_at_the_commit_with_the_same_bytes(void **state)
     hubtail_report_free(report);
 }
 
+static void gzip_is_whole_when_empty_and_after_a_flush(void **state)
+{
+    (void)state;
+    g_autofree char *path = g_strconcat(scratch_text(""), ".gz", NULL);
+    for (int writes = 0; writes < 3; writes++) {
+        hubtail_output *output;
+        assert_ok(hubtail_output_open(path, NULL, &output, NULL));
+        for (int i = 0; i < writes; i++) {
+            assert_ok(hubtail_output_write(output, &"ab"[i], 1, NULL));
+            assert_ok(hubtail_output_flush(output, NULL));
+        }
+        assert_ok(hubtail_output_commit(output, NULL));
+        hubtail_output_free(output);
+        char text[4];
+        gzFile file = gzopen(path, "rb");
+        assert_int_equal(gzread(file, text, sizeof text), writes);
+        assert_memory_equal(text, "ab", writes);
+        assert_false(gzdirect(file));
+        assert_int_equal(gzclose(file), Z_OK);
+    }
+    assert_int_equal(unlink(path), 0);
+}
+
 static void a_failed_write_fails_the_commit(void **state)
 {
     (void)state;
@@ -213,6 +238,7 @@ int main(void)
         cmocka_unit_test(a_line_of_json_keeps_types_and_escapes),
         cmocka_unit_test(html_comes_whole_or_as_a_fragment),
         cmocka_unit_test(a_file_appears_at_the_commit_with_the_same_bytes),
+        cmocka_unit_test(gzip_is_whole_when_empty_and_after_a_flush),
         cmocka_unit_test(a_failed_write_fails_the_commit),
         cmocka_unit_test(degrees_refuse_what_they_cannot_describe),
         cmocka_unit_test(degrees_stop_when_asked),

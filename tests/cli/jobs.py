@@ -9,6 +9,8 @@ import random
 import zipfile
 from functools import cache
 
+import workbooks
+
 FIT = "--replicates 70 --resamples 70"
 PLAIN = "--fitness none --aging none"  # the joint model has jobs of its own
 
@@ -22,6 +24,7 @@ JOBS = {
     "fit-blocks": "fit many-values.csv --replicates 9 --resamples 9 --compare none",
     "fit-many-bins": f"fit many-bins.csv --as bins {FIT} --compare none",
     "degrees": "degrees names.csv --json",
+    "degrees-gzip": "degrees values.txt -o degrees.csv.gz",
     "degrees-side": "degrees ratings.csv --side item",
     "survey": "survey edges.csv layers.csv --replicates 20 --json",
     "survey-sides": "survey names.csv --bipartite --replicates 20 -o table.csv",
@@ -81,7 +84,18 @@ JOBS = {
     "check-law": "cascade check chains.csv --trees 200 --offspring poisson:0.9 --json",
     "demo": "demo",
 }
-FORMATS = ["csv.gz", "csv.bz2", "csv.xz", "zip", "utf16.csv", "gml", "graphml", "net", "mtx"]
+FORMATS = [
+    "csv.gz",
+    "csv.bz2",
+    "csv.xz",
+    "zip",
+    "utf16.csv",
+    "gml",
+    "graphml",
+    "net",
+    "mtx",
+    "xlsx",
+]
 READERS = {f"read-{ending}": f"degrees network.{ending}" for ending in FORMATS}
 JOBS |= READERS
 
@@ -220,6 +234,15 @@ def make(name, size):
         "network.csv.bz2": lambda: bz2.compress(plain().encode(), 1),
         "network.csv.xz": lambda: lzma.compress(plain().encode(), preset=0),
         "network.zip": lambda: zipped({"edges.csv": plain()}),
+        "network.xlsx": lambda: zipped(
+            workbooks.parts(
+                {
+                    "Empty": [],
+                    "Edges": [("source", "target"), *((f"n{s}", f"n{t}") for s, t in edges(size))],
+                },
+                formats=["00000"],
+            )
+        ),
         "network.utf16.csv": lambda: plain().encode("utf-16"),
         "network.gml": lambda: (
             "graph [\n"

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import gzip
 import json
 import os
 import resource
@@ -9,7 +10,7 @@ import signal
 import subprocess
 
 import pytest
-from jobs import JOBS, READERS, prepare
+from jobs import JOBS, READERS, make, prepare
 
 # A job for each command and writer, a figure that it draws, and a format to draw it in.
 CHOSEN = {
@@ -22,7 +23,7 @@ CHOSEN = {
     "grow-closure": ("ccdf", "json"),
     "grow-theory": ("ccdf", "json"),
     "attach": ("kernel", "svg"),
-    "cascade-fit": ("sizes", "json"),
+    "cascade-fit": ("sizes", "json.gz"),
     "simulate": ("tree", "json"),
     "check": ("tree", "json"),
     "demo": ("tree", "json"),
@@ -82,6 +83,54 @@ def test_any_one_output_finds_the_disk_full(hubtail, rerun):
         assert message.endswith(f"hubtail: cannot write {name}: No space left on device\n")
         assert (process.returncode, hubtail.files().items() >= rerun.earlier.items()) == (1, True)
         assert not any(hubtail.folder.glob(".hubtail-*"))
+
+
+@pytest.mark.parametrize("name", ["page.html", "page.html.gz", "plot.json", "plot.svg"])
+def test_a_disk_that_fills_early_in_a_long_output(hubtail, name):
+    """Printing a tiny number clears errno, long after the write that failed."""
+    tiny = "".join(f"{float(x) * 1e-20}\n" for x in make("values.txt", 3000).split())
+    (hubtail.folder / name).symlink_to("/dev/full")
+    fit = ["fit", hubtail.write("tiny.txt", tiny), "--replicates=9", "--resamples=9", "--seed=1"]
+    for copies in range(3, 12):
+        figures = ["--figures", ",".join(["ccdf"] * copies)]
+        done = hubtail.run(
+            *fit, *figures, "--report" if "html" in name else "--plot", name, status=1
+        )
+        assert done.stderr.endswith(f"hubtail: cannot write {name}: No space left on device\n")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "degrees values.txt -o out.csv --plot out.svg",
+        "degrees values.txt --json -o out.json --plot out.png",
+        "fit counts.csv --replicates 9 --resamples 9 -o out.txt --plot out.json",
+        "survey edges.csv --replicates 20 --json -o out.csv",
+        "grow --nodes 90000 --fitness 1,5 -o out.csv --write-fitness out.fitness",
+        "grow --nodes 900 --degrees -o out.csv",
+        "attach timed.csv --models joint --fitness none --aging none --write-nodes out.csv",
+        "cascade simulate --offspring 5,3,2 --trees 9000 -o out.csv --write-trees out.trees",
+    ],
+)
+def test_a_name_that_ends_in_gz_is_compressed_once(hubtail, words):
+    for word in words.split():
+        if content := make(word, 20_000 if word == "values.txt" else 300):
+            hubtail.write(word, content)
+    for ending in "", ".gz":
+        hubtail.run(*(w + ending * w.startswith("out.") for w in words.split()), "--seed", 1)
+    files = hubtail.files()
+    for name in (word for word in words.split() if word.startswith("out.")):
+        assert gzip.decompress(files[f"{name}.gz"]) == files[name] != b""
+
+
+def test_a_survey_passes_over_its_own_compressed_outputs(hubtail):
+    hubtail.write("edges.csv", make("edges.csv", 300))
+    for _ in range(2):
+        hubtail.run("survey", ".", "--replicates=20", "-o", "a.csv.gz", "--report", "a.HTML.GZ")
+    files = hubtail.files()
+    assert len(gzip.decompress(files["a.csv.gz"]).splitlines()) == 2
+    assert gzip.decompress(files["a.HTML.GZ"]).endswith(b"</html>\n")
+    assert files["a.csv.gz.journal"].startswith(b"hubtail survey journal")
 
 
 def test_every_file_finds_the_disk_full(rerun):

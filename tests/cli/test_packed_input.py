@@ -119,6 +119,16 @@ def test_a_second_file_after_a_large_one(hubtail):
     assert "2 data files" in error(hubtail, zipped({"a": large, "b": b"2\n"}))
 
 
+@pytest.mark.parametrize("zeros", [1, 512, 200_000])
+def test_zeros_after_gzip(hubtail, zeros):
+    padded = gzip.compress(VALUES[:99]) + gzip.compress(VALUES[99:]) + bytes(zeros)
+    assert counts(hubtail, padded) == DEGREES
+    for garbage in b"x", gzip.compress(b"1\n"):
+        assert "corrupt" in error(hubtail, padded + garbage)
+    assert "corrupt" in error(hubtail, gzip.compress(VALUES) + b"x" + bytes(zeros))
+    assert "gzip data are" in error(hubtail, gzip.compress(VALUES)[:-8] + bytes(zeros))
+
+
 def test_a_packed_file_that_is_empty(hubtail):
     assert "the file is empty" in error(hubtail, bz2.compress(b""))
 
@@ -155,9 +165,9 @@ def test_binary_files_are_named(hubtail):
     database.execute("create table t (x)")
     database.close()
     for data, name in [
-        (zipped({"xl/workbook.xml": b"<x/>", "[Content_Types].xml": b"<x/>"}), "a workbook"),
-        (zipped({"mimetype": b"x", "content.xml": b"<x/>"}), "a workbook"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "an Excel workbook"),
+        (zipped({"word/document.xml": b"<x/>", "[Content_Types].xml": b"<x/>"}), "an office"),
+        (zipped({"mimetype": b"x", "content.xml": b"<x/>"}), "an office document such as .ods"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "an .xls workbook, a workbook with a password"),
         (array.getvalue(), "a NumPy array"),
         (pickle.dumps([1, 2], 4), "a Python pickle"),
         ((hubtail.folder / "db").read_bytes(), "an SQLite database"),
