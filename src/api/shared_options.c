@@ -11,8 +11,9 @@ const hubtail_option HUBTAIL_COMMON_OPTIONS[] = {
      .command_only = true},
     {"output", HUBTAIL_OPTION_OUTPUT, CALL(output_path), "FILE",
      "Write to this file, not to standard output",
-     .more = "The file appears whole or not at all, and never replaces an input.", .letter = 'o',
-     .command_only = true},
+     .more = "The file appears whole or not at all, and never replaces an input. Any output whose "
+             "name ends in `.gz` is compressed.",
+     .letter = 'o', .command_only = true},
     {"plot", HUBTAIL_OPTION_OUTPUT, CALL(plot_path), "FILE",
      "Draw the figures as .svg, .pdf or .png", .more = "A `.json` file gets their data.",
      .command_only = true},
