@@ -199,7 +199,13 @@ def test_dates_from_1904(hubtail):
 
 
 @pytest.mark.parametrize(
-    "cell", ["<c><f>A2</f></c>", "<c><f/><v/></c>", '<c t="str"><f/></c>', "<c><f/><v>0</v></c>"]
+    "cell",
+    [
+        "<c><f>A2</f></c>",
+        "<c><f/><v/></c>",
+        '<c t="str"><f/></c>',
+        *(f"<c><f/><v>{zero}</v></c>" for zero in (0, 0.0)),
+    ],
 )
 def test_a_formula_without_a_value(hubtail, cell):
     rows = [*SIZES, [Xml('<c r="AA5"/>'), Xml(cell)]]

@@ -58,7 +58,7 @@ hubtail_status hubtail_layer_count(hubtail_layer *layer, size_t size, hubtail_er
     if (origin->unpacked > ((uint64_t)FREE_MIB << 20) + MAX_RATIO * origin->position)
         return hubtail_fail(err, HUBTAIL_ELIMIT,
                             "%s unpacks to more than the limit of %d MiB plus %d times its size; "
-                            "if you trust it, unpack it first",
+                            "if you trust it, unpack it first or save it as CSV",
                             origin->name, FREE_MIB, MAX_RATIO);
     return hubtail_progress_report(&origin->progress, origin->position, err);
 }

@@ -126,7 +126,8 @@ static bool lacks_result(const hubtail_sheet *s, const char *value)
 {
     if (s->type == HUBTAIL_TEXT_CELL)
         return !s->has_value;
-    return !*value || (s->book->uncalculated && strcmp(value, "0") == 0);
+    bool zero = s->type == HUBTAIL_NUMBER_CELL && !value[strspn(value, "0.")];
+    return !*value || (zero && s->book->uncalculated);
 }
 
 static hubtail_status end(hubtail_part *part, const char *name)
