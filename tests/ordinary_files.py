@@ -154,6 +154,12 @@ VALUE_CASES = {
         None,
         "a total",
     ),
+    "a total in a table that starts at B": plain(
+        "fit",
+        table(",word,size", [("", *row) for row in [*WORDS, ("Total", sum(VALUES))]]),
+        None,
+        "a total",
+    ),
     "a subtotal": Case(
         "fit",
         table("word,size", [*WORDS[:9], ("Subtotal", sum(VALUES[:9])), *WORDS[9:]]),
@@ -171,7 +177,12 @@ VALUE_CASES = {
         table("value", [[0.7]] * 9 + [[0.8]] * 5 + [[2.5], [0.5]]),
         options={"xmin": 0.7},
     ),
-    "bins and remarks": Case("fit", table("bin,count,note", [(*row, "ok") for row in BINS]), table("bin,count", BINS), options={"kind": "bins"}),
+    "bins and remarks": Case(
+        "fit",
+        table("bin,count,note", [(*row, "ok") for row in BINS]),
+        table("bin,count", BINS),
+        options={"kind": "bins"},
+    ),
     "bins with the count first": Case(
         "fit",
         table("firms,staff", [row[::-1] for row in BINS]),
@@ -347,7 +358,7 @@ ONGOING = table("size,ongoing", FLAGGED)
 CASCADE_CASES = {
     "ids as floats": Case(
         "cascade fit",
-        table("id,parent", [(2**60 + k, k and float(2**60 + k // 2) or "") for k in range(9)]),
+        table("id,parent", [(2**60 + k, float(2**60 + k // 2) if k else "") for k in range(9)]),
         None,
         "kept as a float",
     ),

@@ -22,7 +22,8 @@ typedef struct {
     /* The end of the history: a time of the file's kind, a row's number if there are no times, or a
      * share of the edges such as "20%". */
     const char *history;
-    bool keep_ids; /* for hubtail_write_nodes() */
+    bool keep_ids;          /* for hubtail_write_nodes() */
+    const char *node_sheet; /* of a node table that is a workbook */
 } hubtail_timed_options;
 
 typedef struct {

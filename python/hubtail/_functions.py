@@ -467,6 +467,7 @@ def attach(
     aging: Literal["auto", "none"] | None = None,
     features: str | Iterable[str] | None = None,
     node_table: Any = None,
+    node_sheet: str | None = None,
     entry: Column = None,
     negatives: int | None = None,
     windows: int | None = None,
@@ -534,6 +535,7 @@ def attach(
         node_table: A table with a row for each node. It has the columns that `features` and `entry`
             name. It needs `features` or `entry`. It may be a data frame or a mapping to columns.
             For a graph, the default is its nodes' attributes.
+        node_sheet: The node table's sheet, if it is in a workbook. It needs `node_table`.
         entry: The node table's column of when nodes become candidates. They are candidates from
             then on, whether or not they ever get an edge.
         negatives: Fit the logit on this many sampled rivals to each choice. There may be up to

@@ -36,8 +36,9 @@ def _values_and_counts(data: Any, kind: str | None) -> tuple[Any, Any]:
     if isinstance(data, Mapping) and not hasattr(data, "nnz"):
         if kind not in ("values", "counts"):
             raise DataError(
-                "a mapping or a tally is ambiguous: give kind='counts' if it maps values to their counts, "
-                "or kind='values' if it maps names to values, as dict(graph.degree) does"
+                "a mapping or a tally is ambiguous: give kind='counts' if it maps values to "
+                "their counts, or kind='values' if it maps names to values, as "
+                "dict(graph.degree) does"
             )
         return (data.values(), None) if kind == "values" else (data.keys(), data.values())
     if kind != "counts":

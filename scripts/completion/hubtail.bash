@@ -142,6 +142,7 @@ _hubtail() {
         values[--aging]='auto none'
         values[--features]='LIST degree fof common reciprocity age'
         values[--node-table]='FILE'
+        values[--node-sheet]=''
         values[--entry]=''
         values[--negatives]=''
         values[--windows]=''

@@ -213,6 +213,7 @@ complete -c hubtail -n '__hubtail_in attach' -l fitness -x -a 'auto gamma lognor
 complete -c hubtail -n '__hubtail_in attach' -l aging -x -a 'auto none' -d 'Whether weights may change with age'
 complete -c hubtail -n '__hubtail_in attach' -l features -x -a '(__hubtail_list degree fof common reciprocity age)' -d 'Also fit a logit on these, such as degree,fof'
 complete -c hubtail -n '__hubtail_in attach' -l node-table -rF -d 'A table with a row for each node'
+complete -c hubtail -n '__hubtail_in attach' -l node-sheet -x -d 'The node table\'s sheet, if it is in a workbook'
 complete -c hubtail -n '__hubtail_in attach' -l entry -x -d 'The node table\'s column of when nodes become candidates'
 complete -c hubtail -n '__hubtail_in attach' -l negatives -x -d 'Fit the logit on this many sampled rivals to each choice'
 complete -c hubtail -n '__hubtail_in attach' -l windows -x -d 'Fit every model to this many spans of time'

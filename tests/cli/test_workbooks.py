@@ -243,7 +243,9 @@ def test_the_choice_of_a_sheet(hubtail):
     sheets = {"Empty": [], "Lists": [[5]], "Größe": SIZES}
     one, two = book(sheets, hidden=["Lists"]), book(sheets | {"2": [[9]]}, hidden=["Lists"])
     assert counts(hubtail, one) == COUNTS
-    assert 'say which with --sheet NAME: "Größe", "2"\n' in error(hubtail, two)
+    assert '--sheet NAME, or for a node table with --node-sheet: "Größe", "2"\n' in error(
+        hubtail, two
+    )
     for asked, found in [("größe", COUNTS), (3, COUNTS), (2, ("9,1",)), ("Lists", ("5,1",))]:
         assert counts(hubtail, two, "--sheet", asked) == found
     for asked in "0", "4", "Cases":
@@ -324,3 +326,13 @@ def test_the_limit_on_unpacked_bytes(hubtail):
     assert "unpacks to more than the limit" in refusal(hubtail, repeated)
     blank = book([*SIZES, Xml(("<row/>" + " " * MIB) * 300)])
     assert "unpacks to more than the limit" in refusal(hubtail, gzip.compress(blank))
+
+
+def test_one_workbook_holds_edges_and_nodes(hubtail):
+    edges = [["source", "target"], *([new, new // 3] for new in range(1, 40))]
+    nodes = [["id", "x"], *([node, node % 5] for node in range(40))]
+    both = hubtail.write("both.xlsx", book({"Edges": edges, "Nodes": nodes}))
+    plain = hubtail.write("edges.csv", as_csv(edges)), hubtail.write("nodes.csv", as_csv(nodes))
+    fit = "attach", "--features", "x", "--models", "uniform", "--node-table"
+    found = hubtail.json(*fit, both, "--node-sheet", "Nodes", both, "--sheet", "Edges")
+    assert found["models"] == hubtail.json(*fit, plain[1], plain[0])["models"]

@@ -62,6 +62,8 @@ static const hubtail_option OPTIONS[] = {
     {"node-table", HUBTAIL_OPTION_INPUT, READ(node_table), "FILE",
      "A table with a row for each node",
      .more = "It has the columns that {features} and {entry} name.", .needs = "features|entry"},
+    {"node-sheet", HUBTAIL_OPTION_TEXT, READ(node_sheet), "NAME",
+     "The node table's sheet, if it is in a workbook", .needs = "node-table"},
     {"entry", HUBTAIL_OPTION_COLUMN, READ(entry), "COLUMN",
      "The node table's column of when nodes become candidates",
      .more = "They are candidates from then on, whether or not they ever get an edge."},

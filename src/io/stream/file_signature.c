@@ -72,7 +72,8 @@ const char *hubtail_marked_encoding(const hubtail_layer *layer)
 
 #define FROM_R "load it in R, and save the table with write.csv()"
 #define FROM_STATA "in Stata, save it with export delimited"
-#define FROM_PANDAS "load it with pandas, and save it with to_csv()"
+#define FROM_PANDAS                                                                                \
+    "load it with pandas, and give it to the Python package or save it with to_csv()"
 #define FROM_OFFICE "open it, and save the table as .xlsx or CSV with File > Save As"
 #define FIND_DATA "find the numbers behind it, and save them as CSV"
 

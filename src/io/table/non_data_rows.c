@@ -45,11 +45,14 @@ static bool could_be_sum(const hubtail_rows *rows, size_t row, size_t column)
 static hubtail_status watch_for_totals(const hubtail_rows *rows, hubtail_error *err)
 {
     hubtail_table *t = rows->table;
-    if (!hubtail_column_is_typed(t, 0))
-        t->total_line = is_total(hubtail_rows_cell(rows, rows->count - 1, 0))
+    size_t first = 0, numbers = 0;
+    while (first + 1 < t->width && t->columns[first].idle && !t->columns[first].row_index)
+        first++;
+    if (!hubtail_column_is_typed(t, first))
+        t->total_line = is_total(hubtail_rows_cell(rows, rows->count - 1, first))
                             ? rows->lines[rows->count - 1]
                             : 0;
-    size_t labels = 0, numbers = 0;
+    size_t labels = first;
     while (labels < t->width && (t->columns[labels].numeric || t->columns[labels].dated ||
                                  hubtail_column_is_typed(t, labels)))
         labels++;

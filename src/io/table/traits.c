@@ -63,6 +63,7 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
     c->distinct &= known;
     c->largest_first &= varies;
     c->constant = !varies && head->count > first + 1;
+    c->row_index &= filled;
     c->idle = c->row_index || g_strcmp0(c->name, "__index_level_0__") == 0 /* pyarrow's */ ||
               (!filled && !c->name);
 }

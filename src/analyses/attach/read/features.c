@@ -147,6 +147,7 @@ static hubtail_status open_node_table(const hubtail_timed_input *input, const hu
                                          {.decimal = edges->decimal,
                                           .encoding = edges->encoding,
                                           .anyway = edges->anyway,
+                                          .sheet = input->options.node_sheet,
                                           .frame = input->options.node_frame}};
     return hubtail_table_open(input->options.node_table, &hints, run, table, err);
 }

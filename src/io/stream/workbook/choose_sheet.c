@@ -22,8 +22,9 @@ static hubtail_status refuse(const hubtail_book *book, hubtail_members *sheets, 
     const char *more = sheets->full ? " and more" : "";
     if (several)
         return hubtail_fail(err, HUBTAIL_EDATA,
-                            "%s: several sheets hold data; say which with --sheet NAME: %s%s", file,
-                            sheets->names, more);
+                            "%s: several sheets hold data; say which with --sheet NAME, or for a "
+                            "node table with --node-sheet: %s%s",
+                            file, sheets->names, more);
     if (asked)
         return hubtail_fail(err, HUBTAIL_EDATA,
                             "%s: there is no sheet \"%s\"; the workbook has %s%s", file, asked,
