@@ -2,6 +2,7 @@
 stops with a message; and then the option that the message names gives that result."""
 
 import random
+import re
 from collections import Counter
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -160,6 +161,15 @@ VALUE_CASES = {
         None,
         "a total",
     ),
+    "a total under another label": Case(
+        "fit", table("word,size", [*WORDS, ("World", sum(VALUES))]), None, "sum of the others"
+    ),
+    "cumulative counts in brackets": Case(
+        "fit", SIZES.replace("count", "count (cumulative)"), None, "seems to be cumulative"
+    ),
+    "lower limits": Case(
+        "fit", SIZES.replace("size", "min_degree"), None, "seems to be cumulative"
+    ),
     "a subtotal": Case(
         "fit",
         table("word,size", [*WORDS[:9], ("Subtotal", sum(VALUES[:9])), *WORDS[9:]]),
@@ -269,8 +279,35 @@ NETWORK_CASES = {
             ("increment", 1, -1),
             ("replace", 1, 0),
             ("action", "add", "Remove"),
+            ("what", "formed", "dissolved"),
+            ("is_deleted", False, True),
+            ("tie", 1, 0),
+            ("change", 1, -1),
         ]
     },
+    "a signed network": Case(
+        "degrees", table("from,to,type", [(*e, "+-"[e[0] % 2]) for e in EDGES]), NETWORK
+    ),
+    "names with a comma or a slash": Case(
+        "degrees",
+        re.sub(
+            r"\bn([1-5])\b",
+            lambda n: ["Ohio", "Rome", '"Rome, Ohio"', "Rome/Ohio", "n6/1"][int(n[1]) - 1],
+            table("from,to", NAMED),
+        ),
+        NETWORK,
+    ),
+    "a matrix labelled by numbers": plain(
+        "degrees",
+        table(",3,0,5,1,7,9,4,8", [(n, *r) for n, r in zip("30517948", MATRIX, strict=True)]),
+        None,
+        "adjacency",
+        options={"kind": "edges"},
+    ),
+    "sorted as text": Case("attach", table("from,to", sorted(NAMED)), None, "not one of time"),
+    "a date in three columns": Case(
+        "attach", dated(DAYS, "%Y,%m,%d").replace("date", "year,month,day"), None, "in several"
+    ),
     "a list of targets": Case(
         "degrees", table("from,to", [*NAMED, ("n9", "n3|n4")]), None, "several ids"
     ),
@@ -334,7 +371,7 @@ NETWORK_CASES = {
                     "%Y-%j",
                 ],
             ),
-            (MONTHS, ["%Y%m", "%Y.%m"]),
+            (MONTHS, ["%Y%m", "%Y.%m", "%m.%Y"]),
             (MONDAYS, ["%G-W%V", "%GW%V", "%G%V"]),
         ]
         for form in forms
@@ -383,6 +420,34 @@ CASCADE_CASES = {
         )
         for mark in [", ", ";", " ", " and "]
     },
+    "some parents in another spelling": Case(
+        "cascade fit",
+        table("id,parent", [(c, p.replace("c1", "C-01")) for c, p in CASES]),
+        None,
+        "may be the case",
+    ),
+    **{
+        f"no parent as {word}": Case(
+            "cascade fit",
+            table("infectee,infector", [(c, p or word) for c, p in CASES]),
+            LINE_LIST,
+            "may stand for none",
+            {"no_parent": word},
+        )
+        for word in ["Not known", "overseas"]
+    },
+    "a parent's score": Case(
+        "cascade fit",
+        table("id,parent_score,reply_to", [(c, 3, p) for c, p in CASES]),
+        LINE_LIST,
+        COLUMNS,
+        {"parent": "reply_to"},
+    ),
+    "sizes beside their deaths": Case(
+        "cascade fit",
+        table("run,size,deaths", [(i, s, s // 3) for i, s in enumerate(VALUES)]),
+        SIZES,
+    ),
     "a parent's age": Case(
         "cascade fit",
         table("case,infector_age,caught_from", [(c, 30, p) for c, p in CASES]),

@@ -54,11 +54,11 @@ def is_missing(item: Any) -> bool:
 
 
 def is_tally(data: Any) -> bool:
-    """A pandas series as value_counts() gives it, whose index may hold values or only ids."""
+    """A pandas series from value_counts() or size(), whose index may hold values or ids."""
     return bool(
         type(data).__name__ == "Series"
         and "pandas" in package_of(data)
-        and str(data.name) == "count"
+        and (str(data.name) == "count" or (data.name is None and data.index.name is not None))
         and type(data.index).__name__ != "RangeIndex"
         and data.index.dtype.kind in "iuf"
         and len(data) > 1

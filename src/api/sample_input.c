@@ -3,6 +3,7 @@
 #include "api/data.h"
 #include "api/option_values.h"
 #include "data/noise.h"
+#include "data/totals.h"
 
 static bool is_table(const hubtail_data *data)
 {
@@ -107,6 +108,20 @@ static hubtail_status read_pairs(hubtail_call *call, bool directed, bool in_doub
     return HUBTAIL_OK;
 }
 
+/* -1 may stand for no node, which the reader judges. Such a habit shows early. */
+static bool has_minus_one(const hubtail_edge_array *ends)
+{
+    const int64_t all_ones = -1;
+    for (size_t i = 0; !ends->is_unsigned && i < MIN(ends->edges, 4096); i++)
+        for (int end = 0; end < 2; end++) {
+            const char *id = (const char *)ends->first + (ptrdiff_t)i * ends->strides[0] +
+                             end * ends->strides[1];
+            if (ends->id_bytes == 8 ? !memcmp(id, &all_ones, 8) : !memcmp(id, &all_ones, 4))
+                return true;
+        }
+    return false;
+}
+
 static hubtail_status count_degrees(hubtail_call *call, const hubtail_data *data,
                                     hubtail_sample_input *sample)
 {
@@ -119,7 +134,8 @@ static hubtail_status count_degrees(hubtail_call *call, const hubtail_data *data
         status = hubtail_data_directed(call, data, sample->options.direction, &graph.directed);
     if (status == HUBTAIL_OK)
         status = settle_sides(call, data, sample, &graph);
-    if (status == HUBTAIL_OK && (!data->ends.first || sample->options.dialect.no_node))
+    if (status == HUBTAIL_OK && (!data->ends.first || sample->options.dialect.no_node ||
+                                 (!data->nodes && has_minus_one(&data->ends))))
         return read_pairs(call, graph.directed, in_doubt, sample);
     const void *ends = NULL;
     if (status == HUBTAIL_OK)
@@ -165,6 +181,13 @@ hubtail_status hubtail_call_sample(hubtail_call *call, hubtail_sample_input *sam
         status = hubtail_read_sample(call->paths[0], &sample->options, &call->run,
                                      &sample->histogram, &sample->info, call->err);
     hubtail_call_drop_scratch(call);
+    const hubtail_histogram *read = sample->histogram;
+    if (status == HUBTAIL_OK && sample->info.kind == HUBTAIL_SAMPLE_VALUES &&
+        !sample->options.dialect.anyway && hubtail_largest_is_total(read))
+        return hubtail_fail(call->err, HUBTAIL_EDATA,
+                            "%s: the largest value, %.15g, is the sum of the others, and so looks "
+                            "like a total; remove it, or give --anyway if it is data",
+                            hubtail_call_input_name(call), read->values[read->size - 1]);
     return status;
 }
 

@@ -52,6 +52,14 @@ def test_anyway_goes_on(hubtail, name):
     assert hubtail.json(*command, "--anyway", stdin=case.text)["options"]["anyway"]
 
 
+def test_an_option_takes_a_time_as_the_file_writes_it(hubtail):
+    def scored(end):
+        text = CASES_BY_NAME["dates as %Y%m"].text
+        return hubtail.json("attach", "-", "--models", "power", "--history", end, stdin=text)
+
+    assert scored(200106)["events"] == scored("2001-06")["events"] != scored(200107)["events"]
+
+
 def test_a_question_shows_the_first_rows(hubtail):
     message = hubtail.error("fit", "-", stdin="uid,count\n7,40\n3,12\n9,10\n4,1\n")
     assert message.endswith("The first rows are: 7, 40 / 3, 12 / 9, 10\n")

@@ -329,7 +329,7 @@ def test_the_limit_on_unpacked_bytes(hubtail):
 
 
 def test_one_workbook_holds_edges_and_nodes(hubtail):
-    edges = [["source", "target"], *([new, new // 3] for new in range(1, 40))]
+    edges = [["source", "target"], *([new, new * new % 41 % new] for new in range(1, 40))]
     nodes = [["id", "x"], *([node, node % 5] for node in range(40))]
     both = hubtail.write("both.xlsx", book({"Edges": edges, "Nodes": nodes}))
     plain = hubtail.write("edges.csv", as_csv(edges)), hubtail.write("nodes.csv", as_csv(nodes))

@@ -80,8 +80,9 @@ def test_pairs_that_can_only_be_edges_need_no_kind():
 
 def test_value_counts_are_not_taken_for_values():
     tally = pd.Series(VALUES).value_counts()
-    with pytest.raises(DataError, match="ambiguous"):
-        package.fit(tally, **QUICK)
+    for series in tally, pd.DataFrame({"degree": VALUES}).groupby("degree").size():
+        with pytest.raises(DataError, match="ambiguous"):
+            package.fit(series, **QUICK)
     with pytest.raises(DataError, match="ambiguous"):
         cascade.fit(tally, kind="sizes")
     assert package.degrees(tally, kind="counts").input.n == len(VALUES)
@@ -118,8 +119,9 @@ def test_arrays_have_the_checks_of_files():
     packed = package.attach(edges, [int(f"{day:%d%m%Y}") for day in DAYS], **options)
     assert packed.models == package.attach(edges, np.array(DAYS, "M8[D]"), **options).models
     marked = np.vstack([edges, [(70, -1), (71, -1)]])
-    with pytest.raises(DataError, match="no_node="):
-        package.attach(marked)
+    for function in package.attach, package.degrees:
+        with pytest.raises(DataError, match="no_node="):
+            function(marked)
     assert package.degrees(marked, no_node=-1).input.missing == 2
     assert package.degrees([("a", "?"), ("a", "b")], no_node="?").input.missing == 1
     with pytest.raises(DataError, match="unlinked="):

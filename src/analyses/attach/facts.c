@@ -7,7 +7,6 @@
 
 #include "core/error.h"
 #include "core/memory.h"
-#include "io/table/columns.h"
 
 enum { LEAST_RUNS = 5, LEAST_ARRIVALS = 20 };
 
@@ -34,7 +33,7 @@ static bool are_sorted_by(const hubtail_timed_edges *network, size_t end, uint8_
         runs += next - first > 1;
         old_runs += next - first > 1 && (old || (end && network->bipartite));
     }
-    return old_runs >= LEAST_RUNS && 4 * old_runs >= runs;
+    return old_runs >= LEAST_RUNS && 10 * old_runs >= runs;
 }
 
 static hubtail_status check_order(const hubtail_timed_edges *network, const char *name,
@@ -106,10 +105,10 @@ hubtail_status hubtail_check_growth(const hubtail_timed_input *input, const char
     const hubtail_timed_edges *network = &input->network;
     if (input->options.dialect.anyway)
         return HUBTAIL_OK;
-    hubtail_status status = network->times || hubtail_column_declined(input->options.time)
-                                ? HUBTAIL_OK
-                                : check_order(network, name, err);
-    return status == HUBTAIL_OK && network->directed && !network->bipartite && !network->entries
-               ? check_direction(input, name, err)
-               : status;
+    hubtail_status status = network->times ? HUBTAIL_OK : check_order(network, name, err);
+    bool named = input->options.source || input->options.target;
+    if (status != HUBTAIL_OK || named || !network->directed || network->bipartite ||
+        network->entries)
+        return status;
+    return check_direction(input, name, err);
 }

@@ -1,12 +1,12 @@
 #include "analyses/cascade/facts.h"
 
-#include "core/error.h"
+#include "analyses/cascade/read/columns.h"
 
 /* A cluster of s cases then gives its size s times. By chance a count is such a multiple at most
- * once in s, and one size alone may be that of a simulation. */
-static bool has_size_on_every_case(const hubtail_cascades *cascades)
+ * once in s, and one size alone may be that of a simulation. A table of counts is the less likely
+ * to be of cases, and so needs longer odds. */
+static bool has_size_on_every_case(const hubtail_cascades *cascades, double least_odds)
 {
-    enum { LEAST_ODDS = 20 };
     double odds = 1;
     size_t sizes = 0;
     for (size_t i = 0; i < cascades->num_clusters;) {
@@ -17,15 +17,17 @@ static bool has_size_on_every_case(const hubtail_cascades *cascades)
             continue;
         if (count % size)
             return false;
-        odds *= odds < LEAST_ODDS ? (double)size : 1;
+        odds *= odds < least_odds ? (double)size : 1;
         sizes++;
     }
-    return sizes > 1 && odds >= LEAST_ODDS;
+    return sizes > 1 && odds >= least_odds;
 }
 
-hubtail_status hubtail_check_counts(const hubtail_cascades *cascades, bool zeros_are_known,
+hubtail_status hubtail_check_counts(const hubtail_cascade_input *input, bool zeros_are_known,
                                     const char *name, hubtail_error *err)
 {
+    const hubtail_cascades *cascades = input->cascades;
+    bool counted = input->info.columns[HUBTAIL_AT_COUNT].number;
     if (cascades->kind == HUBTAIL_CASCADE_OFFSPRING && !zeros_are_known &&
         cascades->offspring->values[0] > 0)
         return hubtail_fail(err, HUBTAIL_EDATA,
@@ -33,7 +35,8 @@ hubtail_status hubtail_check_counts(const hubtail_cascades *cascades, bool zeros
                             "and R would then be too large; give the number of cases that infected "
                             "no one to --unlinked, or give --anyway if there were none",
                             name);
-    if (cascades->kind == HUBTAIL_CASCADE_SIZES && has_size_on_every_case(cascades))
+    if (cascades->kind == HUBTAIL_CASCADE_SIZES &&
+        has_size_on_every_case(cascades, counted ? 200 : 20))
         return hubtail_fail(err, HUBTAIL_EDATA,
                             "%s: each size occurs a multiple of itself, as when every case gives "
                             "its cluster's size; count each cluster once, or give --anyway if they "

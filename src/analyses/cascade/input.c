@@ -255,7 +255,7 @@ hubtail_status hubtail_call_cascades(hubtail_call *call, hubtail_given_cascades 
     hubtail_call_drop_scratch(call);
     if (status != HUBTAIL_OK || given->read.dialect.anyway)
         return status;
-    return hubtail_check_counts(given->input.cascades, hubtail_call_has(call, "unlinked"),
+    return hubtail_check_counts(&given->input, hubtail_call_has(call, "unlinked"),
                                 hubtail_call_input_name(call), call->err);
 }
 

@@ -8,40 +8,7 @@
 #include "data/hash.h"
 #include "io/table/columns.h"
 #include "io/values/convert.h"
-#include "io/values/number.h"
-
-size_t hubtail_change_column(const hubtail_table *t, const size_t ends[2])
-{
-    if (t->format.change_column && t->format.change_column < t->width)
-        return t->format.change_column;
-    for (size_t i = 0; i < t->width; i++)
-        if (i != ends[0] && i != ends[1] &&
-            hubtail_column_has_any(t, i, HUBTAIL_ROLE_BIT(CHANGE) | HUBTAIL_ROLE_BIT(STATE)))
-            return i;
-    return HUBTAIL_NO_COLUMN;
-}
-
-/* goldfish lowers a tie by an `increment` below 0, and ends it by a `replace` of 0. */
-hubtail_status hubtail_check_removals(const hubtail_rows *rows, size_t column, hubtail_error *err)
-{
-    const char *words = "-|remove|removed|removal|delete|deleted|del|drop|dropped|dissolve|"
-                        "dissolution|unfollow|unfriend|unlink|disconnect|end|ended|down|false";
-    bool state = hubtail_column_has_role(rows->table, column, HUBTAIL_ROLE_STATE);
-    for (size_t i = 0; i < rows->count; i++) {
-        hubtail_cell cell = hubtail_rows_cell(rows, i, column);
-        double value;
-        if (i && hubtail_cells_equal(cell, hubtail_rows_cell(rows, i - 1, column)))
-            continue;
-        if (hubtail_parse_grouped(cell, '.', &value) ? (state ? value == 0 : value < 0)
-                                                     : hubtail_cell_is_among(cell, words))
-            return hubtail_rows_refuse(
-                rows, i, column,
-                "seems to remove an edge, and hubtail only adds them; keep the rows of the edges "
-                "that you want, or give --anyway to read every row as an edge",
-                err);
-    }
-    return HUBTAIL_OK;
-}
+#include "io/values/odd_ids.h"
 
 /* In a histogram or a list of values, one column has no id twice. So it is in a tree or a path, but
  * there each row goes on from a node of the rows above, and none is a loop. */
@@ -66,19 +33,18 @@ hubtail_status hubtail_check_not_values(const hubtail_table *t, const size_t col
     if (joined || repeated == 3)
         return HUBTAIL_OK;
     size_t key = columns[repeated & 1] + 1, other = columns[!(repeated & 1)] + 1;
-    hubtail_error advice;
     if (t->frame)
-        hubtail_set_message(&advice,
-                            "no number comes twice in column %zu, so these may not be edges: give "
-                            "--as edges if they are, --as counts for values and their counts, or "
-                            "else the values alone",
-                            key);
-    else
-        hubtail_set_message(&advice,
-                            "no number comes twice in column %zu, so these may not be edges: give "
-                            "--as edges if they are, --column %zu --count %zu for a histogram, or "
-                            "--column %zu for values beside their ids",
-                            key, key, other, other);
+        return hubtail_table_fail(t, 0, err,
+                                  "no id comes twice in column %zu, so these may not be edges: "
+                                  "give --as edges if they are, --as counts for values and their "
+                                  "counts, or else the values alone",
+                                  key);
+    hubtail_error advice;
+    hubtail_set_message(&advice,
+                        "no number comes twice in column %zu, so these may not be edges: give --as "
+                        "edges if they are, --column %zu --count %zu for a histogram, or --column "
+                        "%zu for values beside their ids",
+                        key, key, other, other);
     return hubtail_columns_fail(t, advice.marked, err);
 }
 
@@ -91,45 +57,45 @@ static bool is_only_negative(const hubtail_ids *ids, uint32_t label)
 }
 
 /* A word such as "none" may be a node, but hardly one with a quarter of the largest degree. */
-static hubtail_status find_if_hub(const hubtail_table *t, const hubtail_edges *edges, uint32_t node,
-                                  bool *is_hub, hubtail_error *err)
+static bool is_hub(const hubtail_edges *edges, uint64_t *degrees, uint64_t *largest, uint32_t node)
 {
-    uint64_t *degrees = hubtail_allocate_zeros(edges->nodes, sizeof *degrees), largest = 0;
-    if (!degrees)
-        return hubtail_table_no_memory(t, err);
-    for (size_t i = 0; i < 2 * edges->count; i++)
-        if (edges->ends[i] != HUBTAIL_NO_NODE && ++degrees[edges->ends[i]] > largest)
-            largest++;
-    *is_hub = degrees[node] > 2 && 4 * degrees[node] >= largest;
-    free(degrees);
-    return HUBTAIL_OK;
+    for (size_t i = *largest ? 0 : 2 * edges->count; i--;)
+        if (edges->ends[i] != HUBTAIL_NO_NODE && ++degrees[edges->ends[i]] > *largest)
+            ++*largest;
+    return degrees[node] > 2 && 4 * degrees[node] >= *largest;
+}
+
+static hubtail_status refuse_placeholder(const hubtail_table *t, const char *id, hubtail_error *err)
+{
+    return hubtail_table_fail(t, 0, err,
+                              "the id \"%s\" seems to stand for no node, and would join all the "
+                              "rows that have it; give it to --no-node, or give --anyway if it is "
+                              "a node",
+                              id);
 }
 
 hubtail_status hubtail_check_placeholders(const hubtail_table *t, const hubtail_ids *ids,
                                           uint32_t first, const hubtail_edges *edges,
                                           hubtail_error *err)
 {
-    static const char *const marks[] = {"[deleted]", "[removed]", "-1",       "-9",      "-99",
-                                        "-999",      "-9999",     "none",     "None",    "NONE",
-                                        "unknown",   "Unknown",   "UNKNOWN",  "missing", "nil",
-                                        "?",         "-",         "--",       ".",       "deleted",
-                                        "anonymous", "Anonymous", "undefined"};
-    for (size_t i = 0; ids->largest == UINT64_MAX && i < G_N_ELEMENTS(marks); i++) {
-        hubtail_id id = hubtail_id_of_text(marks[i]);
-        uint32_t label = hubtail_ids_find(ids, id);
-        if (label == HUBTAIL_NO_NODE)
+    static const char *const marks[] = {"[deleted]", "[removed]", "-1",   "-9",
+                                        "-99",       "-999",      "-9999"};
+    if (ids->largest < UINT64_MAX)
+        return HUBTAIL_OK;
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        uint32_t label = hubtail_ids_find(ids, hubtail_id_of_text(marks[i]));
+        if (label != HUBTAIL_NO_NODE && (*marks[i] == '[' || is_only_negative(ids, label)))
+            return refuse_placeholder(t, marks[i], err);
+    }
+    g_autofree uint64_t *degrees = NULL;
+    uint64_t largest = 0;
+    for (uint32_t label = 0; label < MIN(ids->count, HUBTAIL_IDS_SEARCHED); label++) {
+        if (!hubtail_says_unknown(hubtail_ids_get(ids, label)))
             continue;
-        bool suspect = *marks[i] == '[';
-        if (id.kind == HUBTAIL_ID_NEGATIVE)
-            suspect = is_only_negative(ids, label);
-        else if (!suspect && find_if_hub(t, edges, first + label, &suspect, err) != HUBTAIL_OK)
-            return HUBTAIL_ENOMEM;
-        if (suspect)
-            return hubtail_table_fail(t, 0, err,
-                                      "the id \"%s\" seems to stand for no node, and would join "
-                                      "all the rows that have it; give it to --no-node, or give "
-                                      "--anyway if it is a node",
-                                      marks[i]);
+        if (!degrees && !(degrees = hubtail_allocate_zeros(edges->nodes, sizeof *degrees)))
+            return hubtail_table_no_memory(t, err);
+        if (is_hub(edges, degrees, &largest, first + label))
+            return refuse_placeholder(t, hubtail_label_excerpt(ids, label).text, err);
     }
     return HUBTAIL_OK;
 }

@@ -4,10 +4,6 @@
 
 #include "io/graph/network.h"
 
-/* The column that may say that a row removes its edge, or HUBTAIL_NO_COLUMN. */
-size_t hubtail_change_column(const hubtail_table *table, const size_t ends[2]);
-hubtail_status hubtail_check_removals(const hubtail_rows *rows, size_t column, hubtail_error *err);
-
 /* Fails if two unnamed columns could as well be a histogram, or values beside their labels. */
 hubtail_status hubtail_check_not_values(const hubtail_table *table, const size_t columns[2],
                                         const hubtail_edges *edges, hubtail_error *err);

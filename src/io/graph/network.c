@@ -3,12 +3,12 @@
 #include <inttypes.h>
 
 #include "io/graph/edge_checks.h"
-#include "io/table/columns.h"
+#include "io/graph/removals.h"
 #include "io/table/read_rows.h"
 #include "io/values/convert.h"
-#include "io/values/id_lists.h"
 #include "io/values/lookalikes.h"
 #include "io/values/number.h"
+#include "io/values/odd_ids.h"
 
 typedef struct {
     hubtail_table *table;
@@ -17,7 +17,7 @@ typedef struct {
     hubtail_ids ids[2]; /* the second is for the targets of a bipartite network */
     uint64_t rows;
     bool numbers_only; /* an id that is text would be a surprise */
-    size_t change_column;
+    hubtail_removals removals;
     hubtail_id no_node;
 } edge_reader;
 
@@ -115,9 +115,7 @@ static hubtail_status convert_ends(const void *context, const hubtail_rows *rows
     for (size_t i = 0; r->table->no_node && status == HUBTAIL_OK && i < 2 * rows->count; i++)
         if (!hubtail_ids_differ(&ids[i], &r->no_node))
             ids[i] = (hubtail_id){.kind = HUBTAIL_ID_MISSING};
-    return status == HUBTAIL_OK && r->change_column != HUBTAIL_NO_COLUMN
-               ? hubtail_check_removals(rows, r->change_column, err)
-               : status;
+    return status;
 }
 
 static hubtail_status add_rows(void *context, const hubtail_rows *rows, const void *converted,
@@ -135,6 +133,8 @@ static hubtail_status add_rows(void *context, const hubtail_rows *rows, const vo
     status = r->table->format.bipartite
                  ? number_sides(r, ids, rows->count, ends, err)
                  : hubtail_ids_number(&r->ids[0], ids, 2 * rows->count, ends, err);
+    if (status == HUBTAIL_OK)
+        status = hubtail_removals_check(&r->removals, rows, edges, err);
     if (status != HUBTAIL_OK)
         return status;
     bool marks[HUBTAIL_BATCH_ROWS];
@@ -242,9 +242,7 @@ hubtail_status hubtail_network_read(hubtail_table *table, const hubtail_network_
     if (table->format.sources > HUBTAIL_MAX_COUNT / 2 ||
         table->format.targets > HUBTAIL_MAX_COUNT / 2)
         return hubtail_table_refuse(table, 0, err, "it declares more nodes than the limit of 2^52");
-    edge_reader r = {table, plan, network,
-                     .change_column = table->anyway ? HUBTAIL_NO_COLUMN
-                                                    : hubtail_change_column(table, plan->columns)};
+    edge_reader r = {table, plan, network, .removals = hubtail_removals_find(table, plan->columns)};
     if (table->no_node)
         r.no_node = hubtail_id_of_text(table->no_node);
     r.numbers_only = plan->text_option && table->columns[plan->columns[0]].numeric &&

@@ -78,6 +78,7 @@ static bool has_shape_of_histogram(const hubtail_table *t, size_t values, size_t
 {
     return t->columns[values].increasing && !t->columns[values].consecutive &&
            t->columns[counts].largest_first && !hubtail_column_is_label(t, values) &&
+           !hubtail_column_is_derived(t, values) &&
            !hubtail_column_has_role(t, values, HUBTAIL_ROLE_DETAIL);
 }
 
@@ -225,6 +226,14 @@ hubtail_status hubtail_sample_columns_find(const hubtail_table *t,
     } else {
         hubtail_columns_complete_pair(t, edges && !t->named, pair);
     }
+    for (size_t i = 0; !kind && i < t->width; i++)
+        if (t->columns[i].numeric && hubtail_column_is_derived(t, i))
+            return hubtail_columns_fail(
+                t,
+                "one seems to be cumulative or a percentage, and a fit needs how often each value "
+                "occurs; work that out and give it to --count, or give --column for a list of "
+                "values",
+                err);
     bool unsure = (edges || !kind) && MIN(known.source, known.target) == NONE && !t->format.edges;
     if (unsure && t->square)
         return hubtail_columns_fail(t,

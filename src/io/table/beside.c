@@ -21,13 +21,25 @@ static bool is_spare(const hubtail_table *t, const size_t *taken, size_t n, size
     return !t->columns[column].idle;
 }
 
+static bool is_id(const hubtail_table *t, size_t column)
+{
+    const hubtail_column *c = &t->columns[column];
+    return (c->consecutive && c->most > 4) || hubtail_column_is_label(t, column);
+}
+
+/* Each cluster has one index case or more, and no more than it has cases. */
+static bool could_be_index_cases(const hubtail_column *c, const hubtail_column *sizes)
+{
+    return !c->fractional && c->least >= 1 && c->least <= sizes->least && c->most <= sizes->most;
+}
+
 /* A row that has an id of its own is one thing, and no tally of many. */
 static bool rows_have_ids(const hubtail_table *t, const size_t *taken, size_t n)
 {
     for (size_t i = 0; i < t->width; i++) {
         const hubtail_column *c = &t->columns[i];
         if (c->distinct && (c->row_index || is_spare(t, taken, n, i)) &&
-            (c->numeric ? hubtail_column_is_label(t, i) : !c->flag))
+            (c->numeric ? is_id(t, i) : !c->flag))
             return true;
     }
     return false;
@@ -35,7 +47,7 @@ static bool rows_have_ids(const hubtail_table *t, const size_t *taken, size_t n)
 
 static bool is_explained(const hubtail_table *t, size_t column)
 {
-    return hubtail_column_is_label(t, column) ||
+    return is_id(t, column) ||
            hubtail_column_has_any(t, column,
                                   HUBTAIL_ROLE_BIT(TIME) | HUBTAIL_ROLE_BIT(REMARK) |
                                       HUBTAIL_ROLE_BIT(LENGTH) | HUBTAIL_ROLE_BIT(INDEX_CASES) |
@@ -43,7 +55,7 @@ static bool is_explained(const hubtail_table *t, size_t column)
                                       HUBTAIL_ROLE_BIT(DETECTION) | HUBTAIL_ROLE_BIT(IDENTICAL));
 }
 
-size_t hubtail_columns_beside(const hubtail_table *t, size_t *taken, size_t n, bool any_matters)
+size_t hubtail_columns_beside(const hubtail_table *t, size_t *taken, size_t n, bool of_clusters)
 {
     bool may_be_tally = taken[1] == NONE && !rows_have_ids(t, taken, n);
     size_t tally, doubt = NONE;
@@ -64,8 +76,10 @@ size_t hubtail_columns_beside(const hubtail_table *t, size_t *taken, size_t n, b
         bool counts = may_be_tally &&
                       ((whole && !c->flag) || (c->numeric && t->columns[taken[0]].increasing) ||
                        hubtail_column_has_role(t, i, HUBTAIL_ROLE_WEIGHT));
-        if ((named_so && c->numeric && taken[1] == NONE) ||
-            ((counts || (any_matters && (whole || c->flag))) && !is_explained(t, i)))
+        if ((named_so && c->numeric && taken[1] == NONE && !is_id(t, i)) ||
+            ((counts || (of_clusters &&
+                         (c->flag || (whole && could_be_index_cases(c, &t->columns[taken[0]]))))) &&
+             !is_explained(t, i)))
             doubt = i;
     }
     return doubt;

@@ -37,12 +37,16 @@ static const char *const role_names[HUBTAIL_NUM_ROLES] = {
     [HUBTAIL_ROLE_IDENTICAL] = "q identical",
     [HUBTAIL_ROLE_LENGTH] = "length lengths chainlength",
     [HUBTAIL_ROLE_QUANTITY] = "k x *degree *size *length",
-    [HUBTAIL_ROLE_TALLY] = ("n nodes nnodes numnodes numberofnodes nodecount vertices *clusters "
-                            "clustercount *chains *outbreaks *cascades *trees occurrences"),
+    [HUBTAIL_ROLE_TALLY] =
+        ("n number nodes nnodes numnodes numberofnodes nodecount vertices *clusters "
+         "clustercount *chains *outbreaks *cascades *trees occurrences"),
     [HUBTAIL_ROLE_REMARK] = ("group period wave phase region month week day generation root height "
                              "depth mediandepth width onechildfraction virality"),
-    [HUBTAIL_ROLE_CHANGE] = "increment delta change action event eventtype op operation type",
-    [HUBTAIL_ROLE_STATE] = "replace",
+    [HUBTAIL_ROLE_CHANGE] = "delta change action event eventtype op operation type",
+    [HUBTAIL_ROLE_INCREMENT] = "increment",
+    [HUBTAIL_ROLE_STATE] = "replace tie linked connected exists present",
+    [HUBTAIL_ROLE_REMOVED] = "removed isremoved deleted isdeleted",
+    [HUBTAIL_ROLE_PART_OF_YEAR] = "quarter month week day",
     [HUBTAIL_ROLE_ALL_PARENTS] = "parents nparents numparents",
     [HUBTAIL_ROLE_ALL_CHILDREN] = "children nchildren numchildren",
 };
@@ -67,16 +71,13 @@ static bool is_id_suffix(const char *rest)
            !strcmp(rest, "name");
 }
 
-/* As in infector_age, where the start of the name says only whose it is. */
-static bool is_attribute(const char *rest)
+/* What follows "parent" in parent_tweet_id names it, and in parent_score says something of it. */
+static bool names_the_same(const char *rest)
 {
-    static const char *const words[] = {"onset", "date",    "time",   "day",    "year",
-                                        "sex",   "gender",  "type",   "status", "count",
-                                        "city",  "setting", "region", "group"};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (strstr(rest, words[i]))
-            return !g_str_has_suffix(rest, "id");
-    return strcmp(rest, "age") == 0;
+    return g_str_has_suffix(rest, "id") || g_str_has_suffix(rest, "idstr") ||
+           hubtail_cell_is_among(hubtail_cell_of(rest),
+                                 "s|ren|ids|case|caseno|casenumber|patient|code|key|no|num|number|"
+                                 "ref|label|index|idx|post|tweet|comment|message");
 }
 
 typedef enum { NO_FIT, IN_PART, WHOLLY } name_fit;
@@ -94,7 +95,7 @@ static name_fit fit_of(const hubtail_folded_name *name, hubtail_role role)
             const char *rest = name->text + from + length;
             if (!*rest || (holds_ids && is_id_suffix(rest)))
                 return from ? IN_PART : WHOLLY;
-            if (word[length] == '*' && !(holds_ids && is_attribute(rest)))
+            if (word[length] == '*' && (!holds_ids || names_the_same(rest)))
                 return IN_PART;
         }
         word += length + (word[length] == '*');
@@ -139,6 +140,19 @@ static bool text_has_role(const char *text, hubtail_role role)
     return fit_of(&name, role);
 }
 
+bool hubtail_column_is_derived(const hubtail_table *table, size_t column)
+{
+    static const char *const signs[] = {"cumul", "cumfreq", "cumsum",  "cumcount", "cum_",
+                                        "cdf",   "least",   "percent", "%",        ">",
+                                        "<",     "\u2265",  "min_",    "min "};
+    const char *name = table->columns[column].name;
+    g_autofree char *lower = g_ascii_strdown(name ? name : "", -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strstr(lower, signs[i]))
+            return true;
+    return false;
+}
+
 /* A name that only starts like a role's does not make dates or fractions into ids. */
 static name_fit column_fit(const hubtail_table *table, size_t column, hubtail_role role)
 {
@@ -147,6 +161,11 @@ static name_fit column_fit(const hubtail_table *table, size_t column, hubtail_ro
         return NO_FIT;
     hubtail_folded_name name = hubtail_column_folded_name(table, column);
     name_fit fit = fit_of(&name, role);
+    if (fit &&
+        (role == HUBTAIL_ROLE_COUNT || role == HUBTAIL_ROLE_TALLY ||
+         role == HUBTAIL_ROLE_QUANTITY) &&
+        hubtail_column_is_derived(table, column))
+        return NO_FIT;
     return fit == IN_PART && role < HUBTAIL_ROLE_IMPORTS && (c->dated || c->fractional) ? NO_FIT
                                                                                         : fit;
 }

@@ -37,8 +37,11 @@ typedef enum {
     HUBTAIL_ROLE_QUANTITY, /* a value, where it is beside a count */
     HUBTAIL_ROLE_TALLY,    /* a count, where the rows have no ids */
     HUBTAIL_ROLE_REMARK,   /* a group, or a tree's shape, which changes no fit */
-    HUBTAIL_ROLE_CHANGE,   /* this and the next may remove an edge */
+    HUBTAIL_ROLE_CHANGE,   /* this and the next three may remove an edge */
+    HUBTAIL_ROLE_INCREMENT,
     HUBTAIL_ROLE_STATE,
+    HUBTAIL_ROLE_REMOVED,
+    HUBTAIL_ROLE_PART_OF_YEAR,
     HUBTAIL_ROLE_ALL_PARENTS, /* this and the next are the totals of a generation */
     HUBTAIL_ROLE_ALL_CHILDREN,
     HUBTAIL_NUM_ROLES
@@ -53,6 +56,9 @@ bool hubtail_column_has_role(const hubtail_table *table, size_t column, hubtail_
 
 #define HUBTAIL_ROLE_BIT(name) ((uint64_t)1 << HUBTAIL_ROLE_##name)
 bool hubtail_column_has_any(const hubtail_table *table, size_t column, uint64_t roles);
+
+/* Whether the name says that the column is cumulative, a percentage or a lower limit. */
+bool hubtail_column_is_derived(const hubtail_table *table, size_t column);
 
 /* The column's name in lower case, without spaces, punctuation, or a unit in brackets. */
 typedef struct {

@@ -26,12 +26,18 @@ typedef struct {
     bool fractional;    /* some number is not whole */
     bool dated;         /* the first cell that is not missing is a date */
     bool flag;          /* each cell that is not missing says yes or no */
+    bool changes;       /* each is a sign, or a word that adds or removes */
     bool distinct;      /* none of those comes twice */
     bool constant;      /* there are several cells, all the same */
     bool increasing;    /* all cells are numbers, and strictly increase */
     bool consecutive;   /* by one, from 0 or 1 */
     bool largest_first; /* they differ, and none is above the first, as with a tail's counts */
+    double least, most; /* of the numbers */
 } hubtail_column;
+
+#define HUBTAIL_REMOVING_WORDS                                                                     \
+    "remove|removed|removal|delete|deleted|del|drop|dropped|dissolve|dissolved|dissolution|leave|" \
+    "unfollow|unfriend|unlink|disconnect|down"
 
 typedef struct {
     /* The columns that the user asked for, which help to find the header. NULL and "none" are

@@ -12,6 +12,12 @@ static bool is_flag(hubtail_cell cell)
                                        "ended|open|closed|active|inactive");
 }
 
+static bool is_change(hubtail_cell cell)
+{
+    return hubtail_cell_is_among(cell, "+|-|+1|-1|add|added|create|created|insert|form|formed|join|"
+                                       "follow|connect|up|" HUBTAIL_REMOVING_WORDS);
+}
+
 static bool comes_before(const hubtail_head *head, size_t first, size_t row, size_t column)
 {
     hubtail_cell cell = hubtail_head_cell(head, &head->rows[row], column);
@@ -38,7 +44,9 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
     hubtail_column *c = &t->columns[index];
     double top = NAN, previous = -INFINITY;
     bool filled = false, known = false, varies = false;
-    c->increasing = c->consecutive = c->largest_first = c->distinct = c->flag = true;
+    c->increasing = c->consecutive = c->largest_first = c->distinct = c->flag = c->changes = true;
+    c->least = INFINITY;
+    c->most = -INFINITY;
     for (size_t i = first; i < head->count; i++) {
         hubtail_cell cell = hubtail_head_cell(head, &head->rows[i], index);
         double value = value_of(t, c, cell);
@@ -47,6 +55,8 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
         c->increasing &= value > previous;
         c->consecutive &= i == first ? value == 0 || value == 1 : value == previous + 1;
         c->largest_first &= value <= top;
+        c->least = fmin(c->least, value);
+        c->most = fmax(c->most, value);
         previous = value;
         filled |= cell.length > 0;
         varies = varies ||
@@ -55,11 +65,13 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
             continue;
         c->distinct = c->distinct && (c->increasing || !comes_before(head, first, i, index));
         c->flag = c->flag && is_flag(cell);
+        c->changes = c->changes && is_change(cell);
         if (!known && !c->numeric)
             c->dated = hubtail_cell_has_digit(cell) && hubtail_parse_date(cell, &(hubtail_date){0});
         known = true;
     }
     c->flag &= known;
+    c->changes &= known;
     c->distinct &= known;
     c->largest_first &= varies;
     c->constant = !varies && head->count > first + 1;
@@ -72,9 +84,13 @@ static void describe_column(const hubtail_head *head, size_t first, size_t index
 static bool is_square(const hubtail_head *head, size_t first)
 {
     const hubtail_table *t = head->table;
+    /* Labels that are numbers pass for a row and a column, and leave the corner empty. */
+    bool labelled =
+        !t->named && first < head->count && !hubtail_head_cell(head, &head->rows[first], 0).length;
+    first += labelled;
     size_t side = 0, rows = head->count - first;
     bool flags = true, zeros = true;
-    for (size_t i = 0; i < t->width; i++) {
+    for (size_t i = labelled; i < t->width; i++) {
         if (t->columns[i].idle || !t->columns[i].numeric)
             continue;
         flags &= t->columns[i].flag;

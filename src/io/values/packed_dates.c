@@ -6,10 +6,12 @@
 #include "io/values/times.h"
 
 typedef enum {
+    NOT_PACKED,
     YEAR_FIRST, /* 20240331, and then perhaps hours, minutes and seconds */
     MONTH,      /* 202403 */
     WEEK,       /* 202413 */
     DOTTED,     /* 2024.03 */
+    YEAR_LAST,  /* 3.2024 */
     LONG_DMY,   /* 31032024 */
     LONG_MDY,
     SHORT_DMY, /* 310324 */
@@ -45,15 +47,17 @@ static bool read_year_first(uint64_t digits, int64_t *seconds)
 
 static bool unpack(double value, packing form, int64_t *seconds)
 {
-    double whole = form == DOTTED ? round(100 * value) : value;
-    if (!(whole >= 0 && whole < 1e14) || whole != floor(whole) ||
-        (form == DOTTED && whole / 100 != value))
+    double scale = form == DOTTED ? 100 : form == YEAR_LAST ? 10000 : 1;
+    double whole = round(scale * value);
+    if (!(whole >= 0 && whole < 1e14) || whole / scale != value)
         return false;
     uint64_t n = (uint64_t)whole;
     if (form == YEAR_FIRST)
         return read_year_first(n, seconds);
     if (form == WEEK)
         return is_year(n / 100) && hubtail_week_start(n / 100, n % 100, seconds);
+    if (form == YEAR_LAST)
+        return n < 130000 && read_day(n % 10000, n / 10000, 1, seconds);
     if (form <= DOTTED)
         return read_day(n / 100, n % 100, 1, seconds);
     uint64_t last = form >= SHORT_DMY ? 100 : 10000;
@@ -69,6 +73,15 @@ bool hubtail_may_be_packed_date(double value)
         if (unpack(value, form, &(int64_t){0}))
             return true;
     return false;
+}
+
+bool hubtail_times_unpack_one(const hubtail_times *times, double *value)
+{
+    int64_t seconds;
+    if (times->packing == NOT_PACKED || !unpack(*value, times->packing, &seconds))
+        return false;
+    *value = (double)seconds;
+    return true;
 }
 
 typedef struct {
@@ -103,6 +116,7 @@ static void take_form(hubtail_times *times, packing form)
         times->values[i] = (double)seconds;
     }
     times->kind = HUBTAIL_TIME_DATES;
+    times->packing = form;
 }
 
 /* In 2000.9, 2000.10 and 2000.11, October is January as a number. */
@@ -155,9 +169,9 @@ hubtail_status hubtail_times_unpack(hubtail_times *times, const hubtail_table *t
                                     hubtail_error *err)
 {
     hubtail_date_order asked = times->order;
-    for (packing form = YEAR_FIRST; form <= DOTTED; form++) {
+    for (packing form = YEAR_FIRST; form <= YEAR_LAST; form++) {
         trial found = try_form(times, form);
-        double year = form == DOTTED ? 1 : 100; /* within one, the numbers are evenly spaced */
+        double year = form >= DOTTED ? 1 : 100; /* within one, the numbers are evenly spaced */
         if (found.fits && (form == YEAR_FIRST ||
                            (!asked && floor(found.least / year) < floor(found.most / year)))) {
             take_form(times, form);

@@ -248,8 +248,10 @@ hubtail_status hubtail_times_join_text(hubtail_times *times, const char *text, h
     double value = NAN;
     int16_t rest = 0;
     bool dates = times->kind == HUBTAIL_TIME_DATES;
-    if (dates ? !parse_typed_date(cell, times->order, &value, &rest)
-              : !hubtail_parse_decimal(cell, '.', &value) || !isfinite(value))
+    bool number = hubtail_parse_decimal(cell, '.', &value) && isfinite(value);
+    if (dates ? !(number && hubtail_times_unpack_one(times, &value)) &&
+                    !parse_typed_date(cell, times->order, &value, &rest)
+              : !number)
         return HUBTAIL_EINVAL;
     if (!dates && cell.length > 15)
         rest = rest_of_number(cell, '.', &value);

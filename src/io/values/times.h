@@ -32,6 +32,7 @@ typedef struct {
     hubtail_open_day *open; /* the same */
     size_t values_capacity, rests_capacity, open_capacity;
     bool short_years, hyphens;
+    unsigned packing; /* how dates were written as numbers, or 0 */
     uint32_t lengths; /* a bit for the length of each number's text */
     hubtail_open_day last_open;
     hubtail_witness against[HUBTAIL_NUM_DATE_ORDERS]; /* the first date that an order cannot read */
@@ -77,6 +78,7 @@ hubtail_status hubtail_times_read_date(hubtail_times *times, const hubtail_rows 
 /* In packed_dates.c. Makes dates of numbers such as 20240331, if all are such. */
 hubtail_status hubtail_times_unpack(hubtail_times *times, const hubtail_table *table,
                                     hubtail_error *err);
+bool hubtail_times_unpack_one(const hubtail_times *times, double *value); /* of that form */
 bool hubtail_may_be_packed_date(double value);
 
 /* In exact_times.c. Turns the values into ranks, and returns what those stand for; or NULL if

@@ -56,6 +56,13 @@ static hubtail_status find_time(const hubtail_table *t, const hubtail_timed_opti
         return status;
     }
     size_t candidates = guess_time(t, times);
+    for (size_t i = 0; times->column != NONE && i < t->width; i++)
+        if (hubtail_column_has_role(t, i, HUBTAIL_ROLE_PART_OF_YEAR) &&
+            strcmp(hubtail_column_folded_name(t, times->column).text, "year") == 0)
+            return hubtail_columns_fail(t,
+                                        "the date is in several; join them in one, as 2024-03-31, "
+                                        "or give --time year to go by the year alone",
+                                        err);
     bool in_order = is_konect(t) || (t->format.graph && !candidates);
     if (times->column == NONE && hubtail_columns_in_use(t) > 2 && !in_order)
         return hubtail_columns_fail(t,

@@ -180,13 +180,18 @@ static hubtail_status check_others(const hubtail_table *t, hubtail_cascade_colum
     bool clusters = found->kind != HUBTAIL_CASCADE_OFFSPRING;
     size_t doubt = hubtail_columns_beside(t, columns, HUBTAIL_CASCADE_COLUMNS, clusters);
     hubtail_error advice;
+    if (t->anyway)
+        return HUBTAIL_OK;
     if (doubt != NONE)
-        hubtail_set_message(&advice,
-                            "column %zu could change the answer: give it to --count if it says how "
-                            "often each row occurs%-s, or give --column %zu to pass over it",
-                            doubt + 1,
-                            clusters ? ", to --index-cases or to --ongoing if it holds those" : "",
-                            columns[0] + 1);
+        hubtail_set_message(
+            &advice,
+            "column %zu could change the answer: %-s%-sor give --column %zu to pass over it",
+            doubt + 1,
+            columns[1] == NONE ? "give it to --count if it says how often each row occurs, " : "",
+            clusters ? "give it to --index-cases if it counts them, or to --ongoing if it is 1 or "
+                       "TRUE for a cluster that is still under way, "
+                     : "",
+            columns[0] + 1);
     else if (clusters && cluster != NONE && !t->columns[cluster].distinct && columns[1] == NONE)
         hubtail_set_message(&advice,
                             "the ids in column %zu repeat, as when each case has a row; keep one "

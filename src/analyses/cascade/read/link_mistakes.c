@@ -2,9 +2,9 @@
 #include <glib.h>
 
 #include "analyses/cascade/read/links.h"
-#include "io/values/id_lists.h"
 #include "io/values/lookalikes.h"
 #include "io/values/number.h"
+#include "io/values/odd_ids.h"
 
 static bool is_word(const hubtail_ids *ids, uint32_t label)
 {

@@ -148,6 +148,7 @@ static hubtail_status read_end(hubtail_links *links, onset_span span, hubtail_er
     const char *text = links->options->end;
     hubtail_onsets *onsets = &links->onsets;
     hubtail_times typed = {.kind = links->onset_list.times.kind,
+                           .packing = links->onset_list.times.packing,
                            .order = links->info->date_order ? links->info->date_order
                                                             : links->options->date_order};
     hubtail_status status = hubtail_times_join_text(&typed, text, err);

@@ -11,6 +11,8 @@
 #include "data/labels.h"
 #include "io/values/convert.h"
 
+#define HUBTAIL_NO_ROW (HUBTAIL_NO_PARENT - 1) /* the parent of a node that has been no child */
+
 enum { HUBTAIL_PARENT_END, HUBTAIL_CHILD_END };
 
 /* The rows from `row` up to the next run's are in one tree. */
@@ -79,6 +81,9 @@ hubtail_status hubtail_links_group(hubtail_links *links, hubtail_error *err);
 
 /* Gives each node its one parent, and each tree its labels. */
 hubtail_status hubtail_links_find_parents(hubtail_links *links, hubtail_error *err);
+
+/* A part of that, in unlisted_parents.c, while the parents may still be HUBTAIL_NO_ROW. */
+hubtail_status hubtail_links_check_unlisted(const hubtail_links *links, hubtail_error *err);
 
 /* Gives each node its onset, and reads the end; or says in the info why it does not. */
 hubtail_status hubtail_links_find_onsets(hubtail_links *links, hubtail_error *err);

@@ -9,7 +9,6 @@
 #include "data/cascades.h"
 #include "data/forest.h"
 
-#define NO_ROW (HUBTAIL_NO_PARENT - 1) /* the parent of a node that has been no child so far */
 _Static_assert(HUBTAIL_NO_PARENT == HUBTAIL_NO_NODE, "a missing parent marks a root");
 
 enum { AHEAD = 32 };
@@ -132,7 +131,7 @@ static hubtail_status find_parents(const hubtail_links *links, uint32_t *parents
 {
     const uint32_t *ends = links->ends;
     for (size_t node = 0, nodes = links->nodes; node < nodes; node++)
-        parents[node] = NO_ROW;
+        parents[node] = HUBTAIL_NO_ROW;
     for (size_t row = 0, rows = links->rows; row < rows; row++) {
         if (hubtail_stops_at(row))
             return HUBTAIL_ECANCELLED;
@@ -140,7 +139,7 @@ static hubtail_status find_parents(const hubtail_links *links, uint32_t *parents
             __builtin_prefetch(&parents[ends[2 * (row + AHEAD) + 1] + 1]);
         uint32_t parent = ends[2 * row], child = ends[2 * row + 1];
         hubtail_status status = HUBTAIL_OK;
-        if (child != HUBTAIL_NO_NODE && parents[child] == NO_ROW)
+        if (child != HUBTAIL_NO_NODE && parents[child] == HUBTAIL_NO_ROW)
             parents[child] = parent;
         else
             status = take_odd_row(links, row, parents, err);
@@ -165,12 +164,13 @@ static hubtail_status label_roots(const hubtail_links *links, uint32_t *parents,
     size_t capacity = 0;
     for (uint32_t node = 0, nodes = links->nodes, tree = 0; node < nodes && !hubtail_stops_at(node);
          node++) {
-        if (parents[node] < NO_ROW)
+        if (parents[node] < HUBTAIL_NO_ROW)
             continue;
         if (labels->count == capacity &&
             !hubtail_reserve(&labels->of, &capacity, labels->count + 1, sizeof *labels->of))
             return hubtail_links_no_memory(links, err);
-        links->info->unlisted_parents += links->found->one_row_a_case && parents[node] == NO_ROW;
+        links->info->unlisted_parents +=
+            links->found->one_row_a_case && parents[node] == HUBTAIL_NO_ROW;
         parents[node] = HUBTAIL_NO_PARENT;
         tree = tree_of(links, node, tree);
         links->info->extra_roots += labels->count && labels->of[labels->count - 1].tree == tree &&
@@ -182,37 +182,6 @@ static hubtail_status label_roots(const hubtail_links *links, uint32_t *parents,
     return HUBTAIL_OK;
 }
 
-/* Where roots have rows of their own, every case has one. If then no parent has, the two columns
- * most likely write their ids in different ways. Among pairs, a few may be families' first cases.
- */
-static hubtail_status check_parents_match(const hubtail_links *links, const uint32_t *parents,
-                                          hubtail_error *err)
-{
-    enum { LEAST_AMONG_PAIRS = 5 };
-    size_t example = links->rows, roots = 0, unlisted = 0;
-    for (size_t row = 0; row < links->rows; row++) {
-        uint32_t parent = links->ends[2 * row], child = links->ends[2 * row + 1];
-        if (child == HUBTAIL_NO_NODE)
-            continue;
-        if (parent != HUBTAIL_NO_NODE && parents[parent] != NO_ROW)
-            return HUBTAIL_OK;
-        roots += parent == HUBTAIL_NO_NODE;
-        example = parent == HUBTAIL_NO_NODE ? example : MIN(example, row);
-    }
-    for (size_t node = 0; node < links->nodes; node++)
-        unlisted += parents[node] == NO_ROW;
-    if (example == links->rows || links->options->dialect.anyway ||
-        (links->found->one_row_a_case ? unlisted < 2 : !roots || unlisted < LEAST_AMONG_PAIRS))
-        return HUBTAIL_OK;
-    return hubtail_table_fail(
-        links->table, hubtail_links_line(links, example), err,
-        "no parent is a listed case: \"%s\", for one, is not among ids such as \"%s\"; write both "
-        "the same way, name the right column with --parent, or give --anyway if no parent has a "
-        "row",
-        hubtail_links_name(links, links->ends[2 * example]).text,
-        hubtail_links_name(links, links->ends[2 * example + 1]).text);
-}
-
 hubtail_status hubtail_links_find_parents(hubtail_links *links, hubtail_error *err)
 {
     if (!links->nodes)
@@ -221,7 +190,7 @@ hubtail_status hubtail_links_find_parents(hubtail_links *links, hubtail_error *e
     hubtail_status status = links->parents ? find_parents(links, links->parents, err)
                                            : hubtail_links_no_memory(links, err);
     if (status == HUBTAIL_OK)
-        status = check_parents_match(links, links->parents, err);
+        status = hubtail_links_check_unlisted(links, err);
     return status == HUBTAIL_OK ? label_roots(links, links->parents, err) : status;
 }
 
