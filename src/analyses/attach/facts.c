@@ -37,15 +37,11 @@ static bool are_sorted_by(const hubtail_timed_edges *network, size_t end, uint8_
 }
 
 static hubtail_status check_order(const hubtail_timed_edges *network, const char *name,
-                                  hubtail_error *err)
+                                  uint8_t *seen, hubtail_error *err)
 {
-    uint8_t *seen = hubtail_allocate(network->nodes, 1);
-    if (!seen)
-        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to check the order of the rows");
     const char *by = are_sorted_by(network, 0, seen)   ? "source"
                      : are_sorted_by(network, 1, seen) ? "target"
                                                        : NULL;
-    free(seen);
     if (!by)
         return HUBTAIL_OK;
     return hubtail_fail(err, HUBTAIL_EDATA,
@@ -77,6 +73,20 @@ static hubtail_status count_arrivals(const hubtail_timed_edges *network, uint64_
     return HUBTAIL_OK;
 }
 
+/* Those that are never a target are sources first, whatever the times, and most often settle it. */
+static bool has_many_pure_sources(const hubtail_timed_edges *network, uint8_t *seen)
+{
+    memset(seen, 0, network->nodes);
+    for (size_t end = 0; end < 2; end++)
+        for (size_t i = end; i < 2 * network->edges; i += 2)
+            if (network->ends[i] < network->nodes)
+                seen[network->ends[i]] = !end;
+    size_t count = 0;
+    for (size_t node = 0; node < network->nodes; node++)
+        count += seen[node];
+    return LEAST_ARRIVALS * count > network->nodes;
+}
+
 static hubtail_status check_direction(const hubtail_timed_input *input, const char *name,
                                       hubtail_error *err)
 {
@@ -105,10 +115,14 @@ hubtail_status hubtail_check_growth(const hubtail_timed_input *input, const char
     const hubtail_timed_edges *network = &input->network;
     if (input->options.dialect.anyway)
         return HUBTAIL_OK;
-    hubtail_status status = network->times ? HUBTAIL_OK : check_order(network, name, err);
+    uint8_t *seen = hubtail_allocate(network->nodes, 1);
+    if (!seen)
+        return hubtail_fail(err, HUBTAIL_ENOMEM, "no memory to check the edges");
+    hubtail_status status = network->times ? HUBTAIL_OK : check_order(network, name, seen, err);
     bool named = input->options.source || input->options.target;
-    if (status != HUBTAIL_OK || named || !network->directed || network->bipartite ||
-        network->entries)
-        return status;
-    return check_direction(input, name, err);
+    if (status == HUBTAIL_OK && !named && network->directed && !network->bipartite &&
+        !network->entries && !has_many_pure_sources(network, seen))
+        status = check_direction(input, name, err);
+    free(seen);
+    return status;
 }

@@ -9,13 +9,27 @@
 static bool is_total(hubtail_cell label)
 {
     size_t word = 0;
-    while (word < label.length && !strchr(":(*", label.text[word]))
+    while (word < label.length && (g_ascii_isalpha(label.text[word]) || label.text[word] == ' ' ||
+                                   label.text[word] == '-'))
         word++;
+    if (word < label.length && !strchr(":(*", label.text[word]))
+        return false;
     while (word && label.text[word - 1] == ' ')
         word--;
     label.length = word;
     return hubtail_cell_equals(label, "All") ||
            hubtail_cell_is_among(label, "total|totals|grand total|subtotal|sub-total|sum|overall");
+}
+
+/* A table of the first three letters of those words spares most labels a closer look. */
+static inline uint32_t start_of(const char *text)
+{
+    return (hubtail_load_word(text) | 0x202020) & 0xFFFFFF;
+}
+
+static inline size_t slot_of(uint32_t start)
+{
+    return start * 0x9E3779B1 >> 26; /* another for each word */
 }
 
 static double number_at(const hubtail_rows *rows, size_t row, size_t column)
@@ -60,13 +74,14 @@ static hubtail_status watch_for_totals(const hubtail_rows *rows, hubtail_error *
         numbers++;
     if (labels == t->width || numbers == t->width)
         return HUBTAIL_OK;
+    const size_t width = t->width, count = rows->count;
+    uint32_t starts[64] = {0};
+    for (const char *word = "totsumsubgraoveall     "; *word != ' '; word += 3)
+        starts[slot_of(start_of(word))] = start_of(word);
     const hubtail_cell *cell = hubtail_rows_column(rows, labels);
-    for (size_t i = 0; i < rows->count; i++, cell += t->width) {
-        uint32_t start = (hubtail_load_word(cell->text) | 0x202020) & 0xFFFFFF;
-#define STARTS(a, b, c) (start == ((a) | (b) << 8 | (c) << 16))
-        if (!(STARTS('t', 'o', 't') | STARTS('s', 'u', 'm') | STARTS('s', 'u', 'b') |
-              STARTS('g', 'r', 'a') | STARTS('o', 'v', 'e') | STARTS('a', 'l', 'l')) ||
-            !is_total(*cell))
+    for (size_t i = 0; i < count; i++, cell += width) {
+        uint32_t start = start_of(cell->text);
+        if (__builtin_expect(starts[slot_of(start)] != start, 1) || !is_total(*cell))
             continue;
         for (size_t column = numbers; column < t->width; column++)
             if (t->columns[column].numeric && !t->columns[column].idle &&

@@ -166,8 +166,10 @@ HUBTAIL_INLINE size_t take_rows(hubtail_scan *scan, char separator, size_t width
     return rows;
 }
 
-size_t hubtail_split_plain(hubtail_scan *scan, char separator, size_t width, size_t max_rows,
-                           hubtail_cell *cells)
+/* Its loops are a quarter slower at some places in a cache line. */
+__attribute__((aligned(64))) size_t hubtail_split_plain(hubtail_scan *scan, char separator,
+                                                        size_t width, size_t max_rows,
+                                                        hubtail_cell *cells)
 {
     if (width == 1) /* the commonest widths get unrolled copies */
         return take_rows(scan, separator, 1, max_rows, cells);

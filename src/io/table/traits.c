@@ -14,8 +14,9 @@ static bool is_flag(hubtail_cell cell)
 
 static bool is_change(hubtail_cell cell)
 {
-    return hubtail_cell_is_among(cell, "+|-|+1|-1|add|added|create|created|insert|form|formed|join|"
-                                       "follow|connect|up|" HUBTAIL_REMOVING_WORDS);
+    return hubtail_cell_is_among(cell,
+                                 "+|-|1|+1|-1|add|added|create|created|insert|form|formed|join|"
+                                 "follow|connect|up|" HUBTAIL_REMOVING_WORDS);
 }
 
 static bool comes_before(const hubtail_head *head, size_t first, size_t row, size_t column)

@@ -45,7 +45,8 @@ static hubtail_excerpt bare_name(const hubtail_links *links, uint32_t node)
     hubtail_excerpt bare = {""};
     char *out = bare.text;
     bool in_number = false;
-    for (const char *c = name.text; *c && !g_str_has_suffix(name.text, "..."); c++) {
+    bool cut_short = g_str_has_suffix(name.text, "...");
+    for (const char *c = name.text; *c && !cut_short; c++) {
         bool digit = g_ascii_isdigit(*c);
         if (*c == '0' && !in_number && g_ascii_isdigit(c[1]))
             continue;
