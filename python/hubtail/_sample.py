@@ -31,16 +31,16 @@ def _reduced(job: Job, edges: PartitionedEdges) -> _data.Fields:
 
 def _values_and_counts(data: Any, kind: str | None) -> tuple[Any, Any]:
     """dict(graph.degree) and a histogram look alike, and so do the Counters of each."""
-    if _inputs.is_tally(data):
-        data = data.to_dict() if kind != "values" else data
-    if isinstance(data, Mapping) and not hasattr(data, "nnz"):
+    tally = _inputs.is_tally(data)
+    if tally or (isinstance(data, Mapping) and not hasattr(data, "nnz")):
         if kind not in ("values", "counts"):
             raise DataError(
                 "a mapping or a tally is ambiguous: give kind='counts' if it maps values to "
                 "their counts, or kind='values' if it maps names to values, as "
                 "dict(graph.degree) does"
             )
-        return (data.values(), None) if kind == "values" else (data.keys(), data.values())
+        keys, values = (data.index.to_numpy(), data) if tally else (data.keys(), data.values())
+        return (values, None) if kind == "values" else (keys, values)
     if kind != "counts":
         return data, None
     rows = isinstance(data, list | tuple) and data and _inputs.is_row(data[0])

@@ -86,6 +86,7 @@ def test_value_counts_are_not_taken_for_values():
     with pytest.raises(DataError, match="ambiguous"):
         cascade.fit(tally, kind="sizes")
     assert package.degrees(tally, kind="counts").input.n == len(VALUES)
+    assert package.degrees(pd.concat([tally, tally]), kind="counts").input.n == 2 * len(VALUES)
     assert package.degrees(tally, kind="values").input.n == len(TALLY)
     assert package.degrees(pd.Series(list("aaabbc")).value_counts()).input.n == 3
 
