@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "core/binary_search.h"
+
 enum { PROBES = 1 << 16 };
 
 typedef struct {
@@ -66,14 +68,7 @@ double hubtail_threshold_without_noise(const hubtail_histogram *h, double thresh
 {
     if (h->integers || !(fabs(threshold) <= FLT_MAX))
         return threshold;
-    size_t above = 0;
-    for (size_t end = h->size; above < end;) {
-        size_t middle = above + (end - above) / 2;
-        if (h->values[middle] < threshold)
-            above = middle + 1;
-        else
-            end = middle;
-    }
+    size_t above = hubtail_count_below(h->values, h->size, threshold);
     if (above < h->size && h->values[above] == threshold)
         return threshold;
     bool single = (float)threshold == threshold && threshold != floor(threshold);

@@ -56,13 +56,14 @@ static bool is_only_negative(const hubtail_ids *ids, uint32_t label)
     return true;
 }
 
-/* A word such as "none" may be a node, but hardly one with a quarter of the largest degree. */
-static bool is_hub(const hubtail_edges *edges, uint64_t *degrees, uint64_t *largest, uint32_t node)
+/* Adds to the nodes' degrees, and returns the largest. */
+static uint64_t count_ends(const hubtail_edges *edges, uint64_t *degrees)
 {
-    for (size_t i = *largest ? 0 : 2 * edges->count; i--;)
-        if (edges->ends[i] != HUBTAIL_NO_NODE && ++degrees[edges->ends[i]] > *largest)
-            ++*largest;
-    return degrees[node] > 2 && 4 * degrees[node] >= *largest;
+    uint64_t largest = 0;
+    for (size_t i = 0; i < 2 * edges->count; i++)
+        if (edges->ends[i] != HUBTAIL_NO_NODE && ++degrees[edges->ends[i]] > largest)
+            largest++;
+    return largest;
 }
 
 static hubtail_status refuse_placeholder(const hubtail_table *t, const char *id, hubtail_error *err)
@@ -92,9 +93,13 @@ hubtail_status hubtail_check_placeholders(const hubtail_table *t, const hubtail_
     for (uint32_t label = 0; label < MIN(ids->count, HUBTAIL_IDS_SEARCHED); label++) {
         if (!hubtail_says_unknown(hubtail_ids_get(ids, label)))
             continue;
-        if (!degrees && !(degrees = hubtail_allocate_zeros(edges->nodes, sizeof *degrees)))
-            return hubtail_table_no_memory(t, err);
-        if (is_hub(edges, degrees, &largest, first + label))
+        if (!degrees) {
+            if (!(degrees = hubtail_allocate_zeros(edges->nodes, sizeof *degrees)))
+                return hubtail_table_no_memory(t, err);
+            largest = count_ends(edges, degrees);
+        }
+        /* A word such as "none" may be a node, but hardly with a quarter of the largest degree. */
+        if (degrees[first + label] > 2 && 4 * degrees[first + label] >= largest)
             return refuse_placeholder(t, hubtail_label_excerpt(ids, label).text, err);
     }
     return HUBTAIL_OK;

@@ -76,10 +76,10 @@ size_t hubtail_columns_beside(const hubtail_table *t, size_t *taken, size_t n, b
         bool counts = may_be_tally &&
                       ((whole && !c->flag) || (c->numeric && t->columns[taken[0]].increasing) ||
                        hubtail_column_has_role(t, i, HUBTAIL_ROLE_WEIGHT));
-        if ((named_so && c->numeric && taken[1] == NONE && !is_id(t, i)) ||
-            ((counts || (of_clusters &&
-                         (c->flag || (whole && could_be_index_cases(c, &t->columns[taken[0]]))))) &&
-             !is_explained(t, i)))
+        bool of_cluster =
+            of_clusters && (c->flag || (whole && could_be_index_cases(c, &t->columns[taken[0]])));
+        bool unused_count = named_so && c->numeric && taken[1] == NONE && !is_id(t, i);
+        if (unused_count || ((counts || of_cluster) && !is_explained(t, i)))
             doubt = i;
     }
     return doubt;

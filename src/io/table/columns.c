@@ -109,9 +109,9 @@ hubtail_folded_name hubtail_column_folded_name(const hubtail_table *table, size_
     return fold(text, text ? strlen(text) : 0);
 }
 
-static bool same_name(const hubtail_folded_name *name, const char *other)
+static bool same_name(hubtail_folded_name name, const char *other)
 {
-    return *name->text && strcmp(name->text, fold(other, strlen(other)).text) == 0;
+    return *name.text && strcmp(name.text, fold(other, strlen(other)).text) == 0;
 }
 
 static bool is_position(const char *asked)
@@ -124,7 +124,7 @@ bool hubtail_is_column_name(hubtail_cell cell, const hubtail_table_options *opti
     hubtail_folded_name name = fold(cell.text, cell.length);
     for (size_t i = 0; i < options->num_names; i++)
         if (options->names[i] && !is_position(options->names[i]) &&
-            !hubtail_column_declined(options->names[i]) && same_name(&name, options->names[i]))
+            !hubtail_column_declined(options->names[i]) && same_name(name, options->names[i]))
             return true;
     for (hubtail_role role = 0; role < HUBTAIL_ROLE_IMPORTS; role++)
         if (fit_of(&name, role))
@@ -210,11 +210,10 @@ static size_t match(const hubtail_table *table, match_rule rule, const char *ask
         const char *text = table->columns[i].name;
         if (!text)
             continue;
-        hubtail_folded_name name = fold(text, strlen(text));
         if (rule == BY_ROLE         ? column_fit(table, i, role) != NO_FIT
             : rule == BY_WHOLE_ROLE ? column_fit(table, i, role) == WHOLLY
             : rule == BY_EXACT_NAME ? strcmp(text, asked) == 0
-                                    : same_name(&name, asked)) {
+                                    : same_name(fold(text, strlen(text)), asked)) {
             *column = i;
             count++;
         }

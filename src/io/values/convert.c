@@ -8,10 +8,8 @@
 #include "data/noise.h"
 #include "io/values/number.h"
 
-#define ROUNDED_ID                                                                                 \
-    "is an id that was kept as a float, which has too few digits for it; get the column again, "   \
-    "as "                                                                                          \
-    "text or as integers"
+static const char ROUNDED_ID[] = "is an id that was kept as a float, which has too few digits for "
+                                 "it; get the column again, as text or as integers";
 
 _Static_assert(2 * HUBTAIL_BATCH_ROWS <= HUBTAIL_ID_BATCH, "two columns of ids are one batch");
 

@@ -141,7 +141,7 @@ static bool are_unpadded_months(const hubtail_times *times)
 static hubtail_status settle_order(hubtail_times *times, packing first, packing last,
                                    const hubtail_table *table, hubtail_error *err)
 {
-    hubtail_date_order orders[3], asked = times->order;
+    hubtail_date_order fitting = HUBTAIL_DATE_ORDER_AUTO, asked = times->order;
     size_t count = 0;
     trial found = {0};
     for (packing form = first; form <= last; form++) {
@@ -149,12 +149,13 @@ static hubtail_status settle_order(hubtail_times *times, packing first, packing 
         trial next = !asked || asked == order ? try_form(times, form) : (trial){0};
         if (next.fits) {
             found = next;
-            orders[count++] = order;
+            fitting = order;
+            count++;
         }
     }
     if (count == 1 && (asked || first == LONG_DMY)) {
-        take_form(times, first + orders[0] - HUBTAIL_DATE_DMY);
-        times->order = orders[0];
+        take_form(times, first + fitting - HUBTAIL_DATE_DMY);
+        times->order = fitting;
     } else if (count && !table->anyway && found.most - found.least > 100 &&
                (first == LONG_DMY || times->count >= 10)) {
         return hubtail_table_fail(table, 0, err,
